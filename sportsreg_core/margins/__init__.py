@@ -1,0 +1,1 @@
+"""The chance of every final margin, given a line."""

@@ -1,0 +1,118 @@
+"""Reads and writes odds and lines as people do. Inside the project all odds are decimal."""
+
+import re
+from fractions import Fraction
+from math import isfinite
+
+from sportsreg_core.errors import SportsRegError
+
+_DASHES = str.maketrans(dict.fromkeys("−–—‐‑﹣－", "-") | {"＋": "+", "⁄": "/"})
+_NUMBER = r"(?:\d{1,9}(?:[.,]\d*)?|[.,]\d+)"
+_EVEN_MONEY = {"even", "evens", "ev", "evs", "even money"}
+_PICK_EM = {"pk", "p", "pick", "pick'em", "pick’em", "pick 'em", "pickem", "pick em", "even", "ev"}
+_FRACTIONS = {"½": 0.5, "1/2": 0.5, "¼": 0.25, "1/4": 0.25, "¾": 0.75, "3/4": 0.75}
+_HOW_TO_WRITE = "Write American (-110), decimal (1.91), fractional (10/11) or a percentage (52.4%)."
+# A bare whole number from here to 99 is as likely a percentage or a slip for American odds.
+_AMBIGUOUS_FROM = 20
+
+
+def parse_odds(odds: str | float) -> float:
+    """Decimal odds from American, decimal, fractional, a percentage or "EVEN".
+
+    With a sign, or from 100 up, a number is American. A whole number from 20 to 99 could be several
+    things, and counts as decimal odds only when it has a point (26.0) or is a float.
+    """
+    text = _tidy(odds)
+    if text in _EVEN_MONEY:
+        return 2.0
+    if match := re.fullmatch(rf"({_NUMBER}) ?%", text):
+        percent = _number(match[1])
+        if not 0 < percent < 100:
+            raise SportsRegError(f"A price of {text} is impossible: it must lie between 0% and 100%.")
+        return 100 / percent
+    if match := re.fullmatch(rf"({_NUMBER}) ?(?:/|-|to) ?({_NUMBER})", text):
+        profit, stake = _number(match[1]), _number(match[2])
+        if not (profit and stake):
+            raise SportsRegError(f"Fractional odds of {text} are impossible: neither part can be 0.")
+        return 1 + profit / stake
+    if re.fullmatch(r"[+-]\d{1,3}(,\d{3})+", text):
+        text = text.replace(",", "")
+    if match := re.fullmatch(rf"([+-]?) ?({_NUMBER})", text):
+        return _from_number(match[1], match[2])
+    raise SportsRegError(f"Those are not odds. {_HOW_TO_WRITE}")
+
+
+def _from_number(sign: str, digits: str) -> float:
+    size = _number(digits)
+    if size >= 100:
+        return 1 + (100 / size if sign == "-" else size / 100)
+    if sign:
+        raise SportsRegError(
+            f"American odds of {sign}{digits} are impossible: they are -100 or less, or +100 or more."
+        )
+    if size <= 1:
+        raise SportsRegError(f"Odds of {digits} are impossible: decimal odds are above 1. {_HOW_TO_WRITE}")
+    if digits.isdigit() and size >= _AMBIGUOUS_FROM:
+        raise SportsRegError(
+            f"Odds of {digits} are ambiguous: write {digits}% for a chance, {digits}.0 for decimal odds "
+            f"or {digits}/1 for fractional odds."
+        )
+    if re.fullmatch(r"\d+,\d00", digits):
+        raise SportsRegError(
+            f"Odds of {digits} are ambiguous: write +{digits} for American odds or {size:g} for decimal odds."
+        )
+    return size
+
+
+def parse_line(line: str | float) -> float:
+    """A spread or total with the sign as written: -3, +3.5, PK, -3½, -3 1/2, 44,5."""
+    text = _tidy(line)
+    if text in _PICK_EM:
+        return 0.0
+    if match := re.fullmatch(r"([+-]?) ?(?:(\d{1,9}) ?(?=[½¼¾])|(\d{1,9}) )?([½¼¾]|1/2|[13]/4)", text):
+        size = int(match[2] or match[3] or 0) + _FRACTIONS[match[4]]
+    elif match := re.fullmatch(rf"([+-]?) ?({_NUMBER})", text):
+        size = _number(match[2])
+    else:
+        raise SportsRegError("That is not a line. Write it as a sportsbook does: -3, +3.5, -3½ or PK.")
+    return (-size if match[1] == "-" else size) + 0.0
+
+
+def format_american(decimal_odds: float) -> str:
+    """1.909 is "-110", and even money is "+100". A certainty or an impossibility has no price."""
+    profit = decimal_odds - 1
+    if not (isfinite(profit) and profit > 0):
+        return "no price"
+    if profit >= 1 or round(100 / profit) == 100:
+        return f"+{100 * max(profit, 1):.0f}"
+    return f"-{100 / profit:.0f}"
+
+
+def describe_odds(decimal_odds: float) -> str:
+    """The same price in every notation, to read back what was typed."""
+    profit = Fraction(decimal_odds - 1).limit_denominator(max(100, round(2 / (decimal_odds - 1))))
+    return (
+        f"{format_american(decimal_odds)} = {decimal_odds:.3f} = "
+        f"{profit.numerator}/{profit.denominator} = {1 / decimal_odds:.1%}"
+    )
+
+
+def format_line(line: float, team: str = "") -> str:
+    """A team's handicap as a sportsbook prints it: "KC -3", "DEN +3.5", "KC PK"."""
+    line = round(line, 2)
+    return f"{team} {f'{line:+g}' if line else 'PK'}".strip()
+
+
+def format_favourite(margin: float, home: str, away: str) -> str:
+    """A home-minus-away margin as the favourite's line: 3 is "KC -3" and -3 is "DEN -3"."""
+    return format_line(-abs(margin), home if margin >= 0 else away)
+
+
+def _tidy(value: str | float) -> str:
+    if isinstance(value, str):
+        return " ".join(value.translate(_DASHES).lower().split())
+    return str(value)
+
+
+def _number(digits: str) -> float:
+    return float(digits.replace(",", "."))
