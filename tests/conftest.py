@@ -2,7 +2,7 @@ import os
 
 import pytest
 
-from tests import shared_data
+from tests import live, shared_data
 
 
 def skip_outside_ci(reason):
@@ -15,7 +15,7 @@ def skip_outside_ci(reason):
 def offline(monkeypatch, tmp_path):
     """No test sees the user's cache or the real download hosts."""
     monkeypatch.setenv("SPORTSREG_CACHE", str(tmp_path / "cache"))
-    monkeypatch.setenv("SPORTSREG_MIRROR", "http://127.0.0.1:0")
+    monkeypatch.setenv("SPORTSREG_MIRROR", live.NO_MIRROR)
 
 
 @pytest.fixture(scope="session")
@@ -34,3 +34,26 @@ def nfl(shared):
 @pytest.fixture(scope="session")
 def nba(shared):
     return shared.uploaded("nba_2008-2025.csv")
+
+
+@pytest.fixture
+def mirror(shared, monkeypatch):
+    with live.mirror_server() as server:
+        monkeypatch.setenv("SPORTSREG_MIRROR", server.url)
+        yield server
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not live.CHROMIUM:
+        skip_outside_ci("Chromium is not on PATH, and SPORTSREG_CHROMIUM is not set")
+    with live.chromium() as browser:
+        yield browser
+
+
+@pytest.fixture
+def visitor(browser):
+    """A browser tab with no history."""
+    page = live.new_visitor(browser)
+    yield page
+    page.context.close()

@@ -1,0 +1,144 @@
+"""A made-up football league whose true talent is known, for teaching and for checking the methods."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from sportsreg_core.errors import SportsRegError
+from sportsreg_core.estimate import Floats, Ints
+from sportsreg_core.games.assemble import assemble_league
+from sportsreg_core.games.league import League
+
+GAME_CARRY = 0.97  # the share of every talent that lasts from one game to the next
+SEASON_CARRY = 0.6  # and from a season's last game to the next one's first
+HOME_ADVANTAGE = 2.0
+MEAN_POINTS = 22.0
+OFFENCE_SD, DEFENCE_SD = 4.0, 3.0  # in points a game
+MARKET_ERROR_SD = 1.0
+# League mean and the SD of offensive talent, negative where a good team has less. Defences differ half as much.
+METRICS = {
+    "yards_per_attempt": (7.1, 0.6),
+    "completion_pct": (64.0, 2.6),
+    "interception_pct": (2.4, -0.35),
+    "sack_pct": (6.5, -1.5),
+    "yards_per_carry": (4.3, 0.3),
+}
+_LINK = 0.7  # correlation of each metric's talent with scoring talent
+_DRIVES, _FIELD_GOAL_CHANCE = 11, 0.15
+_LAST_SEASON = 2025
+
+
+def simulate_league(seed: int = 1, *, seasons: int = 10, teams: int = 32, weeks: int = 17) -> League:
+    """A league with box scores and a market; its last season is about two thirds played.
+
+    `truth` has, for each row of `team_games`, the team's `rating` in points, its `expected_margin`,
+    and its true level on each of METRICS against an average defence.
+    """
+    if seasons < 1 or weeks < 2 or teams < 2 or teams % 2:
+        raise SportsRegError("A simulated league needs a season, two weeks and an even number of teams.")
+    rng = np.random.default_rng(seed)
+    # One row a game: its round, and its two teams, home first.
+    rounds = np.repeat(np.arange(seasons * weeks), teams // 2)
+    sides = rng.permuted(np.tile(np.arange(teams), (seasons * weeks, 1)), axis=1).reshape(-1, 2)
+    offence, defence = (_talent(rng, seasons, weeks, teams)[:, rounds[:, None], sides] for _ in range(2))
+    faced = defence[..., ::-1]
+
+    points = MEAN_POINTS + OFFENCE_SD * offence[0] - DEFENCE_SD * faced[0]
+    points = (points + np.array([0.5, -0.5]) * HOME_ADVANTAGE).clip(_DRIVES * 3 * _FIELD_GOAL_CHANCE)
+    scores = _play(rng, points)
+    own = {name: mean + sd * z for (name, (mean, sd)), z in zip(METRICS.items(), offence[1:], strict=True)}
+    levels = {name: own[name] - METRICS[name][1] / 2 * z for name, z in zip(METRICS, faced[1:], strict=True)}
+    stats = _box_scores(rng, levels, scores, luck=(scores - points) / 9.5)
+
+    coming = seasons * weeks - max(weeks // 3, 1)
+    played = (rounds < coming)[:, None]
+    season, week = _LAST_SEASON - seasons + 1 + rounds // weeks, rounds % weeks + 1
+    names = np.array([f"Team {number:02}" for number in range(1, teams + 1)])[sides]
+    scores_so_far = np.where(played, scores, np.nan)
+    games = pd.DataFrame(
+        {"season": season, "week": week, "home": names[:, 0], "away": names[:, 1]}
+        | {"home_score": scores_so_far[:, 0], "away_score": scores_so_far[:, 1]}
+    ).join(_market(rng, points[rounds <= coming]))
+    september = np.char.add(season.astype(str), "-09-07").astype("datetime64[D]")
+    opening_day = np.busday_offset(september, 0, "forward", "Sun")
+    games["date"] = opening_day + 7 * (week - 1)
+    home, away = (
+        pd.DataFrame({name: values[:, side] for name, values in stats.items()})[played[:, 0]]
+        for side in (0, 1)
+    )
+    truth = own | {
+        "rating": OFFENCE_SD * offence[0] + DEFENCE_SD * defence[0],
+        "expected_margin": points - points[:, ::-1],
+    }
+    return replace(
+        assemble_league("Simulated league", games, home, away),
+        truth=pd.DataFrame({name: values.ravel() for name, values in truth.items()}),
+        notes=(f"Every team, game and line is simulated (seed {seed}).",),
+    )
+
+
+def _talent(rng: np.random.Generator, seasons: int, weeks: int, teams: int) -> Floats:
+    """Standard normal talent by (scoring, then each metric), round and team."""
+    talent = rng.standard_normal((1 + len(METRICS), seasons * weeks, teams))
+    for now in range(1, seasons * weeks):
+        carry = GAME_CARRY if now % weeks else SEASON_CARRY
+        talent[:, now] = carry * talent[:, now - 1] + np.sqrt(1 - carry**2) * talent[:, now]
+    talent[1:] = _LINK * talent[0] + np.sqrt(1 - _LINK**2) * talent[1:]
+    return talent
+
+
+def _play(rng: np.random.Generator, points: Floats) -> Ints:
+    """Scores made of sevens and threes, so that margins have key numbers."""
+    touchdown = (points / _DRIVES - 3 * _FIELD_GOAL_CHANCE) / 7
+    drives = rng.random((_DRIVES, *points.shape))
+    scores: Ints = (7 * (drives < touchdown) + 3 * (drives > 1 - _FIELD_GOAL_CHANCE)).sum(axis=0)
+    overtime = np.flatnonzero((scores[:, 0] == scores[:, 1]) & (rng.random(len(scores)) < 0.93))
+    scores[overtime, rng.integers(2, size=len(overtime))] += 3
+    return scores
+
+
+def _box_scores(
+    rng: np.random.Generator, levels: dict[str, Floats], scores: Ints, luck: Floats
+) -> dict[str, Floats | Ints]:
+    def rate(name: str) -> Floats:
+        return np.clip(levels[name] / 100, 0.001, 0.999)
+
+    def yards(name: str, plays: Ints, sd_a_play: float) -> Floats:
+        # A day with lucky points is a day with lucky yards.
+        noise = 0.6 * luck + 0.8 * rng.standard_normal(luck.shape)
+        return np.round(levels[name] * plays + sd_a_play * np.sqrt(plays) * noise)
+
+    dropbacks, carries = 10 + rng.poisson(26, luck.shape), 8 + rng.poisson(19, luck.shape)
+    sacks = rng.binomial(dropbacks, rate("sack_pct"))
+    attempts = dropbacks - sacks
+    interceptions = rng.binomial(attempts, rate("interception_pct"))
+    fumbles = rng.poisson(1.3, luck.shape)
+    lost = rng.binomial(fumbles, 0.48)
+    passing, rushing = yards("yards_per_attempt", attempts, 9.7), yards("yards_per_carry", carries, 6.2)
+    return {
+        "pass_attempts": attempts,
+        "completions": rng.binomial(attempts, rate("completion_pct")),
+        "pass_yards": passing,
+        "pass_tds": rng.binomial(scores // 7, 0.6),
+        "interceptions": interceptions,
+        "sacks": sacks,
+        "sack_yards": 7 * sacks,
+        "carries": carries,
+        "rush_yards": rushing,
+        "total_yards": passing - 7 * sacks + rushing,
+        "fumbles": fumbles,
+        "fumbles_lost": lost,
+        "turnovers": interceptions + lost,
+    }
+
+
+def _market(rng: np.random.Generator, points: Floats) -> pd.DataFrame:
+    """A sharp market: it sees nearly the truth, and hangs half points at -110."""
+
+    def line(truth: Floats) -> Floats:
+        return np.round(2 * (truth + rng.normal(0, MARKET_ERROR_SD, len(truth)))) / 2 + 0.0
+
+    prices = dict.fromkeys(("home_spread_odds", "away_spread_odds", "over_odds", "under_odds"), 1 + 100 / 110)
+    lines = {"market_margin": line(points[:, 0] - points[:, 1]), "market_total": line(points.sum(axis=1))}
+    return pd.DataFrame(lines).assign(**prices)

@@ -1,0 +1,80 @@
+"""The look of every chart. Colours are Okabe and Ito's, which the colour-blind can tell apart, and are
+mid-toned so that they read on light and dark pages. Pass any text from a file through `chart_text`."""
+
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+from numpy.typing import ArrayLike
+
+from sportsreg_ui.text import chart_text
+
+BLUE, ORANGE, GREEN, RED, PURPLE, SKY, GREY = (
+    "#2a85c8", "#e69f00", "#009e73", "#d55e00", "#cc79a7", "#56b4e9", "#8a8f98",
+)  # fmt: skip
+# The same meaning on every page.
+OURS, TEXTBOOK, OBSERVED, MARKET = BLUE, ORANGE, GREY, PURPLE
+WIN, PUSH, LOSS = BLUE, GREY, RED
+SERIES = (BLUE, ORANGE, GREEN, PURPLE, RED, SKY, GREY)
+DIVERGING = ((0.0, RED), (0.5, "rgba(138,143,152,0.15)"), (1.0, BLUE))
+SEQUENTIAL = ((0.0, "rgba(42,133,200,0.04)"), (0.5, BLUE), (1.0, ORANGE))
+
+
+def figure(traces: list[Any], x_title: str, y_title: str, *, height: int = 420, **layout: Any) -> go.Figure:
+    """`layout` takes Plotly's underscore names, such as yaxis_tickformat=".0%" or shapes=[rule(y=0)]."""
+    base = {
+        "height": height,
+        "margin": {"l": 8, "r": 8, "t": 8, "b": 8},
+        "legend": {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom"},
+        "xaxis": {"title": {"text": chart_text(x_title)}},
+        "yaxis": {"title": {"text": chart_text(y_title)}},
+        "dragmode": False,  # so that a finger on the chart scrolls the page
+    }
+    return go.Figure(traces, go.Layout(base, **layout))
+
+
+def line(x: ArrayLike, y: ArrayLike, name: str, colour: str, dash: str = "solid", **trace: Any) -> go.Scatter:
+    return go.Scatter(
+        x=x, y=y, name=chart_text(name), mode="lines", line={"color": colour, "dash": dash}, **trace
+    )
+
+
+def band(x: ArrayLike, low: ArrayLike, high: ArrayLike, name: str, colour: str, **trace: Any) -> go.Scatter:
+    along = np.asarray(x)
+    return go.Scatter(
+        x=np.concatenate([along, along[::-1]]), y=np.concatenate([np.asarray(high), np.asarray(low)[::-1]]),
+        name=chart_text(name), mode="none", fill="toself", fillcolor=faded(colour), hoverinfo="skip", **trace,
+    )  # fmt: skip
+
+
+def whiskers(value: ArrayLike, low: ArrayLike, high: ArrayLike, colour: str = GREY) -> dict[str, Any]:
+    """An interval on each point, for a trace's `error_x` or `error_y`."""
+    centre = np.asarray(value)
+    above, below = np.asarray(high) - centre, centre - np.asarray(low)
+    return {"array": above, "arrayminus": below, "color": colour, "thickness": 1.2, "width": 0}
+
+
+def rule(
+    *, x: float | None = None, y: float | None = None, label: str = "", colour: str = GREY
+) -> dict[str, Any]:
+    """A dotted line right across the chart, for `shapes`; far quicker than `add_hline`."""
+    across = {"xref": "paper", "x0": 0, "x1": 1, "y0": y, "y1": y}
+    upright = {"yref": "paper", "y0": 0, "y1": 1, "x0": x, "x1": x}
+    anchor = {"xanchor": "right", "yanchor": "bottom"} if x is None else {"xanchor": "left", "yanchor": "top"}
+    text = {"text": chart_text(label), "textposition": "end", "textangle": 0, "font": {"size": 12}, **anchor}
+    style = {"color": colour, "dash": "dot", "width": 1.2}
+    return {"type": "line", "line": style, "label": text, **(across if x is None else upright)}
+
+
+def faded(colour: str, opacity: float = 0.2) -> str:
+    red, green, blue = bytes.fromhex(colour[1:])
+    return f"rgba({red},{green},{blue},{opacity})"
+
+
+def credit(chart: go.Figure, source: str) -> None:
+    """Write the data's name and size at the foot of the chart."""
+    chart.layout.title = {
+        "text": chart_text(source), "font": {"size": 11, "color": GREY, "weight": 400},
+        "x": 0, "xanchor": "left", "y": 0, "yanchor": "bottom", "yref": "container", "pad": {"b": 4, "l": 4},
+    }  # fmt: skip
+    chart.layout.margin.b = 76

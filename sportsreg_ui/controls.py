@@ -1,0 +1,122 @@
+"""Controls that live in the URL under their key, keep their value across pages, and always have help.
+
+A key is shared by the whole app: use one key on two pages only for the same setting.
+"""
+
+from collections.abc import Callable, Sequence
+from typing import Any, TypeVar
+
+import streamlit as st
+
+from sportsreg_ui.text import plain
+
+T = TypeVar("T")
+N = TypeVar("N", int, float)
+
+_LINKED: dict[str, Any] = {"bind": "query-params", "persist_state": "session"}
+
+
+def slider(
+    label: str,
+    key: str,
+    low: N,
+    high: N,
+    default: N,
+    *,
+    help: str,
+    step: N | None = None,
+    format: str | None = None,
+) -> N:
+    """With nothing to choose between, as with a single season, there is no slider."""
+    if low >= high:
+        return low
+    _forget_unless(key, lambda value: low <= value <= high)
+    start = min(max(default, low), high)
+    value: N = st.slider(plain(label), low, high, start, step, format, key, help, **_LINKED)
+    return value
+
+
+def span(
+    label: str, key: str, low: int, high: int, default: tuple[int, int], *, help: str
+) -> tuple[int, int]:
+    """A range of whole numbers, such as seasons."""
+    if low >= high:
+        return low, low
+    _forget_unless(key, lambda ends: low <= min(ends) and max(ends) <= high)
+    start = (max(default[0], low), min(default[1], high))
+    first, last = st.slider(plain(label), low, high, start, format="%d", key=key, help=help, **_LINKED)
+    return first, last
+
+
+def choice(
+    label: str,
+    key: str,
+    options: Sequence[T],
+    *,
+    help: str,
+    default: T | None = None,
+    name: Callable[[T], str] = str,
+) -> T:
+    """One of many, from a drop-down list. The URL holds the option's name."""
+    index = options.index(default) if default in options else 0
+    return st.selectbox(plain(label), options, index, name, key, help, **_LINKED)
+
+
+def switch(
+    label: str,
+    key: str,
+    options: Sequence[str],
+    *,
+    help: str,
+    default: str | None = None,
+    labelled: bool = True,
+) -> str:
+    """One of a few, side by side. The options are Markdown, so never a file's text."""
+    chosen: str = st.segmented_control(
+        plain(label), options, default=default or options[0], required=True, key=key, help=help, wrap=True,
+        label_visibility="visible" if labelled else "collapsed", **_LINKED,
+    )  # fmt: skip
+    return chosen
+
+
+def several(
+    label: str,
+    key: str,
+    options: Sequence[T],
+    default: Sequence[T],
+    *,
+    help: str,
+    name: Callable[[T], str] = str,
+) -> list[T]:
+    return st.multiselect(plain(label), options, list(default), name, key, help, **_LINKED)
+
+
+def toggle(label: str, key: str, default: bool = False, *, help: str) -> bool:
+    return st.toggle(plain(label), default, key, help, **_LINKED)
+
+
+def typed(label: str, key: str, default: str = "", *, help: str, placeholder: str | None = None) -> str:
+    value: str = st.text_input(plain(label), default, 200, key, help=help, placeholder=placeholder, **_LINKED)
+    return value
+
+
+def amount(
+    label: str,
+    key: str,
+    low: N,
+    high: N,
+    default: N,
+    *,
+    help: str,
+    step: N | None = None,
+    format: str | None = None,
+) -> N:
+    _forget_unless(key, lambda value: low <= value <= high)
+    value: N = st.number_input(plain(label), low, high, default, step, format, key, help, **_LINKED)
+    return value
+
+
+def _forget_unless(key: str, fits: Callable[[Any], bool]) -> None:
+    """A value kept from other data may be out of range for this data."""
+    if key in st.session_state and not fits(st.session_state[key]):
+        del st.session_state[key]

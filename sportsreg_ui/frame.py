@@ -1,0 +1,150 @@
+"""The parts of a page, top to bottom. Everything here takes plain text, except `how_it_works`."""
+
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, NamedTuple
+
+import pandas as pd
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from sportsreg_core.errors import MissingData, SportsRegError
+from sportsreg_core.export import to_csv
+from sportsreg_core.games.league import League
+from sportsreg_ui import controls, navigation, sidebar, sources
+from sportsreg_ui.text import plain
+
+if TYPE_CHECKING:
+    from plotly.graph_objects import Figure
+
+
+class Stat(NamedTuple):
+    """One headline figure; `detail` is its interval or its sample size."""
+
+    label: str
+    value: str
+    detail: str | None = None
+    help: str | None = None
+
+
+class Layout(NamedTuple):
+    """Places to fill in any order: controls are read first, and the answer stands above them."""
+
+    top: DeltaGenerator
+    main: DeltaGenerator
+    side: DeltaGenerator
+
+
+@contextmanager
+def page(title: str, question: str) -> Iterator[League]:
+    """Open a page on the league in use; what the core cannot answer becomes a sentence."""
+    navigation.enter_through_app()
+    league = sources.league()
+    st.title(title, anchor=False)
+    st.caption(f"{question} :orange-badge[Simulated data]" if league.simulated else question)
+    with explained():
+        yield league
+
+
+@contextmanager
+def explained() -> Iterator[None]:
+    """Turn the core's errors into a message, with the buttons that fix a lack of data."""
+    try:
+        yield
+    except MissingData as error:
+        missing(str(error))
+    except SportsRegError as error:
+        st.error(plain(error))
+
+
+def missing(sentence: str, place: str = "page") -> None:
+    """Say what the data lacks, and offer data that has it. `place` tells two on one page apart."""
+    st.info(plain(sentence))
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if not sources.downloaded():
+            sidebar.download_button(place)
+        elif sources.chosen() != sources.DOWNLOAD:
+            st.button(
+                "Use current NFL data", f"nfl_from_{place}", on_click=sources.choose, args=(sources.DOWNLOAD,)
+            )
+        navigation.link("your_data", "Upload your own")
+
+
+def views(key: str, by_name: Mapping[str, Callable[[League], None]], league: League) -> None:
+    """A selector; only the chosen view is computed."""
+    name = controls.switch("View", key, list(by_name), help="Other views of this question.", labelled=False)
+    with explained():
+        by_name[name](league)
+
+
+def layout() -> Layout:
+    top = st.container()
+    main, side = st.columns([5, 2], gap="medium")
+    return Layout(top, main, side)
+
+
+def answer(sentence: str, *stats: Stat) -> None:
+    """The answer in a sentence, and at most four figures."""
+    st.markdown(f"#### {plain(sentence)}", anchors=False)
+    if stats:
+        row = st.container(horizontal=True, gap="medium", key="stats")
+        for stat in stats:
+            detail = stat.detail and plain(stat.detail)
+            row.metric(
+                plain(stat.label),
+                plain(stat.value),
+                help=stat.help,
+                delta_description=detail,
+                width="content",
+            )
+
+
+def note(sentence: str) -> None:
+    st.caption(plain(sentence))
+
+
+def chart(figure: "Figure", data: League | str, *, alt: str, key: str = "chart") -> None:
+    """Show a chart with its data's name and size inside it, so that a saved picture carries them."""
+    from sportsreg_ui.charts.style import credit
+
+    credit(figure, data if isinstance(data, str) else sources.describe(data))
+    picture = {"filename": "sportsreg", "scale": 2}
+    config = {
+        "displaylogo": False,
+        "modeBarButtons": [["toImage", "resetScale2d"]],
+        "toImageButtonOptions": picture,
+    }
+    # A fixed key lets the browser redraw the chart in place.
+    st.plotly_chart(figure, key=key, config=config, alt=alt)
+
+
+def table(rows: pd.DataFrame, name: str, formats: Mapping[str, str] | None = None) -> None:
+    """The table behind a chart, without its index, and its download as `name`.csv.
+
+    `formats` gives a column a printf format such as "%+.1f", or "percent".
+    """
+    numbers = {str(column): "%.2f" for column in rows.select_dtypes("float")} | dict(formats or {})
+    config = {column: st.column_config.NumberColumn(format=spec) for column, spec in numbers.items()}
+    config |= {str(column): st.column_config.DateColumn() for column in rows.select_dtypes("datetime")}
+    st.dataframe(rows, hide_index=True, column_config=config, placeholder="", key=f"table_{name}")
+    download(rows, name)
+
+
+def download(rows: pd.DataFrame, name: str, label: str = "Download as CSV") -> None:
+    file_name = f"{'simulated_' if sources.chosen() == sources.SIMULATED else ''}{name}.csv"
+    st.download_button(
+        label,
+        lambda: to_csv(rows),
+        file_name,
+        "text/csv",
+        f"csv_{name}",
+        on_click="ignore",
+        icon=":material/download:",
+    )
+
+
+def how_it_works(markdown: str) -> None:
+    """Closed, and drawn only when opened: formulas are slow to typeset."""
+    box = st.expander("How this works", key="how_it_works", on_change="rerun")
+    if box.open:
+        box.markdown(markdown)

@@ -1,0 +1,68 @@
+"""The sidebar: which data is in use, and the download of current NFL data."""
+
+import streamlit as st
+
+from sportsreg_core.errors import DataError
+from sportsreg_ui import controls, sources
+from sportsreg_ui.text import plain
+
+GET_NFL = "Get current NFL data"
+
+
+def pick_data() -> None:
+    state = st.session_state
+    # Above the page, because a phone hides the sidebar.
+    messages = st.container()
+    with messages:
+        _download_if_due()
+        if problem := state.pop("download_problem", None):
+            st.warning(plain(problem), icon=":material/cloud_off:")
+        options = sources.available()
+        linked = st.query_params.get(sources.KEY)
+        if linked in (sources.DOWNLOAD, sources.UPLOAD) and linked not in options:
+            st.warning(f"This link was made on “{linked}”, which is not loaded here. This is “{options[0]}”.")
+    if (wanted := state.pop("next_data", None)) in options:
+        state[sources.KEY] = wanted
+    with st.sidebar:
+        controls.choice("Data", sources.KEY, options, help="Every page uses the data chosen here.")
+        caption = plain(sources.describe(sources.league()))
+        snapshot = sources.downloaded()
+        if snapshot and sources.chosen() == sources.DOWNLOAD:
+            caption += f". Downloaded {snapshot.fetched.astimezone():%d %b %Y, %H:%M %Z}"
+        st.caption(f"{caption}.")
+        download_button("sidebar")
+
+
+def download_button(place: str, label: str = GET_NFL, *, nfelo: bool = False) -> None:
+    what = (
+        "nfelo's lines, with opening lines from 2009" if nfelo else "scores, lines and team stats from 1999"
+    )
+    st.button(
+        label,
+        key=f"download_from_{place}",
+        icon=":material/download:",
+        help=f"Downloads {what} from GitHub, and keeps them on this computer.",
+        on_click=st.session_state.update,
+        args=({"download": "nfelo" if nfelo else "nfl"},),
+    )
+
+
+def _download_if_due() -> None:
+    """Download when asked to; and, as a visit starts, refresh an earlier download that has gone stale."""
+    state = st.session_state
+    asked = state.pop("download", None)
+    starting, state["visiting"] = "visiting" not in state, True
+    snapshot = sources.downloaded()
+    if not (asked or (starting and snapshot and snapshot.stale)):
+        return
+    from sportsreg_core.games.download import refresh
+
+    bar = st.progress(0.0, "Downloading")
+    try:
+        state["download_problem"] = refresh(nfelo=asked == "nfelo", progress=bar.progress).problem
+    except DataError as error:
+        state["download_problem"] = str(error)
+    else:
+        if asked:
+            sources.choose(sources.DOWNLOAD)
+    bar.empty()

@@ -1,0 +1,1 @@
+"""The views of each page: controls in, core results out to the frame."""

@@ -1,0 +1,141 @@
+"""Real servers on loopback, and a real browser, for tests and benchmarks."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import threading
+import time
+from contextlib import contextmanager
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
+from types import SimpleNamespace
+
+from playwright.sync_api import sync_playwright
+
+from tests.shared_data import MIRROR
+
+ROOT = Path(__file__).parents[1]
+CHROMIUM = (
+    os.environ.get("SPORTSREG_CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
+)
+LAUNCHER = (sys.executable, "-m", "sportsreg_ui.launcher")
+NO_MIRROR = "http://127.0.0.1:0"
+
+
+class _Mirror(BaseHTTPRequestHandler):
+    def do_GET(self):
+        # As on GitHub, a release's address answers with a redirect.
+        if "/releases/" in self.path and not self.path.startswith("/moved"):
+            self.send_response(302)
+            self.send_header("Location", f"/moved{self.path}")
+            self.end_headers()
+            return
+        file = MIRROR / self.path.removeprefix("/moved").lstrip("/")
+        self.server.requested.append(file.name)
+        fault = self.server.faults.get(file.name, None if file.is_file() else 404)
+        if isinstance(fault, int):
+            self.send_error(fault)
+            return
+        body = fault(file.read_bytes()) if callable(fault) else file.read_bytes()
+        self.send_response(200)
+        self.send_header("Content-Length", str(len(body)))
+        self.end_headers()
+        self.wfile.write(body[: len(body) // 2] if fault == "cut" else body)
+
+    def log_message(self, *_):
+        pass
+
+
+@contextmanager
+def mirror_server():
+    """Serves the mirror. `faults` maps a file's name to a status, to "cut", or to a function of its bytes."""
+    with ThreadingHTTPServer(("127.0.0.1", 0), _Mirror) as server:
+        server.faults, server.requested = {}, []
+        server.url = f"http://127.0.0.1:{server.server_port}"
+        threading.Thread(target=server.serve_forever, args=(0.02,), daemon=True).start()
+        try:
+            yield server
+        finally:
+            server.shutdown()
+
+
+@contextmanager
+def app_server(cache, mirror=NO_MIRROR, command=LAUNCHER, folder=ROOT):
+    """A cold server, with its `url` and `pid`."""
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        port = probe.getsockname()[1]
+    environment = os.environ | {"SPORTSREG_CACHE": str(cache), "SPORTSREG_MIRROR": mirror}
+    flags = ["--server.port", str(port), "--server.headless", "true"]
+    process = subprocess.Popen([*command, *flags], cwd=folder, env=environment, stdout=subprocess.DEVNULL)
+    try:
+        deadline = time.monotonic() + 90
+        while not _listening(port):
+            assert process.poll() is None and time.monotonic() < deadline, "the app did not start"
+            time.sleep(0.01)
+        yield SimpleNamespace(url=f"http://127.0.0.1:{port}", port=port, pid=process.pid)
+    finally:
+        process.kill()
+        process.wait()
+
+
+def _listening(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+@contextmanager
+def chromium():
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(
+            executable_path=CHROMIUM, args=["--disable-gpu", "--disable-quic"]
+        )
+        try:
+            yield browser
+        finally:
+            browser.close()
+
+
+def new_visitor(browser, width=1366, height=900, dark=False):
+    context = browser.new_context(
+        viewport={"width": width, "height": height}, color_scheme="dark" if dark else "light"
+    )
+    context.set_default_timeout(90_000)
+    return context.new_page()
+
+
+def settle(page):
+    """Wait until the script has run and the page is drawn; fail on a traceback."""
+    page.wait_for_selector("h1")
+    page.wait_for_function(
+        """() => {
+            const busy = document.querySelector(
+                '[data-test-script-state="running"], [data-test-script-state="rerunRequested"], '
+                + '[data-stale="true"], [data-testid="stSkeleton"]')
+                || [...document.querySelectorAll('.stPlotlyChart')].some(c => !c.querySelector('.main-svg'));
+            if (busy || !window.calmSince) window.calmSince = performance.now();
+            const calm = performance.now() - window.calmSince > 500;
+            if (calm) window.calmSince = 0;
+            return calm;
+        }""",
+        polling=50,
+    )
+    assert page.get_by_test_id("stException").count() == 0, page.inner_text("body")
+
+
+def visit(page, url):
+    page.goto(url)
+    settle(page)
+
+
+def go_to(page, title):
+    page.get_by_test_id("stSidebarNav").get_by_role("link", name=title).click()
+    page.get_by_role("heading", name=title, level=1).wait_for()
+    settle(page)
+
+
+def answer(page):
+    """The sentence at the top of the page, and the figures under it."""
+    return "\n".join(page.locator(".stMain h4, .stMain .stMetric").all_inner_texts())
