@@ -30,8 +30,8 @@ def slider(
     """With nothing to choose between, as with a single season, there is no slider."""
     if low >= high:
         return low
-    _forget_unless(key, lambda value: low <= value <= high)
     start = min(max(default, low), high)
+    _keep_up(key, start, lambda value: low <= value <= high)
     value: N = st.slider(plain(label), low, high, start, step, format, key, help, **_LINKED)
     return value
 
@@ -42,8 +42,8 @@ def span(
     """A range of whole numbers, such as seasons."""
     if low >= high:
         return low, low
-    _forget_unless(key, lambda ends: low <= min(ends) and max(ends) <= high)
     start = (max(default[0], low), min(default[1], high))
+    _keep_up(key, start, lambda ends: low <= min(ends) and max(ends) <= high)
     first, last = st.slider(plain(label), low, high, start, format="%d", key=key, help=help, **_LINKED)
     return first, last
 
@@ -59,6 +59,7 @@ def choice(
 ) -> T:
     """One of many, from a drop-down list. The URL holds the option's name."""
     index = options.index(default) if default in options else 0
+    _keep_up(key, options[index], lambda value: value in options)
     return st.selectbox(plain(label), options, index, name, key, help, **_LINKED)
 
 
@@ -72,6 +73,7 @@ def switch(
     labelled: bool = True,
 ) -> str:
     """One of a few, side by side. The options are Markdown, so never a file's text."""
+    _keep_up(key, default or options[0], lambda value: value in options)
     chosen: str = st.segmented_control(
         plain(label), options, default=default or options[0], required=True, key=key, help=help, wrap=True,
         label_visibility="visible" if labelled else "collapsed", **_LINKED,
@@ -88,14 +90,17 @@ def several(
     help: str,
     name: Callable[[T], str] = str,
 ) -> list[T]:
+    _keep_up(key, list(default), lambda values: all(value in options for value in values))
     return st.multiselect(plain(label), options, list(default), name, key, help, **_LINKED)
 
 
 def toggle(label: str, key: str, default: bool = False, *, help: str) -> bool:
+    _keep_up(key, default)
     return st.toggle(plain(label), default, key, help, **_LINKED)
 
 
 def typed(label: str, key: str, default: str = "", *, help: str, placeholder: str | None = None) -> str:
+    _keep_up(key, default)
     value: str = st.text_input(plain(label), default, 200, key, help=help, placeholder=placeholder, **_LINKED)
     return value
 
@@ -111,12 +116,15 @@ def amount(
     step: N | None = None,
     format: str | None = None,
 ) -> N:
-    _forget_unless(key, lambda value: low <= value <= high)
+    _keep_up(key, default, lambda value: low <= value <= high)
     value: N = st.number_input(plain(label), low, high, default, step, format, key, help, **_LINKED)
     return value
 
 
-def _forget_unless(key: str, fits: Callable[[Any], bool]) -> None:
-    """A value kept from other data may be out of range for this data."""
-    if key in st.session_state and not fits(st.session_state[key]):
-        del st.session_state[key]
+def _keep_up(key: str, default: object, fits: Callable[[Any], bool] = lambda _: True) -> None:
+    """When the data changes, a control left at its default follows the new one, as does one out of range."""
+    state = st.session_state
+    defaults = state.setdefault("defaults", {})
+    before, defaults[key] = defaults.get(key, default), default
+    if key in state and ((before != default and state[key] == before) or not fits(state[key])):
+        state[key] = default

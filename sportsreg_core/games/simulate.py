@@ -16,7 +16,8 @@ HOME_ADVANTAGE = 2.0
 MEAN_POINTS = 22.0
 OFFENCE_SD, DEFENCE_SD = 4.0, 3.0  # in points a game
 MARKET_ERROR_SD = 1.0
-# League mean and the SD of offensive talent, negative where a good team has less. Defences differ half as much.
+# League mean and the SD of offensive talent, negative where a good team has less.
+# Defences differ half as much.
 METRICS = {
     "yards_per_attempt": (7.1, 0.6),
     "completion_pct": (64.0, 2.6),

@@ -77,8 +77,8 @@ def keep(snapshot: Snapshot) -> Snapshot:
         _write(snapshot, path)
     except OSError as error:
         problem = (
-            f"The data is in use but could not be saved in {path.parent} ({error.strerror}), so it lasts until "
-            "the app stops. Set SPORTSREG_CACHE to a folder that can be written to."
+            f"The data is in use but could not be saved in {path.parent} ({error.strerror}), so it lasts "
+            "until the app stops. Set SPORTSREG_CACHE to a folder that can be written to."
         )
         snapshot = replace(snapshot, problem=problem)
     with _opening:
