@@ -1,0 +1,161 @@
+"""The rating filter: one pass through the games, in time that grows with their number alone.
+
+    margin = home team + its quarterback - away team - its quarterback + home advantage + noise
+
+Each term is a Kalman state that takes a share of every surprise in proportion to its variance. Only
+variances are kept, not covariances, so a game touches five numbers however many teams there are.
+"""
+
+from dataclasses import dataclass
+from itertools import pairwise
+from math import isnan
+
+import numpy as np
+
+from sportsreg_core.estimate import Floats
+from sportsreg_core.lines.evidence import Evidence
+from sportsreg_core.lines.settings import Dynamics, Settings
+
+# Seasons; labels such as 22023 and 32023 must not age the ratings by ten thousand years.
+LONGEST_BREAK = 10
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    """What one set of settings made of the games. Variances are multiples of a game's noise.
+
+    A team's state is (rating, variance), with its quarterback counted in.
+    """
+
+    margins: Floats
+    variances: Floats
+    """Of each margin about its forecast."""
+    home_advantage: Floats
+    after: Floats
+    """States by row of `team_games`, once that game has been counted."""
+    openings: Floats
+    """States by season and team, before the season's first game."""
+
+
+def run_filter(evidence: Evidence, settings: Settings) -> Run:
+    state = _State(evidence, settings)
+    circumstances = evidence.circumstances(settings)
+    games = list(
+        zip(
+            *evidence.teams.T.tolist(), *evidence.quarterbacks.T.tolist(), evidence.hosted.tolist(),
+            (evidence.performances(settings) - circumstances).tolist(),
+            (evidence.lines - circumstances).tolist(),
+            *evidence.passing.T.tolist(), strict=True,
+        )
+    )  # fmt: skip
+    seasons = evidence.seasons.tolist()
+    slate_starts = np.flatnonzero(np.diff(evidence.slates, prepend=-1)).tolist()
+    before: list[float] = []
+    after: list[float] = []
+    homes: list[float] = []
+    openings = []
+    for start, end in pairwise([*slate_starts, len(games)]):
+        if start == 0 or seasons[start] != seasons[start - 1]:
+            state.rest_between_seasons(
+                min(seasons[start] - seasons[start - 1], LONGEST_BREAK) if start else 0
+            )
+            openings.append(state.all_teams())
+        homes += (state.home, state.home_variance) * (end - start)
+        state.play_slate(games[start:end], before, after)
+
+    sides, home = np.reshape(before, (-1, 2, 2)), np.reshape(homes, (-1, 2))
+    return Run(
+        margins=sides[:, 0, 0] - sides[:, 1, 0] + home[:, 0] * evidence.hosted + circumstances,
+        variances=1 + sides[:, :, 1].sum(axis=1) + home[:, 1] * evidence.hosted,
+        home_advantage=home[:, 0],
+        after=np.reshape(after, (-1, 2)),
+        openings=np.array(openings),
+    )
+
+
+_Game = tuple[int, int, int, int, float, float, float, float, float]
+
+
+class _State:
+    """Plain lists and floats, which beat arrays when a step touches so few numbers."""
+
+    def __init__(self, evidence: Evidence, settings: Settings) -> None:
+        teams = len(evidence.team_names)
+        quarterbacks = max(teams, int(evidence.quarterbacks.max()) + 1)
+        self.settings = settings
+        self.team, self.team_variance = [0.0] * teams, [settings.team.variance] * teams
+        self.passer = [settings.quarterback.start] * quarterbacks
+        self.passer_variance = [settings.quarterback.variance] * quarterbacks
+        self.home, self.home_variance = settings.home.start, settings.home.variance
+        self.last_starter = list(range(teams))
+        self.teams_seen: set[int] = set()
+        self.passers_seen: set[int] = set()
+
+    def all_teams(self) -> list[tuple[float, float]]:
+        return [
+            (self.team[team] + self.passer[starter], self.team_variance[team] + self.passer_variance[starter])
+            for team, starter in enumerate(self.last_starter)
+        ]
+
+    def rest_between_seasons(self, years: int) -> None:
+        def revert(ratings: list[float], variances: list[float], seen: set[int], rules: Dynamics) -> None:
+            kept = rules.carry**years
+            added = rules.turnover * sum(rules.carry ** (2 * year) for year in range(years))
+            for who in seen:
+                ratings[who] *= kept
+                variances[who] = variances[who] * kept**2 + added
+
+        revert(self.team, self.team_variance, self.teams_seen, self.settings.team)
+        revert(self.passer, self.passer_variance, self.passers_seen, self.settings.quarterback)
+        self.home_variance += self.settings.home.turnover * years
+
+    def play_slate(self, games: list[_Game], before: list[float], after: list[float]) -> None:
+        """Record every game's states first, so that no forecast sees a result from its own slate."""
+        team, team_var, passer, passer_var = self.team, self.team_variance, self.passer, self.passer_variance
+        for game in games:
+            home, away, home_qb, away_qb = game[:4]
+            before += (
+                team[home] + passer[home_qb], team_var[home] + passer_var[home_qb],
+                team[away] + passer[away_qb], team_var[away] + passer_var[away_qb],
+            )  # fmt: skip
+
+        keep, drift = self.settings.team.keep, self.settings.team.drift
+        line_pull, passing_weight = self.settings.line_pull, self.settings.passing_weight
+        advantage, advantage_var = self.home, self.home_variance
+        home_push = home_precision = 0.0
+        for home, away, home_qb, away_qb, hosted, performance, line, home_passing, away_passing in games:
+            if not isnan(performance):
+                expected = team[home] + passer[home_qb] - team[away] - passer[away_qb] + advantage * hosted
+                doubt = team_var[home] + team_var[away] + passer_var[home_qb] + passer_var[away_qb]
+                doubt += advantage_var * hosted
+                pull = 0.0 if isnan(line) else line_pull * (line - expected)
+                precision = 1 / (1 + doubt)
+                # How far a state moves for each unit of its variance.
+                push = pull / doubt + (performance - expected - pull) * precision
+                home_push += hosted * push
+                home_precision += hosted * precision
+                for side, starter, side_push, passing in (
+                    (home, home_qb, push, home_passing),
+                    (away, away_qb, -push, away_passing),
+                ):
+                    variance = team_var[side]
+                    team[side] = keep * (team[side] + variance * side_push)
+                    team_var[side] = keep * keep * variance * (1 - variance * precision) + drift
+                    variance = passer_var[starter]
+                    passer[starter] += variance * side_push
+                    variance *= 1 - variance * precision
+                    if not isnan(passing):
+                        gain = variance * passing_weight / (1 + variance * passing_weight)
+                        passer[starter] += gain * (passing - passer[starter])
+                        variance *= 1 - gain
+                    passer_var[starter] = variance
+                    self.last_starter[side] = starter
+                    self.teams_seen.add(side)
+                    self.passers_seen.add(starter)
+            after += (
+                team[home] + passer[home_qb], team_var[home] + passer_var[home_qb],
+                team[away] + passer[away_qb], team_var[away] + passer_var[away_qb],
+            )  # fmt: skip
+        # A slate of hundreds of games must not carry the home advantage past its target.
+        self.home_variance = advantage_var / (1 + advantage_var * home_precision)
+        self.home += self.home_variance * home_push

@@ -1,0 +1,200 @@
+"""Power ratings, and the margins that they predict from earlier games only."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from sportsreg_core.errors import MissingData
+from sportsreg_core.estimate import Bools, Floats, Ints, z_score
+from sportsreg_core.games.league import League
+from sportsreg_core.lines.earlier import earlier_sum
+from sportsreg_core.lines.evidence import Evidence, gather_evidence
+from sportsreg_core.lines.kalman import Run, run_filter
+from sportsreg_core.lines.settings import Settings, candidates
+
+# Scoring changes over the years, so the noise is measured on recent games.
+NOISE_WINDOW = 1500
+# How many games a sport's first guess at the noise is worth.
+NOISE_PRIOR_GAMES = 50
+BAND_LEVEL = 0.8
+
+
+def predict_margins(league: League, use_lines: bool = False) -> pd.Series[float]:
+    """The expected home margin of every game, played or not, from earlier slates only.
+
+    With `use_lines` the ratings also learn from the closing lines of earlier games, never from a
+    game's own.
+    """
+    return fit_ratings(league, use_lines).margins
+
+
+def fit_ratings(league: League, use_lines: bool = False) -> Ratings:
+    if league.games.empty:
+        raise MissingData("Ratings need games with two teams and a score, and this data has none.")
+    settings = candidates(league.sport, use_lines)
+    evidence = gather_evidence(league, settings[0], use_lines)
+    return Ratings(league, evidence, settings, tuple(run_filter(evidence, each) for each in settings))
+
+
+@dataclass(frozen=True, eq=False)
+class Ratings:
+    """A rating is the margin expected against an average team at a neutral site.
+
+    Where a sport has no tuned settings there is a run for each candidate, and every figure is their
+    average, weighted by how well each had forecast the earlier slates.
+    """
+
+    league: League
+    evidence: Evidence
+    settings: tuple[Settings, ...]
+    runs: tuple[Run, ...]
+
+    @cached_property
+    def margins(self) -> pd.Series[float]:
+        """The expected home margin, on the index of `league.games`."""
+        margins = self._average([run.margins for run in self.runs], self.evidence.slates)
+        return pd.Series(margins, index=self.league.games.index, name="expected_margin")
+
+    @cached_property
+    def margin_sds(self) -> pd.Series[float]:
+        """The SD of each margin about its forecast; NaN in an unknown sport until there is a result."""
+        slates = self.evidence.slates
+        variances = self._average([run.variances for run in self.runs], slates) * self.noise(slates)
+        return pd.Series(np.sqrt(variances), index=self.league.games.index, name="margin_sd")
+
+    def table(self, slate: int | None = None) -> pd.DataFrame:
+        """`rating`, `sd` and the 80% band `low` to `high` by team, best first, going into `slate`.
+
+        By default that is after the latest result. A rating counts the team's latest quarterback.
+        """
+        if slate is None:
+            played = self.evidence.slates[self._played]
+            slate = int(played[-1] + 1 if len(played) else self.evidence.slates[0])
+        season = int(self.evidence.seasons[self._first_game(np.array(slate))])
+        table = self._tables(season, np.array([slate]))
+        return table.drop(columns="slate").set_index("team").sort_values("rating", ascending=False)
+
+    def history(self, season: int) -> pd.DataFrame:
+        """The columns of `table` for every `team` going into each `week`, and after the last result."""
+        games = self.league.seasons(season).games
+        weeks = games.groupby("week")["slate"].min()
+        played = games[games["home_score"].notna()]
+        end = played["slate"].max() + 1 if len(played) else weeks.min()
+        weeks = weeks[weeks < end]
+        weeks.loc[weeks.index.max() + 1 if len(weeks) else games["week"].min()] = end
+        table = self._tables(season, weeks.to_numpy())
+        return table.assign(week=table["slate"].map(pd.Series(weeks.index, weeks.to_numpy())))
+
+    def home_advantage(self, slates: Ints) -> Floats:
+        """In points, going into each of `slates`."""
+        games = self._first_game(slates)
+        return self._average([run.home_advantage[games] for run in self.runs], slates)
+
+    def noise(self, slates: Ints) -> Floats:
+        """The variance of a margin between known teams, in squared points, going into each of `slates`."""
+        squares, count = self._surprises(slates, NOISE_WINDOW)
+        guess = self.settings[0].noise_sd
+        if guess is not None:
+            squares, count = squares + NOISE_PRIOR_GAMES * guess**2, count + NOISE_PRIOR_GAMES
+        return self._average(list(squares.T), slates) / np.where(count > 0, count, np.nan)
+
+    def going_into(self, season: int, teams: Ints, slates: Ints) -> tuple[Floats, Floats]:
+        """Rating and variance (in multiples of `noise`) of each team number at the slate beside it.
+
+        These ratings are not centred, so only their differences mean anything.
+        """
+        evidence, span = self.evidence, int(self.evidence.slates[-1]) + 2
+        rows = np.flatnonzero(np.repeat(self._played & (evidence.seasons == season), 2))
+        keys = evidence.teams.ravel()[rows] * span + evidence.slates[rows // 2]
+        order = np.argsort(keys, kind="stable")
+        # The leading -1 is found by any team that has yet to play.
+        keys, rows = np.append(-1, keys[order]), np.append(0, rows[order])
+        latest = np.searchsorted(keys, teams * span + slates) - 1
+        has_played = (keys[latest] // span == teams)[:, None]
+        opening = int(np.searchsorted(np.unique(evidence.seasons), season))
+        states = [
+            np.where(has_played, run.after[rows[latest]], run.openings[opening, teams]) for run in self.runs
+        ]
+        return self._mix(states, slates)
+
+    def coming_out_of(self, rows: Ints) -> tuple[Floats, Floats]:
+        """As `going_into`, just after the games at these positions in `league.team_games`."""
+        return self._mix([run.after[rows] for run in self.runs], self.evidence.slates[rows // 2])
+
+    def pace(self, slates: Ints) -> tuple[Floats, Floats]:
+        """The `keep` and `drift` of a team's rating, as judged going into each of `slates`."""
+        keep, drift = (
+            self._weights(slates) @ [(each.team.keep, each.team.drift) for each in self.settings]
+        ).T
+        return keep, drift
+
+    def teams_in(self, season: int) -> Ints:
+        return np.unique(self.evidence.teams[self.evidence.seasons == season])
+
+    def _tables(self, season: int, slates: Ints) -> pd.DataFrame:
+        # An unknown sport has no scale until its first result.
+        slates = slates[~np.isnan(self.noise(slates))]
+        if not len(slates):
+            raise MissingData("There are no earlier results to rate the teams on.")
+        teams = self.teams_in(season)
+        at = np.repeat(slates, len(teams))
+        rating, variance = self.going_into(season, np.tile(teams, len(slates)), at)
+        by_slate = rating.reshape(len(slates), -1)
+        rating = (by_slate - by_slate.mean(axis=1, keepdims=True)).ravel()
+        sd = np.sqrt(variance * self.noise(at))
+        half = z_score(BAND_LEVEL) * sd
+        names = np.tile(np.array(self.evidence.team_names, dtype=object)[teams], len(slates))
+        return pd.DataFrame(
+            {
+                "slate": at,
+                "team": names,
+                "rating": rating,
+                "sd": sd,
+                "low": rating - half,
+                "high": rating + half,
+            }
+        )
+
+    def _first_game(self, slates: Ints) -> Ints:
+        return np.minimum(np.searchsorted(self.evidence.slates, slates), len(self.evidence.slates) - 1)
+
+    @cached_property
+    def _played(self) -> Bools:
+        return ~np.isnan(self.evidence.margins)
+
+    def _surprises(self, slates: Ints, window: int | None = None) -> tuple[Floats, Floats]:
+        """Over earlier games: each run's sum of squared standardised errors, and their number."""
+        when = self.evidence.slates[self._played]
+        return earlier_sum(self._squares, when, slates, window), earlier_sum(
+            np.ones(len(when)), when, slates, window
+        )
+
+    @cached_property
+    def _squares(self) -> Floats:
+        squares = [(self.evidence.margins - run.margins) ** 2 / run.variances for run in self.runs]
+        return np.column_stack(squares)[self._played]
+
+    @cached_property
+    def _weights_by_slate(self) -> Floats:
+        """Each run's posterior probability: its normal likelihood with the unknown noise integrated out."""
+        slates = np.arange(self.evidence.slates[-1] + 2)
+        squares, count = self._surprises(slates)
+        variances = np.column_stack([run.variances for run in self.runs])[self._played]
+        widths = earlier_sum(np.log(variances), self.evidence.slates[self._played], slates)
+        fit = -0.5 * (widths + count[:, None] * np.log(np.maximum(squares, np.finfo(float).tiny)))
+        weights = np.exp(fit - fit.max(axis=1, keepdims=True))
+        return np.asarray(weights / weights.sum(axis=1, keepdims=True))
+
+    def _weights(self, slates: Ints) -> Floats:
+        return self._weights_by_slate[np.minimum(slates, len(self._weights_by_slate) - 1)]
+
+    def _average(self, by_run: list[Floats], slates: Ints) -> Floats:
+        return np.asarray((np.column_stack(by_run) * self._weights(slates)).sum(axis=1))
+
+    def _mix(self, states: list[Floats], slates: Ints) -> tuple[Floats, Floats]:
+        rating, variance = (self._average([state[:, part] for state in states], slates) for part in (0, 1))
+        return rating, variance

@@ -1,0 +1,76 @@
+"""The constants of the rating filter, which data/ratings.json holds for each sport."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any
+
+from sportsreg_core.shipped import DATA
+
+
+@dataclass(frozen=True)
+class Dynamics:
+    """How a rating moves. Variances are multiples of one game's noise, so they suit any scoring scale."""
+
+    variance: float = 0.0
+    """Of a newcomer's rating."""
+    keep: float = 1.0
+    """The share of a rating that is left after each game."""
+    drift: float = 0.0
+    """The variance that each game adds."""
+    carry: float = 1.0
+    """The share that is left after an off-season."""
+    turnover: float = 0.0
+    """The variance that an off-season adds."""
+    start: float = 0.0
+    """A newcomer's rating, in points."""
+
+    @classmethod
+    def stationary(cls, variance: float, keep: float, carry: float) -> "Dynamics":
+        """Dynamics under which the spread of talent stays the same."""
+        return cls(variance, keep, variance * (1 - keep**2), carry, variance * (1 - carry**2))
+
+
+@dataclass(frozen=True)
+class Settings:
+    """The defaults switch off everything that only some sports have."""
+
+    team: Dynamics
+    home: Dynamics
+    line_pull: float
+    """The share of the gap to a closing line that the ratings close, once that game is over."""
+    quarterback: Dynamics = field(default_factory=Dynamics)
+    noise_sd: float | None = None
+    """A first guess at one game's noise, in points; the games soon outweigh it."""
+    blowout: float | None = None
+    """A margin counts as margin_weight x blowout x tanh(margin / blowout)."""
+    margin_weight: float = 1.0
+    stat_points: Mapping[str, float] = field(default_factory=dict)
+    """What one unit more than the opponent adds to a performance."""
+    passing_weight: float = 0.0
+    """The precision of passing EPA as evidence on a quarterback, against 1 for a result."""
+    backup_points: float = 0.0
+    """The cost of a starter who is not the season's usual one."""
+    rest_points: float = 0.0
+    """The worth of a day's rest, between the limits of `rest_days`."""
+    rest_days: tuple[float, float] = (0.0, 0.0)
+
+    @classmethod
+    def from_json(cls, entry: Mapping[str, Any]) -> "Settings":
+        parts = {name: Dynamics(**entry[name]) for name in ("team", "home", "quarterback") if name in entry}
+        return cls(**{**entry, **parts})
+
+
+@cache
+def candidates(sport: str | None, use_lines: bool) -> tuple[Settings, ...]:
+    """A sport's tuned settings or, without any, a range of them for the games to choose among."""
+    constants = json.loads((DATA / "ratings.json").read_text(encoding="utf-8"))
+    if sport in constants["tuned"]:
+        return (Settings.from_json(constants["tuned"][sport]["lines" if use_lines else "results"]),)
+    untuned = constants["untuned"]
+    return tuple(
+        Settings(Dynamics.stationary(variance, **pace), Dynamics(**untuned["home"]), untuned["line_pull"])
+        for variance in untuned["talent_by_sport"].get(sport, untuned["talent"])
+        for pace in untuned["paces"]
+    )
