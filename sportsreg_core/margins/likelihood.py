@@ -1,0 +1,143 @@
+"""Fits a curve by maximum likelihood, with every game leaning just enough to agree with its line."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from sportsreg_core.estimate import Floats, Ints
+from sportsreg_core.margins.curve import LEANS, Curve, tilted
+
+# Prior SDs. The bell's coefficient starts at 1 and is trusted like 20 games; ties depend on a sport's
+# overtime rules, so they may be far from the bell.
+BELL_SD, TIE_SD, WIN_BONUS_SD = 0.32, 1.5, 0.3
+# How far factors stray from 1 is learned from the games. With few games it stays this small.
+QUIET_SD = 0.1
+
+
+@dataclass(frozen=True, eq=False)
+class Groups:
+    """Games about which the same was known: a row a group and a column an outcome."""
+
+    counts: Floats
+    conditions: Floats
+    """Rises with the outcome; the group's lean is the one at which it averages zero."""
+    rough_leans: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Shape:
+    """The parts of a curve that are fixed before fitting, each by outcome."""
+
+    outcomes: Ints
+    bell: Floats
+    """The log of a smooth curve of about the right width; minus infinity for an impossible outcome."""
+    slope: Floats
+    """The outcome in SDs from the centre of the bell."""
+    is_margin: bool
+    scoring_unit: int | None
+
+
+@dataclass(frozen=True, eq=False)
+class CurveFit:
+    curve: Curve
+    log_factors: Floats
+    """By outcome: how far it stands above the smooth bell."""
+    log_factor_sds: Floats
+
+
+def fit_curve(shape: Shape, groups: Groups) -> CurveFit:
+    """Fisher scoring for log chance(k) = a bell(k) + factor(|k|) + t (slope(k) + bonus sign(k)) + constant.
+
+    The lean t is not free: it meets each group's condition. The bonus lets a favourite win close games
+    more often than the slope alone allows. A factor is its own part plus, in a sport with a scoring unit,
+    a part shared with outcomes a unit apart. Both are shrunk to 0 by variances learned on the way.
+    """
+    possible = np.isfinite(shape.bell)
+    barred = np.where(possible, 0, -np.inf)
+    own, shared = _factor_columns(shape)
+    side = np.sign(shape.outcomes) * float(shape.is_margin)
+    tie = (shape.outcomes == 0) * float(shape.is_margin)
+    basis = np.column_stack([np.where(possible, shape.bell, 0), tie, own, shared, side])
+    learned = [slice(2, 2 + own.shape[1]), slice(2 + own.shape[1], -1)]
+
+    prior_mean = np.zeros(basis.shape[1])
+    prior_mean[0] = 1
+    prior_sd = np.r_[BELL_SD, TIE_SD, np.full(basis.shape[1] - 3, 2 * QUIET_SD), WIN_BONUS_SD]
+    values, leans = prior_mean.copy(), groups.rough_leans
+    for _ in range(40):
+        slope = shape.slope + values[-1] * side
+        leans, chances = _meet_conditions(basis[:, :-1] @ values[:-1] + barred, slope, leans, groups)
+        score, information = _score_and_information(basis, slope, leans, chances, groups)
+        covariance = np.linalg.inv(information + np.diag(prior_sd**-2))
+        step = covariance @ (score - (values - prior_mean) / prior_sd**2)
+        values += step / max(1, np.abs(step).max())
+        values[0] = max(values[0], 0.2)
+        if values[-1] < 0:
+            # A negative bonus could make a stronger team less likely to win, so it is pinned at 0.
+            values[-1], prior_sd[-1] = 0, 1e-6
+        for part in learned:
+            measured = np.sum(1 - np.diag(covariance)[part] / prior_sd[part] ** 2)
+            prior_sd[part] = np.sqrt((values[part] @ values[part] + QUIET_SD**2) / (measured + 1))
+        if np.abs(step).max() < 2e-3:
+            break
+
+    # Only differences between factors mean anything, so each is measured from that of a typical game.
+    typical = groups.counts.sum(axis=0) / max(groups.counts.sum(), 1)
+    smooth = typical * np.exp(-basis[:, 1:-1] @ values[1:-1])
+    factors = basis[:, 1:-1] - smooth @ basis[:, 1:-1] / max(smooth.sum(), 1e-9)
+    curve = Curve(shape.outcomes, basis[:, :-1] @ values[:-1] + barred, shape.slope + values[-1] * side)
+    sds = np.sqrt(np.sum(factors @ covariance[1:-1, 1:-1] * factors, axis=1))
+    return CurveFit(curve, factors @ values[1:-1], sds)
+
+
+def _factor_columns(shape: Shape) -> tuple[Floats, Floats]:
+    sizes = np.abs(shape.outcomes)[:, None]
+    own = sizes == np.unique(sizes[sizes > 0])
+    unit = shape.scoring_unit or 0
+    shared = (sizes > 0) & (sizes % max(unit, 1) == np.arange(unit))
+    return own.astype(float), shared.astype(float)
+
+
+def _meet_conditions(
+    log_weights: Floats, slope: Floats, leans: Floats, groups: Groups
+) -> tuple[Floats, Floats]:
+    """Newton's method for every group's lean, with the chances that it gives."""
+    for attempt in range(30):
+        chances = tilted(log_weights, slope, leans)
+        weighted = chances * groups.conditions
+        miss = weighted.sum(axis=1)
+        rate = np.maximum(weighted @ slope - miss * (chances @ slope), 1e-12)
+        # A shrinking limit on the step stops a far start from bouncing for ever.
+        limit = 0.8**attempt
+        moved = np.clip(leans - np.clip(miss / rate, -limit, limit), LEANS[0], LEANS[-1])
+        if np.abs(moved - leans).max(initial=0) < 1e-3:
+            break
+        leans = moved
+    return leans, chances
+
+
+def _score_and_information(
+    basis: Floats, slope: Floats, leans: Floats, chances: Floats, groups: Groups
+) -> tuple[Floats, Floats]:
+    """The log likelihood's gradient and expected curvature, allowing for the leans moving with the values."""
+
+    def sums(weights: Floats) -> Floats:
+        """By group and basis column. The bonus acts through the lean, so its column is scaled by it."""
+        summed = weights @ basis
+        summed[:, -1] *= leans
+        return summed
+
+    games = groups.counts.sum(axis=1)
+    centred = slope - (chances @ slope)[:, None]
+    means, with_slope = sums(chances), sums(chances * centred)
+    weighted = chances * (groups.conditions - np.sum(chances * groups.conditions, axis=1, keepdims=True))
+    # How far the lean must fall for each unit that a value rises, to keep the condition met.
+    give = sums(weighted) / np.maximum(weighted @ slope, 1e-12)[:, None]
+    score = sums(groups.counts).sum(axis=0) - games @ means - np.sum(groups.counts * centred, axis=1) @ give
+
+    squares = basis.T * (games @ chances) @ basis
+    squares[-1] = squares[:, -1] = (games * leans) @ chances * basis[:, -1] @ basis
+    squares[-1, -1] = (games * leans**2) @ chances @ basis[:, -1] ** 2
+    cross = give.T * games @ with_slope
+    spread = games * np.sum(chances * centred**2, axis=1)
+    return score, squares - means.T * games @ means - cross - cross.T + give.T * spread @ give

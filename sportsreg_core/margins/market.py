@@ -1,0 +1,35 @@
+"""What a league's lines and prices say about each game."""
+
+import numpy as np
+import pandas as pd
+
+from sportsreg_core.estimate import Floats
+from sportsreg_core.margins.sports import sport_facts
+from sportsreg_core.prices.vig import no_vig_share
+
+
+def market_on_margins(games: pd.DataFrame, sport: str | None) -> tuple[Floats, Floats]:
+    """For each game, a margin and the share of decided bets on beating it that the market expects to win.
+
+    That is the spread with its no-vig price, or else 0 with the no-vig moneyline. A run line or puck line
+    is the same in every game and is no fair margin, so it counts only with a price. NaN: nothing is known.
+    """
+    fixed = sport_facts(sport).fixed_handicap
+    line, share = _priced_line(games, "market_margin", "home_spread_odds", "away_spread_odds", fixed)
+    home, away = games["home_moneyline"].to_numpy(), games["away_moneyline"].to_numpy()
+    moneyline = np.isnan(line) & (home > 1) & (away > 1)
+    # With or without a price on the draw, the two teams' prices give their shares of the decided games.
+    return np.where(moneyline, 0, line), np.where(moneyline, no_vig_share(home, away), share)
+
+
+def market_on_totals(games: pd.DataFrame) -> tuple[Floats, Floats]:
+    """The same for the total and the over. Soccer's is 2.5 in every game, and counts only with a price."""
+    return _priced_line(games, "market_total", "over_odds", "under_odds", fixed=False)
+
+
+def _priced_line(games: pd.DataFrame, name: str, over: str, under: str, fixed: bool) -> tuple[Floats, Floats]:
+    sizes = games[name].abs().value_counts()
+    line = games[name].to_numpy(dtype=float)
+    if fixed or (sizes.sum() >= 20 and sizes.max() >= 0.8 * sizes.sum()):
+        line = np.where(games[over].notna() | games[under].notna(), line, np.nan)
+    return line, no_vig_share(games[over], games[under])

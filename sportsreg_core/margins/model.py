@@ -1,0 +1,156 @@
+"""A league's margin model: from one number about a game to the chance of every final margin."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+
+from sportsreg_core.errors import SportsRegError
+from sportsreg_core.estimate import Bools, Floats
+from sportsreg_core.margins.curve import Curve
+from sportsreg_core.margins.distribution import Distribution, Distributions
+from sportsreg_core.margins.market import market_on_margins
+from sportsreg_core.prices.vig import no_vig_share
+
+Source = Literal["lines", "results", "shipped"]
+
+
+@dataclass(frozen=True)
+class Provenance:
+    """What a model was fitted on."""
+
+    source: Source
+    """The league's own lines, its results alone, or the NFL fit that comes with the project."""
+    games: int
+    seasons: tuple[int, int]
+
+    def __str__(self) -> str:
+        if not self.games:
+            return "this sport's usual spread of results, with no games of its own"
+        first, last = self.seasons
+        games = f"{self.games:,} {'NFL ' * (self.source == 'shipped')}game{'s' * (self.games != 1)}"
+        span = f"{first}" if first == last else f"{first}-{last}"
+        return f"{games} {'without' if self.source == 'results' else 'with'} betting lines, {span}"
+
+
+@dataclass(frozen=True, eq=False)
+class MarginModel:
+    """Margins are home minus away, so a positive fair margin means that the home side is favoured."""
+
+    curve: Curve
+    fitted_on: Provenance
+    sd: float
+    """Of results about the line."""
+    key_numbers: tuple[int, ...]
+    """Margins clearly more common than a smooth curve would have them, most common first."""
+    playoffs_can_tie: bool = False
+
+    @property
+    def can_tie(self) -> bool:
+        return bool(np.isfinite(self.curve.log_weights[self.curve.outcomes == 0]).all())
+
+    @property
+    def reach(self) -> int:
+        """The largest margin that has a chance."""
+        return int(self.curve.outcomes[-1])
+
+    def distribution(
+        self,
+        fair_margin: float | None = None,
+        *,
+        expected_margin: float | None = None,
+        win_probability: float | None = None,
+        playoff: bool = False,
+    ) -> Distribution:
+        """One game, from exactly one of its fair margin, mean margin and win probability (a tie is half)."""
+        games = self.distributions(
+            fair_margin, expected_margin=expected_margin, win_probability=win_probability, playoff=playoff
+        )
+        if games.weight.size != 1 or np.isnan(games.weight[0]):
+            raise SportsRegError("A distribution needs one number; for many games use pmfs.")
+        if win_probability in (0, 1):
+            raise SportsRegError("No game is certain: a win probability lies strictly between 0 and 1.")
+        return self._within_reach(games)[0]
+
+    def distributions(
+        self,
+        fair_margin: ArrayLike | None = None,
+        *,
+        expected_margin: ArrayLike | None = None,
+        win_probability: ArrayLike | None = None,
+        playoff: ArrayLike = False,
+    ) -> Distributions:
+        """Many games at once, which also converts: the result has all three figures as arrays.
+
+        NaN gives NaN, and a figure beyond the sport's reach gives the most lopsided game there is.
+        """
+        if sum(given is not None for given in (fair_margin, expected_margin, win_probability)) != 1:
+            raise SportsRegError("Give exactly one of fair_margin, expected_margin and win_probability.")
+        if fair_margin is not None:
+            return self.curve.with_chance_over(_finite(fair_margin), 0.5, self._no_tie(playoff))
+        if expected_margin is not None:
+            return self.curve.with_mean(_finite(expected_margin), self._no_tie(playoff))
+        chance = np.asarray(win_probability, dtype=float)
+        if ((chance < 0) | (chance > 1)).any():
+            raise SportsRegError("A win probability lies between 0 and 1: write 60% as 0.6.")
+        return self.curve.with_chance_over(0, chance, self._no_tie(playoff))
+
+    def implied(
+        self, line: ArrayLike, odds: ArrayLike, other_odds: ArrayLike, playoff: ArrayLike = False
+    ) -> Distributions:
+        """The games that a book believes in, from the home side's line (-3) and both decimal prices.
+
+        A line of 0 is a moneyline. The vig is removed in proportion, so neither side has positive EV
+        unless the two prices are an arbitrage.
+        """
+        share = no_vig_share(odds, other_odds)
+        return self.curve.with_cover_share(-_finite(line), share, self._no_tie(playoff))
+
+    def implied_by_market(self, games: pd.DataFrame, sport: str | None) -> Distributions:
+        """The market's view of each row of `League.games`, from its spread or else its moneylines."""
+        point, share = market_on_margins(games, sport)
+        return self.curve.with_cover_share(point, share, self._no_tie(games["playoff"]))
+
+    def pmfs(self, fair_margins: ArrayLike, playoff: ArrayLike = False) -> pd.DataFrame:
+        """A row a game and a column a margin. A Series keeps its index, and NaN gives a row of NaN."""
+        games = self._within_reach(self.distributions(fair_margins, playoff=playoff))
+        index = fair_margins.index if isinstance(fair_margins, pd.Series) else None
+        return pd.DataFrame(games.chances, index, pd.Index(self.curve.outcomes, name="margin"), copy=False)
+
+    def _no_tie(self, playoff: ArrayLike) -> Bools:
+        return np.asarray(playoff, dtype=bool) & (not self.playoffs_can_tie)
+
+    def _within_reach(self, games: Distributions) -> Distributions:
+        if games.out_of_reach:
+            raise SportsRegError(
+                f"That is too lopsided for this league, where margins run to {self.reach} either way."
+            )
+        return games
+
+
+def _finite(margins: ArrayLike) -> Floats:
+    return np.clip(np.asarray(margins, dtype=float), -1e6, 1e6)
+
+
+@dataclass(frozen=True, eq=False)
+class TotalModel:
+    """The same for both teams' points together; a distribution's "margin" is then the total."""
+
+    curve: Curve
+    fitted_on: Provenance
+    typical: float
+    """An ordinary total, to the half point."""
+
+    def distribution(self, total: float, over_share: float = 0.5) -> Distribution:
+        """One game in which the over wins this share of the decided bets; at a half, `total` is fair."""
+        games = self.curve.with_cover_share(_finite(total), over_share)
+        if games.out_of_reach or np.isnan(games.weight[0]):
+            low, high = self.curve.outcomes[[0, -1]]
+            raise SportsRegError(
+                f"That total is out of reach: totals in this league run from {low} to {high}."
+            )
+        return games[0]

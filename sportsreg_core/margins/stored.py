@@ -1,0 +1,60 @@
+"""The NFL fits that come with the project, made by scripts/fit_margins.py."""
+
+import json
+from functools import cache
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from sportsreg_core.margins.curve import Curve
+from sportsreg_core.margins.model import MarginModel, Provenance, TotalModel
+from sportsreg_core.shipped import DATA
+
+PARAMETERS = DATA / "margins_nfl.json"
+# About four seasons: below that, the shipped fit's many more games outweigh being the user's own.
+ENOUGH_LINES = 1000
+
+
+def prefers_shipped(games: pd.DataFrame, sport: str | None, line_column: str) -> bool:
+    return sport == "NFL" and games.loc[games["home_score"].notna(), line_column].count() < ENOUGH_LINES
+
+
+@cache
+def shipped_margins() -> MarginModel:
+    stored = _read("margins")
+    return MarginModel(*_curve_and_provenance(stored), stored["sd"], tuple(stored["key_numbers"]))
+
+
+@cache
+def shipped_totals() -> TotalModel:
+    stored = _read("totals")
+    return TotalModel(*_curve_and_provenance(stored), stored["typical"])
+
+
+def as_json(margins: MarginModel, totals: TotalModel) -> str:
+    def common(model: MarginModel | TotalModel) -> dict[str, object]:
+        return {
+            "games": model.fitted_on.games,
+            "seasons": model.fitted_on.seasons,
+            "lowest": int(model.curve.outcomes[0]),
+            "log_weights": model.curve.log_weights.round(5).tolist(),
+            "slope": model.curve.slope.round(6).tolist(),
+        }
+
+    return json.dumps(
+        {
+            "margins": {"sd": round(margins.sd, 3), "key_numbers": margins.key_numbers, **common(margins)},
+            "totals": {"typical": totals.typical, **common(totals)},
+        }
+    )
+
+
+def _read(part: str) -> dict[str, Any]:
+    return dict(json.loads(PARAMETERS.read_text(encoding="utf-8"))[part])
+
+
+def _curve_and_provenance(stored: dict[str, Any]) -> tuple[Curve, Provenance]:
+    outcomes = stored["lowest"] + np.arange(len(stored["slope"]))
+    curve = Curve(outcomes, np.array(stored["log_weights"]), np.array(stored["slope"]))
+    return curve, Provenance("shipped", stored["games"], tuple(stored["seasons"]))

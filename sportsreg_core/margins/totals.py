@@ -1,0 +1,40 @@
+"""Fits a league's model of total points: as for margins, but on a bell that widens as totals rise."""
+
+from math import ceil, floor, lgamma, log
+
+import numpy as np
+
+from sportsreg_core.errors import MissingData
+from sportsreg_core.games.league import League
+from sportsreg_core.margins.evidence import gather
+from sportsreg_core.margins.likelihood import Shape, fit_curve
+from sportsreg_core.margins.market import market_on_totals
+from sportsreg_core.margins.model import TotalModel
+from sportsreg_core.margins.sports import sport_facts
+from sportsreg_core.margins.stored import prefers_shipped, shipped_totals
+
+
+def totals_for(league: League) -> TotalModel:
+    """The league's own fit, but the shipped one for NFL data with few lines."""
+    return (
+        shipped_totals()
+        if prefers_shipped(league.games, league.sport, "market_total")
+        else fit_totals(league)
+    )
+
+
+def fit_totals(league: League) -> TotalModel:
+    """The bell is Poisson's raised to a power, (mean^k / k!)^(mean / variance), so it is skewed upward."""
+    sport = sport_facts(league.sport)
+    evidence = gather(league.games, market_on_totals(league.games), 1, sport.total_sd)
+    results, sd = evidence.results, evidence.sd
+    mean = float(np.average(results, weights=evidence.weights))
+    if results.min() < 0 or mean <= 0:
+        raise MissingData("Totals need scores that are not negative and not all 0.")
+    low = max(min(floor(evidence.points.min() - 5 * sd), results.min()), 0)
+    totals = np.arange(low, max(ceil(evidence.points.max() + 6 * sd), results.max()) + 1)
+    poisson = totals * log(mean) - np.array([lgamma(total + 1) for total in totals])
+    bell = (poisson - poisson.max()) * mean / sd**2
+    shape = Shape(totals, bell, (totals - mean) / sd, False, sport.scoring_unit)
+    curve = fit_curve(shape, evidence.groups(totals, mean, False)).curve
+    return TotalModel(curve, evidence.provenance, floor(mean) + 0.5)
