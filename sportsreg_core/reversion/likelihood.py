@@ -1,0 +1,176 @@
+"""Finds the filter's parameters by Fisher scoring, for many metrics in the same passes.
+
+The search runs in coordinates in which the log-likelihood is nearly a parabola, so that a few steps
+reach the top and a normal curve there gives honest intervals. For a season of n games they are, for
+each role, ln(n x variance + 1), ln(n x theta + 1/2) with theta = -ln(keep), and the off-season carry;
+last comes the log of the noise variance. The offsets let the variance and theta reach zero.
+"""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from sportsreg_core.estimate import Floats, Ints
+from sportsreg_core.reversion.filter import Dynamics, Schedule, run_filter
+
+_THETA_OFFSET = 0.5
+_MOST_VARIANCE = 1e4
+_MOST_THETA = np.log(2)  # Talent that halves within a game cannot be told from noise.
+# Where there is little talent the games say nothing on how it fades, so those two coordinates get a
+# weak normal prior: a half-life of a season and a half, and a carry of 0.7. The variance gets none.
+_START = np.array([np.log(2.0), 0.0, 0.7])
+_PRIOR_PRECISION = np.array([0.0, 1 / 1.2**2, 1 / 0.3**2])
+_SHORTEST_SEASON = 10  # Shorter ones are most often just begun, and say nothing on the scale of things.
+_NUDGE = 1e-5
+_LONGEST_STEP = 1.5
+_CLOSE_ENOUGH = 0.01  # of log-likelihood still to gain
+_MOST_PASSES = 40
+_MOST_CELLS = 400_000  # rows x metrics in one pass, which bounds the memory
+
+
+@dataclass(frozen=True)
+class Optimum:
+    """The best coordinates for one metric and their covariance, always with both roles."""
+
+    point: Floats
+    covariance: Floats
+    season_games: int
+
+    def with_roles_swapped(self) -> "Optimum":
+        order = [1, 0, 3, 2, 5, 4, 6]
+        return replace(self, point=self.point[order], covariance=self.covariance[np.ix_(order, order)])
+
+    def corrected_for_centring(self, teams: float) -> "Optimum":
+        """Taking a season's mean off T teams leaves (T - 1) / T of the variance between them."""
+        point = self.point.copy()
+        point[:2] += np.where(point[:2] > 0, np.log(teams / (teams - 1)), 0)
+        return replace(self, point=point)
+
+
+def dynamics_at(points: Floats, season_games: int) -> Dynamics:
+    """The parameters at coordinates given along the first axis; beyond a limit, those at the limit."""
+    variance, fading, carry = points[:-1].reshape(3, -1, *points.shape[1:])
+    theta = np.maximum(np.exp(fading) - _THETA_OFFSET, 0) / season_games
+    return Dynamics(np.maximum(np.expm1(variance), 0) / season_games, np.exp(-theta), np.clip(carry, 0, 1))
+
+
+def log_likelihood(
+    schedule: Schedule, values: Floats, weights: Floats, dynamics: Dynamics, noise_variance: float
+) -> float:
+    """The sum over games of ln N(value; forecast, its variance), for one metric and set of parameters."""
+    mean, variance = run_filter(schedule, values, weights, dynamics)
+    seen = weights > 0
+    surprise = (values - mean.sum(axis=0))[seen]
+    spread = noise_variance * (variance.sum(axis=0)[seen] + 1 / weights[seen])
+    return float(-0.5 * np.sum(np.log(2 * np.pi * spread) + surprise**2 / spread))
+
+
+def maximise(
+    schedule: Schedule, values: Floats, weights: Floats, games: Ints, season_games: int
+) -> list[Optimum]:
+    """Fit each column of `values`, given in the schedule's order. Rows of one game share a `games` code."""
+    season_games = max(season_games, _SHORTEST_SEASON)
+    width = max(1, _MOST_CELLS // len(values))
+    return [
+        optimum
+        for first in range(0, values.shape[1], width)
+        for optimum in _climb(
+            schedule, values[:, first : first + width], weights[:, first : first + width], games, season_games
+        )
+    ]
+
+
+def _climb(
+    schedule: Schedule, values: Floats, weights: Floats, games: Ints, season_games: int
+) -> list[Optimum]:
+    searches = [_Search(len(schedule.slots), season_games) for _ in range(values.shape[1])]
+    for _ in range(_MOST_PASSES):
+        active = [place for place, search in enumerate(searches) if not search.done]
+        if not active:
+            break
+        trials = np.stack([searches[place].trials() for place in active], axis=1)
+        dynamics = dynamics_at(trials, season_games)
+        mean, variance = run_filter(schedule, values[:, active, None], weights[:, active, None], dynamics)
+        for column, place in enumerate(active):
+            surprise = values[:, place, None] - mean[:, :, column].sum(axis=0)
+            searches[place].advance(surprise, variance[:, :, column].sum(axis=0), weights[:, place])
+    return [search.optimum(games, weights[:, place]) for place, search in enumerate(searches)]
+
+
+class _Search:
+    """One metric's climb: it offers coordinates to try, and is told what the filter made of them."""
+
+    def __init__(self, roles: int, season_games: int) -> None:
+        def for_each_role(by_kind: list[float] | Floats, for_noise: float) -> Floats:
+            return np.append(np.repeat(by_kind, roles), for_noise)
+
+        most_fading = np.log(season_games * _MOST_THETA + _THETA_OFFSET)
+        self.lowest = for_each_role([0.0, np.log(_THETA_OFFSET), 0.0], -np.inf)
+        self.highest = for_each_role(
+            [np.log1p(season_games * _MOST_VARIANCE), most_fading, 1 - _NUDGE], np.inf
+        )
+        self.start = for_each_role(_START, 0.0)
+        self.prior = for_each_role(_PRIOR_PRECISION, 0.0)
+        self.season_games = season_games
+        self.point = self.best = self.start.copy()
+        self.height = -np.inf
+        self.done = False
+
+    def trials(self) -> Floats:
+        """The point, then the point nudged along each coordinate but the noise's: a column each."""
+        size = len(self.point)
+        return self.point[:, None] + _NUDGE * np.eye(size, k=1)
+
+    def advance(self, surprise: Floats, variance: Floats, weights: Floats) -> None:
+        """Step on from the filter's surprises and talent variances, a column for each trial."""
+        seen = weights > 0
+        surprise, spread = surprise[seen].T, variance[seen].T + 1 / weights[seen]
+        noise = max(float(np.mean(surprise[0] ** 2 / spread[0])), np.finfo(float).tiny)
+        self.point[-1] = np.log(noise)
+        pull = self.prior * (self.point - self.start)
+        height = -0.5 * (np.log(noise * spread[0]).sum() + pull @ (self.point - self.start))
+        if height < self.height:
+            self.point = (self.point + self.best) / 2
+            self.done = bool(np.abs(self.point - self.best)[:-1].max() < 1e-3)
+            return
+        self.best, self.height = self.point, height
+
+        # For each coordinate and game: the slope of the log variance, and of the forecast in SDs.
+        sd = np.sqrt(noise * spread[0])
+        widening, moving = np.ones(spread.shape), np.zeros(spread.shape)
+        widening[:-1] = (spread[1:] - spread[0]) / (_NUDGE * spread[0])
+        moving[:-1] = (surprise[0] - surprise[1:]) / (_NUDGE * sd)
+        z = surprise[0] / sd
+        self.scores = widening * ((z**2 - 1) / 2) + moving * z
+        self.information = widening @ widening.T / 2 + moving @ moving.T + np.diag(self.prior + 1e-9)
+
+        slope = self.scores.sum(axis=1) - pull
+        step = self._step_within_limits(slope)
+        self.done = bool(slope @ step / 2 < _CLOSE_ENOUGH)
+        step /= max(1, np.abs(step[:-1]).max() / _LONGEST_STEP)
+        self.point = np.clip(self.point + step, self.lowest, self.highest)
+
+    def _step_within_limits(self, slope: Floats) -> Floats:
+        """Newton's step, holding still any coordinate that it would push further past its limit."""
+        at_lowest, at_highest = self.point <= self.lowest, self.point >= self.highest
+        free = ~((at_lowest & (slope < 0)) | (at_highest & (slope > 0)))
+        while True:
+            step = np.zeros(len(slope))
+            step[free] = np.linalg.solve(self.information[np.ix_(free, free)], slope[free])
+            blocked = (at_lowest & (step < 0)) | (at_highest & (step > 0))
+            if not blocked.any():
+                return step
+            free &= ~blocked
+
+    def optimum(self, games: Ints, weights: Floats) -> Optimum:
+        """The covariance is a sandwich over games: a game's two rows are not independent (a margin is
+        the same number twice), and the noise need not be normal."""
+        by_game = np.array([np.bincount(games[weights > 0], scores) for scores in self.scores])
+        bread = np.linalg.inv(self.information)
+        covariance = bread @ (by_game @ by_game.T + np.diag(self.prior)) @ bread
+        # In a small sample the sandwich can come out too thin by chance.
+        stretch = np.sqrt(np.maximum(1, np.diag(bread) / np.maximum(np.diag(covariance), 1e-300)))
+        # With no opponents, the second role is there with a variance of exactly 0.
+        fitted = np.eye(7)[:, :: 1 if len(self.best) == 7 else 2]
+        covariance = fitted @ (covariance * np.outer(stretch, stretch)) @ fitted.T
+        return Optimum(fitted @ self.best, covariance, self.season_games)

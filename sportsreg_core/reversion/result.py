@@ -1,0 +1,190 @@
+"""A fitted metric: how much of it is talent, how soon that shows, how long it lasts, and its forecasts."""
+
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+
+import numpy as np
+import pandas as pd
+
+from sportsreg_core.errors import MissingData, SportsRegError
+from sportsreg_core.estimate import Estimate, Floats, z_score
+from sportsreg_core.games.league import League
+from sportsreg_core.games.metrics import Metric, observe
+from sportsreg_core.reversion.filter import Dynamics
+from sportsreg_core.reversion.likelihood import Optimum, dynamics_at
+from sportsreg_core.reversion.tracking import (
+    Model,
+    Track,
+    counted_rows,
+    track,
+)
+
+LEVEL = 0.9
+"""The probability held by the interval of a fitted parameter."""
+BAND = 0.8
+"""The probability held by a band around a team's talent or its next game."""
+_DRAWS = 3000
+_RECENT_MISSES = 750
+_FEWEST_MISSES = 100
+
+
+@dataclass(frozen=True)
+class ReversionFit:
+    """value = league mean + home edge + talent + opponent's effect + noise / sqrt(attempts / typical)."""
+
+    metric: Metric
+    mean: float
+    home_edge: float
+    """Added at home and taken off away."""
+    typical_attempts: float
+    game_noise: float
+    """The noise variance of an average game over that of a game with typical attempts."""
+    limits: tuple[float, float]
+    """What a game's value cannot go beyond, as 0 and 100 for a percentage."""
+    team_games: int
+    season_games: int
+    optimum: Optimum
+
+    @property
+    def dynamics(self) -> Dynamics:
+        return dynamics_at(self.optimum.point, self.optimum.season_games)
+
+    @property
+    def noise_sd(self) -> float:
+        """The luck in one game with typical attempts."""
+        return float(np.exp(self.optimum.point[-1] / 2))
+
+    @property
+    def talent_sd(self) -> float:
+        """How far teams' true levels spread around the league mean."""
+        return self.talent_sd_interval().value
+
+    @property
+    def stabilization_games(self) -> float:
+        """Noise variance / talent variance: the games at which an average is half signal.
+
+        Infinite if the data shows no talent at all.
+        """
+        return self.stabilization_interval().value
+
+    @property
+    def half_life(self) -> float:
+        """ln 2 / theta: the games in which half of a real edge fades. Infinite if no fading is seen."""
+        return self.half_life_interval().value
+
+    def talent_sd_interval(self, level: float = LEVEL) -> Estimate:
+        dynamics, noise = self._draws
+        return _estimate(np.sqrt(dynamics.variance[0] * noise), level)
+
+    def stabilization_interval(self, level: float = LEVEL) -> Estimate:
+        return _estimate(_reciprocal(self._draws[0].variance[0]), level)
+
+    def half_life_interval(self, level: float = LEVEL) -> Estimate:
+        """From 0 to infinity where there may be no talent to fade."""
+        estimate = _estimate(np.log(2) * _reciprocal(-np.log(self._draws[0].keep[0])), level)
+        unknown = np.isinf(self.stabilization_interval(level).high)
+        return replace(estimate, low=0.0, high=np.inf) if unknown else estimate
+
+    def real_share(self, window: int, level: float = LEVEL) -> Estimate:
+        """What is left, in the very next game, of a distance from the mean over `window` games.
+
+        Cov(next talent, streak) / Var(streak), where talent h games apart has correlation keep^h.
+        """
+        return _estimate(self._streak_moments(window)[0], level)
+
+    def after_streak(self, window: int) -> tuple[float, float]:
+        """The real share of a streak, and the variance left in the next game's talent once it is known."""
+        share, streak_variance = (float(moment[0]) for moment in self._streak_moments(window))
+        return share, max(float(self.dynamics.variance[0]) - share**2 * streak_variance, 0.0)
+
+    def forecast(self, league: League) -> "pd.Series[float]":
+        """The expected value in each row of `league.team_games`, from games of earlier slates only."""
+        forecast = np.clip(self.track(league).forecast, *self.limits)
+        return pd.Series(forecast, league.team_games.index, name=self.metric.name)
+
+    def forecast_interval(self, league: League, level: float = BAND) -> pd.DataFrame:
+        """`forecast`, with the `low` and `high` that hold this share of games.
+
+        A game's value is seldom normal and its spread changes with the era, so the width comes from the
+        league's most recent misses. Until there are enough of those it comes from the fitted variances.
+        """
+        _check_level(level)
+        forecast = self.forecast(league)
+        misses = (league.metric(self.metric.name) - forecast).abs()[counted_rows(league)].dropna()
+        recent = misses.rolling(_RECENT_MISSES, min_periods=_FEWEST_MISSES).quantile(level)
+        slates = league.team_games["slate"]
+        half = np.append(np.nan, recent)[np.searchsorted(slates[misses.index], slates)]
+        fitted_sd = self.noise_sd * np.sqrt(self.game_noise + self.dynamics.variance.sum())
+        half[np.isnan(half)] = z_score(level) * fitted_sd
+        table = pd.DataFrame({"forecast": forecast, "low": forecast - half, "high": forecast + half})
+        return table.clip(*self.limits)
+
+    def track(self, league: League) -> Track:
+        if league.team_games.empty:
+            raise MissingData("This data has no games to forecast.")
+        return track(league, [observe(league, self.metric.name)], [self.model])[0]
+
+    def talent_table(self, track: Track) -> pd.DataFrame:
+        """The team's true level as estimated after each game, `talent`, with `low` and `high` for 80%."""
+        return self.banded(track.league_mean_after + track.talent_after, track.variance_after)
+
+    def banded(self, talent: Floats, variance: Floats) -> pd.DataFrame:
+        """`talent` with its 80% band, for a variance in units of the noise variance."""
+        half = z_score(BAND) * self.noise_sd * np.sqrt(variance)
+        return pd.DataFrame({"talent": talent, "low": talent - half, "high": talent + half}).clip(
+            *self.limits
+        )
+
+    @property
+    def model(self) -> Model:
+        return Model(self.dynamics, self.mean, self.home_edge, self.typical_attempts)
+
+    @cached_property
+    def _draws(self) -> tuple[Dynamics, Floats]:
+        """The best parameters and then many plausible ones, with the noise variance of each."""
+        optimum = self.optimum
+        sizes, axes = np.linalg.eigh(optimum.covariance)
+        root = axes * np.sqrt(np.maximum(sizes, 0)) @ axes.T
+        points = optimum.point[:, None] + root @ _normal_draws(len(root))
+        # Far beyond anything that a league can show, and small enough for exp().
+        points[:-1] = np.minimum(points[:-1], 50)
+        return dynamics_at(points, optimum.season_games), np.exp(points[-1])
+
+    def _streak_moments(self, window: int) -> tuple[Floats, Floats]:
+        if window < 1:
+            raise SportsRegError("A streak needs at least one game.")
+        dynamics, _ = self._draws
+        talent, opponent = dynamics.variance
+        lags = np.arange(window)
+        alike = dynamics.keep[0, :, None] ** lags
+        pairs = np.where(lags == 0, window, 2 * (window - lags)) / window**2
+        streak_variance = talent * (alike @ pairs) + (opponent + self.game_noise) / window
+        return talent * dynamics.keep[0] * alike.mean(axis=1) / streak_variance, streak_variance
+
+    def __repr__(self) -> str:
+        return (
+            f"<ReversionFit {self.metric.name!r}: talent SD {self.talent_sd:.3g}, stabilises in "
+            f"{self.stabilization_games:.3g} games, half-life {self.half_life:.3g} games>"
+        )
+
+
+@cache
+def _normal_draws(size: int) -> Floats:
+    """A column of zeros and then fixed standard normal draws, so that an interval is the same every time."""
+    draws = np.random.default_rng(0).standard_normal((size, _DRAWS // 2))
+    return np.column_stack([np.zeros(size), draws, -draws])
+
+
+def _estimate(draws: Floats, level: float) -> Estimate:
+    _check_level(level)
+    low, high = np.quantile(draws[1:], [0.5 - level / 2, 0.5 + level / 2], method="nearest")
+    return Estimate(float(draws[0]), float(low), float(high), level)
+
+
+def _check_level(level: float) -> None:
+    if not 0 < level < 1:
+        raise SportsRegError("An interval's level is a share between 0 and 1, such as 0.8.")
+
+
+def _reciprocal(values: Floats) -> Floats:
+    return np.where(values > 1e-9, 1 / np.maximum(values, 1e-9), np.inf)

@@ -1,0 +1,77 @@
+"""Talent shifts: signs that a team is no longer the team that it was, so that its streak may last."""
+
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from sportsreg_core.estimate import Bools, Floats, Ints
+from sportsreg_core.games.league import League
+from sportsreg_core.reversion.series import GameSeries, rolling_mean
+
+_SHORTEST_RUN, _LONGEST_RUN = 3, 20
+_LARGEST_SURPRISE = 2.5  # so that one freak game is not a shift
+# The promise is 5% of seasons without a shift; the rest is room for games that are not normal.
+_FALSE_ALARMS = 0.03
+_SIMULATED_GAMES = 35_000
+_SHORTEST_SEASON = 10
+
+
+@dataclass(frozen=True)
+class Shifts:
+    """What was known just after each game of a series."""
+
+    strength: Floats
+    """The latest run of surprises against the alarm's threshold: beyond 1 or -1 it is a shift."""
+    length: Ints
+    """The games in that run."""
+    new_quarterback: Bools
+    """Whether this game had another starter than the one before."""
+    next_quarterback_is_new: Bools
+
+    def of_level(self, distance: Floats) -> Bools:
+        """Whether a shift is flagged in the direction of each streak's distance from normal."""
+        return self.strength * np.sign(distance) > 1
+
+    def of_quarterback(self, places: Ints, window: int) -> Bools:
+        """Whether the starter changed during the last `window` games, or is about to."""
+        latest = np.maximum.accumulate(np.where(self.new_quarterback, np.arange(len(places)), -len(places)))
+        since = np.arange(len(places)) - latest
+        return (since < np.minimum(window, places)) | self.next_quarterback_is_new
+
+
+def find_shifts(league: League, series: GameSeries, surprise: Floats, season_games: int) -> Shifts:
+    """`surprise` is the filter's, for each row of `team_games`."""
+    score, length = strongest_runs(np.nan_to_num(surprise[series.rows]), series.places)
+    # Each name as a code, with -1 for an unknown starter and for no next game.
+    starters = np.append(league.team_games["quarterback"].factorize()[0], -1)
+    if not series.metric.quarterback:
+        starters[:] = -1
+    starter, following = starters[series.rows], starters[series.next_rows]
+    previous = np.where(series.places > 0, np.roll(starter, 1), -1)
+    return Shifts(
+        score / alarm_threshold(max(season_games, _SHORTEST_SEASON)),
+        length,
+        (starter >= 0) & (previous >= 0) & (starter != previous),
+        (starter >= 0) & (following >= 0) & (starter != following),
+    )
+
+
+def strongest_runs(surprises: Floats, places: Ints) -> tuple[Floats, Ints]:
+    """For each game, the largest sum / sqrt(length) of surprises in a run that ends there, and its length."""
+    surprises = np.clip(surprises, -_LARGEST_SURPRISE, _LARGEST_SURPRISE)
+    best, best_length = np.zeros(len(places)), np.zeros(len(places), dtype=np.int64)
+    for length in range(_SHORTEST_RUN, min(_LONGEST_RUN, places.max() + 1) + 1):
+        score = rolling_mean(surprises, places, length) * np.sqrt(length)
+        stronger = np.abs(score) > np.abs(best)
+        best[stronger], best_length[stronger] = score[stronger], length
+    return best, best_length
+
+
+@cache
+def alarm_threshold(season_games: int) -> float:
+    """The score that few simulated seasons without a shift ever reach, though every game is checked."""
+    seasons = max(_SIMULATED_GAMES // season_games, 200)
+    surprises = np.random.default_rng(0).standard_normal(seasons * season_games)
+    scores, _ = strongest_runs(surprises, np.tile(np.arange(season_games), seasons))
+    return float(np.quantile(np.abs(scores).reshape(seasons, -1).max(axis=1), 1 - _FALSE_ALARMS))

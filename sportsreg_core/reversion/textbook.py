@@ -1,0 +1,55 @@
+"""The textbook half-life: regress a rolling mean on its own last value.
+
+Neighbouring windows share games, so this mostly measures the window. It is here for comparison, always
+beside the same figure on shuffled games.
+"""
+
+from dataclasses import dataclass
+from math import inf, log
+
+import numpy as np
+
+from sportsreg_core.errors import MissingData
+from sportsreg_core.estimate import Floats
+from sportsreg_core.reversion.series import GameSeries, rolling_mean
+
+_FEWEST_STREAKS = 8
+
+
+@dataclass(frozen=True)
+class TextbookFit:
+    """x[t+1] = a + b x[t], read as an Ornstein-Uhlenbeck process: theta = 1 - b and mean = a / theta."""
+
+    theta: float
+    mean: float
+    sigma: float
+    """The standard deviation of the regression's residuals."""
+
+    @property
+    def half_life(self) -> float:
+        return log(2) / self.theta if self.theta > 0 else inf
+
+    @property
+    def real_share(self) -> float:
+        """What the expected path keeps of a streak in the next game."""
+        return float(np.exp(-max(self.theta, 0)))
+
+    def path(self, streak: float | Floats, games_ahead: float | Floats) -> Floats:
+        """mean + (streak - mean) exp(-theta x games ahead)."""
+        return np.asarray(self.mean + (streak - self.mean) * self.real_share**games_ahead)
+
+
+def fit_textbook(series: GameSeries, window: int = 4, *, shuffled: bool = False) -> TextbookFit:
+    """Fit every team-season's rolling means, strung together end to end as the textbook does."""
+    means = rolling_mean(series.shuffled if shuffled else series.values, series.places, window)
+    streaks = means.compress(series.places >= window - 1, axis=-1).ravel()
+    if len(streaks) < _FEWEST_STREAKS or np.ptp(streaks[:-1]) == 0:
+        raise MissingData(
+            f"There are too few {window}-game streaks in {series.metric.label}: try a shorter one."
+        )
+    now_mean, then_mean = float(streaks[:-1].mean()), float(streaks[1:].mean())
+    now, then = streaks[:-1] - now_mean, streaks[1:] - then_mean
+    slope = float(now @ then / (now @ now))
+    theta = 1 - slope
+    sigma = np.sqrt(max(then @ then - slope * (now @ then), 0) / (len(now) - 2))
+    return TextbookFit(theta, (then_mean - slope * now_mean) / theta if theta > 0 else now_mean, float(sigma))

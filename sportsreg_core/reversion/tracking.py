@@ -1,0 +1,130 @@
+"""Follows every team through a league with given parameters, using earlier slates only."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from sportsreg_core.estimate import Bools, Floats, Ints
+from sportsreg_core.games.league import League
+from sportsreg_core.games.metrics import Observed
+from sportsreg_core.reversion.filter import Dynamics, plan_rounds, run_filter
+
+# With fewer teams than this, their average is their own talent and not the league's mean.
+FEWEST_TEAMS = 4
+# The league mean forgets half of what it knew over this many team-games: about an NFL season and a half.
+_MEMORY = 750
+_GAMES_BEHIND_FITTED_MEAN = 30
+
+
+@dataclass(frozen=True)
+class Model:
+    """All that the filter needs to follow one metric."""
+
+    dynamics: Dynamics
+    """One entry for the team's talent and one for its opponent's effect."""
+    mean: float
+    """Where the league mean starts; NaN if nothing is known before the first slate."""
+    home_edge: float
+    typical_attempts: float
+    """The attempts in a game of weight 1; NaN to weigh all games alike."""
+
+
+@dataclass(frozen=True)
+class Track:
+    """Arrays over the rows of `team_games`. Talents are distances from the league mean."""
+
+    league_mean: Floats
+    talent: Floats
+    opponent: Floats
+    """The opponent's effect on the team's figure."""
+    forecast: Floats
+    league_mean_after: Floats
+    """This and the next two are as they stand once the game itself is known."""
+    talent_after: Floats
+    variance_after: Floats
+    """The variance of `talent_after`, in units of the noise variance."""
+    surprise: Floats
+    """The game less its forecast, in standard deviations; NaN where the game does not count."""
+
+
+def track(league: League, observed: Sequence[Observed], models: Sequence[Model]) -> list[Track]:
+    """Follow each metric with its model, all in one pass."""
+    rows, opponents = league.team_games, has_opponents(league)
+    slates = rows["slate"].to_numpy()
+    values = np.column_stack([each.values for each in observed])
+    seen = counted_rows(league)[:, None] & ~np.isnan(values)
+    weights = np.column_stack([each.attempts for each in observed]) / [m.typical_attempts for m in models]
+    weights = np.where(seen, np.nan_to_num(weights, nan=1.0), 0.0)
+    start = np.array([model.mean for model in models])
+    mean_before, mean_after = trailing_mean(slates, values, weights, start)
+    if len(league.logged_teams or rows["team"].unique()) < FEWEST_TEAMS:
+        mean_before, mean_after = (np.where(np.isnan(start), own, start) for own in (mean_before, mean_after))
+    at_venue = venues(rows)[:, None] * [model.home_edge for model in models]
+    centred = np.where(seen, values - mean_after - at_venue, 0.0)
+
+    schedule = plan_rounds(rows, opponents)
+    roles = len(schedule.slots)
+    stacked = np.stack([(m.dynamics.variance, m.dynamics.keep, m.dynamics.carry) for m in models], axis=-1)
+    filtered = run_filter(
+        schedule, centred[schedule.order], weights[schedule.order], Dynamics(*stacked[:, :roles])
+    )
+    mean, variance = (part[:, np.argsort(schedule.order)] for part in filtered)
+
+    precision = weights / (1 + weights * variance.sum(axis=0))
+    miss = centred - mean.sum(axis=0)
+    _, noise = trailing_mean(slates, miss**2 * precision, seen.astype(float))
+    surprise = np.where(seen & (noise > 0), miss, np.nan) * np.sqrt(precision / np.where(noise > 0, noise, 1))
+    talent = mean[0][first_of_slate(rows, "team")]
+    opponent = mean[1][first_of_slate(rows, "opponent")] if opponents else np.zeros(values.shape)
+    gain = variance[0] * precision
+    columns = (
+        mean_before, talent, opponent, mean_before + at_venue + talent + opponent,
+        mean_after, mean[0] + gain * miss, variance[0] * (1 - gain), surprise,
+    )  # fmt: skip
+    return [Track(*(column[:, place] for column in columns)) for place in range(len(models))]
+
+
+def trailing_mean(
+    slates: Ints, values: Floats, weights: Floats, start: Floats | float = np.nan
+) -> tuple[Floats, Floats]:
+    """For each row and column, the league's fading mean before that row's slate and just after it."""
+    firsts = np.flatnonzero(np.diff(slates, prepend=slates[0] - 1))
+    seen = weights > 0
+    sums = np.add.reduceat(np.stack([np.where(seen, values, 0) * weights, weights], axis=1), firsts)
+    fading = 0.5 ** (np.add.reduceat(seen.astype(float), firsts) / _MEMORY)
+    running = np.empty((len(firsts) + 1, *sums.shape[1:]))
+    running[0, 0] = _GAMES_BEHIND_FITTED_MEAN * np.nan_to_num(start)
+    running[0, 1] = _GAMES_BEHIND_FITTED_MEAN * ~np.isnan(start)
+    for place in range(len(firsts)):
+        running[place + 1] = running[place] * fading[place] + sums[place]
+    means = running[:, 0] / np.where(running[:, 1] > 0, running[:, 1], np.nan)
+    places = np.searchsorted(firsts, np.arange(len(slates)), side="right")
+    return means[places - 1], means[places]
+
+
+def counted_rows(league: League) -> Bools:
+    """Which rows of `team_games` count for metrics."""
+    return np.asarray(league.team_games.index.isin(league.regular_season.index))
+
+
+def has_opponents(league: League) -> bool:
+    """A team log shows too little of its opponents to say how good they are."""
+    return len(league.games) > 0 and not league.logged_teams
+
+
+def venues(rows: pd.DataFrame) -> Floats:
+    """1 at home, -1 away and 0 at a neutral site."""
+    return np.where(rows["neutral"], 0.0, np.where(rows["at_home"], 1.0, -1.0))
+
+
+def first_of_slate(rows: pd.DataFrame, side: str) -> Ints:
+    """For each row, the position of that side's first game of the slate.
+
+    The second game of a doubleheader is forecast from what was known before the first.
+    """
+    codes, names = pd.factorize(rows[side])
+    keys = rows["slate"].to_numpy() * len(names) + codes
+    _, firsts, groups = np.unique(keys, return_index=True, return_inverse=True)
+    return firsts[groups]
