@@ -14,9 +14,9 @@ from sportsreg_core.reversion.filter import plan_rounds
 from sportsreg_core.reversion.likelihood import maximise
 from sportsreg_core.reversion.result import ReversionFit
 from sportsreg_core.reversion.tracking import (
-    FEWEST_TEAMS,
     counted_rows,
     has_opponents,
+    require_teams,
     venues,
 )
 
@@ -54,6 +54,12 @@ def fit_metrics(league: League, names: Sequence[str]) -> dict[str, ReversionFit 
     return {name: results[name] for name in names}
 
 
+def recent_seasons(league: League, season: int, team_games: int) -> League:
+    """That season, with just enough earlier ones to hold this many team-games."""
+    earlier = league.team_games.loc[league.team_games["season"] < season, "season"]
+    return league.seasons(int(earlier.iloc[-team_games:].min()) if len(earlier) else season, season)
+
+
 def games_in_season(league: League) -> int:
     """The games that a team plays in the longest regular season."""
     rows = league.team_games
@@ -78,17 +84,17 @@ class _Sample:
 
 def _sample(rows: pd.DataFrame, observed: Observed, counted: Bools) -> _Sample:
     label = observed.metric.label
-    values, attempts = observed.values.to_numpy(np.float64)[counted], observed.attempts.to_numpy(float)[counted]
+    values, attempts = (
+        np.asarray(observed.values, dtype=np.float64)[counted],
+        observed.attempts.to_numpy(float)[counted],
+    )
     seen = ~np.isnan(values)
     if not seen.any():
         raise MissingData(f"No finished regular-season game has a value for {label}.")
     seasons, teams = pd.factorize(rows["season"])[0], pd.factorize(rows["team"])[0]
     team_seasons = np.unique(seasons[seen] * len(rows) + teams[seen])
     teams_a_season = len(team_seasons) / len(np.unique(seasons[seen]))
-    if teams_a_season < FEWEST_TEAMS:
-        raise MissingData(
-            f"Telling talent from luck in {label} takes at least {FEWEST_TEAMS} teams a season to compare."
-        )
+    require_teams(teams_a_season, label)
     if seen.sum() < _FEWEST_GAMES or seen.sum() < 1.5 * len(np.unique(teams[seen])):
         raise MissingData(
             f"Telling talent from luck in {label} takes at least two games a team and {_FEWEST_GAMES} in all."

@@ -7,12 +7,13 @@ import pandas as pd
 
 from sportsreg_core.errors import MissingData
 from sportsreg_core.games.league import League
-from sportsreg_core.reversion.fit import fit_reversion
+from sportsreg_core.reversion.fit import fit_reversion, recent_seasons
 from sportsreg_core.reversion.result import ReversionFit
 from sportsreg_core.reversion.series import game_series, rolling_mean
-from sportsreg_core.reversion.shifts import find_shifts
+from sportsreg_core.reversion.shifts import NEW_QUARTERBACK, SHIFT, find_shifts
+from sportsreg_core.reversion.tracking import counted_rows
 
-HOT, COLD, SHIFT, NEW_QUARTERBACK = "Hot", "Cold", "May be the new normal", "New quarterback"
+HOT, COLD = "Hot", "Cold"
 _FIT_ON_GAMES = 2000  # earlier team-games: four NFL seasons, or one of the NBA
 _FAR = 1.0  # in standard deviations of a streak's luck
 
@@ -28,7 +29,7 @@ class Form:
     `recent` is the mean of those games, `talent` the team's estimated level, with `low` and `high` for
     80%, and `luck` the gap between the two, which includes easy or hard opponents. `z` is that gap in
     standard deviations, positive when it flatters the team. `status` is HOT or COLD beyond one of
-    those, unless SHIFT or NEW_QUARTERBACK says that the streak may last, and otherwise empty.
+    those, unless a shift or a new quarterback means that the streak may last, and otherwise empty.
     """
 
 
@@ -40,13 +41,11 @@ def hot_and_cold(
     window: int = 4,
 ) -> Form:
     """Form as it looked before that week, or after the season's latest game; by default, now."""
-    sizes = league.regular_season["season"].value_counts().sort_index(ascending=False)
-    if sizes.empty:
+    played = league.team_games.loc[counted_rows(league), "season"]
+    if played.empty:
         raise MissingData("Nobody is hot or cold until regular-season games have been played.")
-    season = int(sizes.index[0]) if season is None else season
-    earlier = sizes[sizes.index < season]
-    needed = earlier[earlier.cumsum() - earlier < _FIT_ON_GAMES]
-    known = league.seasons(int(needed.index[-1]) if len(needed) else season, season)
+    season = int(played.max()) if season is None else season
+    known = recent_seasons(league, season, _FIT_ON_GAMES)
     known = known if week is None else known.as_of(season, week)
 
     series = game_series(known, metric)

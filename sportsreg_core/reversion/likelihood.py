@@ -54,17 +54,6 @@ def dynamics_at(points: Floats, season_games: int) -> Dynamics:
     return Dynamics(np.maximum(np.expm1(variance), 0) / season_games, np.exp(-theta), np.clip(carry, 0, 1))
 
 
-def log_likelihood(
-    schedule: Schedule, values: Floats, weights: Floats, dynamics: Dynamics, noise_variance: float
-) -> float:
-    """The sum over games of ln N(value; forecast, its variance), for one metric and set of parameters."""
-    mean, variance = run_filter(schedule, values, weights, dynamics)
-    seen = weights > 0
-    surprise = (values - mean.sum(axis=0))[seen]
-    spread = noise_variance * (variance.sum(axis=0)[seen] + 1 / weights[seen])
-    return float(-0.5 * np.sum(np.log(2 * np.pi * spread) + surprise**2 / spread))
-
-
 def maximise(
     schedule: Schedule, values: Floats, weights: Floats, games: Ints, season_games: int
 ) -> list[Optimum]:

@@ -57,7 +57,7 @@ def game_series(league: League, name: str) -> GameSeries:
     order = np.lexsort((teams, seasons))
     order = order[~rows["playoff"].to_numpy()[order]]
     same_run = (np.diff(seasons[order]) == 0) & (np.diff(teams[order]) == 0)
-    values = observed.values.to_numpy(np.float64)[order]
+    values = np.asarray(observed.values, dtype=np.float64)[order]
     kept = counted_rows(league)[order] & ~np.isnan(values)
     if not kept.any():
         raise MissingData(f"No finished regular-season game has a value for {observed.metric.label}.")

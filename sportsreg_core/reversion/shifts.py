@@ -9,6 +9,7 @@ from sportsreg_core.estimate import Bools, Floats, Ints
 from sportsreg_core.games.league import League
 from sportsreg_core.reversion.series import GameSeries, rolling_mean
 
+SHIFT, NEW_QUARTERBACK = "May be the new normal", "New quarterback"
 _SHORTEST_RUN, _LONGEST_RUN = 3, 20
 _LARGEST_SURPRISE = 2.5  # so that one freak game is not a shift
 # The promise is 5% of seasons without a shift; the rest is room for games that are not normal.

@@ -6,13 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from sportsreg_core.errors import MissingData
 from sportsreg_core.estimate import Bools, Floats, Ints
 from sportsreg_core.games.league import League
 from sportsreg_core.games.metrics import Observed
 from sportsreg_core.reversion.filter import Dynamics, plan_rounds, run_filter
 
 # With fewer teams than this, their average is their own talent and not the league's mean.
-FEWEST_TEAMS = 4
+_FEWEST_TEAMS = 4
 # The league mean forgets half of what it knew over this many team-games: about an NFL season and a half.
 _MEMORY = 750
 _GAMES_BEHIND_FITTED_MEAN = 30
@@ -59,7 +60,7 @@ def track(league: League, observed: Sequence[Observed], models: Sequence[Model])
     weights = np.where(seen, np.nan_to_num(weights, nan=1.0), 0.0)
     start = np.array([model.mean for model in models])
     mean_before, mean_after = trailing_mean(slates, values, weights, start)
-    if len(league.logged_teams or rows["team"].unique()) < FEWEST_TEAMS:
+    if len(league.logged_teams or rows["team"].unique()) < _FEWEST_TEAMS:
         mean_before, mean_after = (np.where(np.isnan(start), own, start) for own in (mean_before, mean_after))
     at_venue = venues(rows)[:, None] * [model.home_edge for model in models]
     centred = np.where(seen, values - mean_after - at_venue, 0.0)
@@ -107,6 +108,13 @@ def trailing_mean(
 def counted_rows(league: League) -> Bools:
     """Which rows of `team_games` count for metrics."""
     return np.asarray(league.team_games.index.isin(league.regular_season.index))
+
+
+def require_teams(teams: float, label: str) -> None:
+    if teams < _FEWEST_TEAMS:
+        raise MissingData(
+            f"Telling talent from luck in {label} takes at least {_FEWEST_TEAMS} teams a season to compare."
+        )
 
 
 def has_opponents(league: League) -> bool:

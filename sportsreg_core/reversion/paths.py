@@ -1,0 +1,107 @@
+"""The reversion path: what to expect after a streak, and what followed such streaks before."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from sportsreg_core.errors import MissingData
+from sportsreg_core.estimate import Estimate, Floats, z_score
+from sportsreg_core.reversion.result import LEVEL, ReversionFit
+from sportsreg_core.reversion.series import GameSeries, rolling_mean
+from sportsreg_core.reversion.team_season import TeamSeason
+from sportsreg_core.reversion.textbook import fit_textbook
+
+_MOST_GAMES_AHEAD = 12
+_ALIKE = 0.25  # standard deviations of all streaks
+_FEWEST_ALIKE = 10
+
+
+@dataclass(frozen=True)
+class Path:
+    streak: float
+    window: int
+    league_mean: float
+    real_share: Estimate
+    """Of any streak of this length, about a team of which nothing else is known."""
+    similar_streaks: int
+    games: pd.DataFrame
+    """By games ahead, from 1: the expected `talent` with its 80% band `low` to `high`; the `textbook`
+    path; and the mean that `followed` similar streaks, with `followed_low` and `followed_high`. For a
+    real team also what it `actual`ly did. NaN where there is too little to go on."""
+
+
+def streak_range(series: GameSeries, window: int) -> tuple[float, float, float, float]:
+    """Round figures for choosing a streak: the lowest, the highest, a good one, and a step."""
+    streaks = rolling_mean(series.values, series.places, window)
+    if np.isnan(streaks).all():
+        raise MissingData(f"No team has {window} games in a season with a value for {series.metric.label}.")
+    low, high, good = np.nanquantile(streaks, [0.002, 0.998, 0.5 + 0.4 * series.metric.better])
+    digits = -int(np.floor(np.log10(max(high - low, 1e-9) / 20)))
+    return round(float(low), digits), round(float(high), digits), round(float(good), digits), 10.0**-digits
+
+
+def path_after_streak(fit: ReversionFit, series: GameSeries, window: int, streak: float) -> Path:
+    """The path drops at once to the streak's real share, and then fades at the talent half-life."""
+    share, variance = fit.after_streak(window)
+    return _path(fit, series, window, streak, fit.mean, share * (streak - fit.mean), variance)
+
+
+def path_of_team(season: TeamSeason, series: GameSeries, window: int, week: int) -> Path:
+    """From all that was known of a real team after that week. `series` supplies the comparisons."""
+    fit, games = season.fit, season.games
+    played = int((games["week"] <= week).sum())
+    if played < window:
+        raise MissingData(
+            f"By week {week} of {season.season}, {season.team} had too few games for a {window}-game streak."
+        )
+    if fit is None:
+        raise MissingData(season.fitted_on)
+    now, keep, settled = games.iloc[played - 1], fit.dynamics.keep[0], fit.dynamics.variance[0]
+    streak = float(games["value"].iloc[played - window : played].mean())
+    edge, variance = keep * now["edge"], settled + keep**2 * (now["variance"] - settled)
+    path = _path(fit, series, window, streak, float(now["league_mean"]), edge, variance)
+    path.games["actual"] = games["value"].reset_index(drop=True).rename(lambda place: place + 1 - played)
+    return path
+
+
+def _path(
+    fit: ReversionFit,
+    series: GameSeries,
+    window: int,
+    streak: float,
+    mean: float,
+    edge: float,
+    variance: float,
+) -> Path:
+    """`edge` and `variance` describe the team's talent in its next game."""
+    ahead = np.arange(1, int(np.clip(fit.season_games - window, 3, _MOST_GAMES_AHEAD)) + 1)
+    kept, settled = fit.dynamics.keep[0] ** (ahead - 1), fit.dynamics.variance[0]
+    games = fit.banded(mean + edge * kept, settled + kept**2 * (variance - settled)).set_axis(ahead)
+    textbook = fit_textbook(series, window)
+    # About this era's mean, which need not be that of the seasons fitted.
+    games["textbook"] = textbook.path(streak - mean + fit.mean, ahead.astype(float)) + mean - fit.mean
+    similar, followed = _after_similar_streaks(series, window, streak - mean, len(ahead))
+    games[["followed", "followed_low", "followed_high"]] = np.clip(mean + followed, *fit.limits)
+    return Path(streak, window, mean, fit.real_share(window), similar, games)
+
+
+def _after_similar_streaks(
+    series: GameSeries, window: int, distance: float, games: int
+) -> tuple[int, Floats]:
+    """How many streaks stood this far from their season's mean; and for each later game, the mean
+    distance and its interval. A team's overlapping streaks count as one piece of evidence."""
+    seasons = np.unique(series.seasons, return_inverse=True)[1]
+    distances = series.values - (np.bincount(seasons, series.values) / np.bincount(seasons))[seasons]
+    streaks = rolling_mean(distances, series.places, window)
+    similar = np.flatnonzero(np.abs(streaks - distance) <= _ALIKE * np.nanstd(streaks))
+    followed = np.full((games, 3), np.nan)
+    for ahead in range(games):
+        later = series.later(ahead + 1)[similar]
+        values, runs = distances[later[later >= 0]], series.runs[later[later >= 0]]
+        teams = len(np.unique(runs))
+        if teams >= _FEWEST_ALIKE:
+            by_team = np.bincount(runs, values - values.mean())
+            error = np.sqrt(by_team @ by_team * teams / (teams - 1)) / len(values)
+            followed[ahead] = values.mean() + z_score(LEVEL) * error * np.array([0, -1, 1])
+    return len(similar), followed

@@ -1,0 +1,98 @@
+"""Ranks metrics by how fast they become real."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from sportsreg_core.errors import MissingData
+from sportsreg_core.estimate import Estimate
+from sportsreg_core.games.league import League
+from sportsreg_core.games.metrics import available_metrics, named_metrics
+from sportsreg_core.reversion.fit import fit_metrics
+from sportsreg_core.reversion.result import ReversionFit
+from sportsreg_core.reversion.series import GameSeries, game_series
+from sportsreg_core.reversion.textbook import fit_textbook
+
+TALENT, EVEN, LUCK, UNKNOWN = VERDICTS = ("Mostly talent", "About even", "Mostly luck", "Cannot tell")
+_MOST_METRICS = 30
+_ENOUGH_NAMED = 8
+_WIDEST_EVEN = 4  # the ratio of an interval's ends beyond which it says too little
+
+
+@dataclass(frozen=True)
+class Ranking:
+    fits: Sequence[ReversionFit]
+    series: Sequence[GameSeries]
+    left_out: Sequence[str]
+    """A sentence for each metric that could not be fitted."""
+    lasting: pd.DataFrame
+    """The columns of `table` that do not depend on the window."""
+
+    @property
+    def season_games(self) -> int:
+        return self.fits[0].season_games
+
+    def table(self, window: int = 4) -> pd.DataFrame:
+        """A row a metric, by name, with the most real `window`-game streak first.
+
+        `real_share`, `stabilization`, `half_life` and `talent_sd` each have a `_low` and a `_high`. The
+        textbook's figures are NaN where there are too few streaks.
+        """
+        rows = []
+        for fit, series in zip(self.fits, self.series, strict=True):
+            row = _columns("real_share", fit.real_share(window))
+            with suppress(MissingData):
+                textbook = fit_textbook(series, window)
+                row |= {"textbook_share": textbook.real_share, "textbook_half_life": textbook.half_life}
+                row["shuffled_half_life"] = fit_textbook(series, window, shuffled=True).half_life
+            rows.append(row)
+        columns = ["real_share", "real_share_low", "real_share_high"]
+        columns += ["textbook_share", "textbook_half_life", "shuffled_half_life"]
+        table = self.lasting.join(pd.DataFrame(rows, self.lasting.index, columns))
+        return table.sort_values("real_share", ascending=False, kind="stable")
+
+
+def rank_metrics(league: League, names: Sequence[str] = ()) -> Ranking:
+    """Fit the metrics named, or else the usual ones for this league."""
+    results = fit_metrics(league, names or usual_metrics(league))
+    fits = [fit for fit in results.values() if isinstance(fit, ReversionFit)]
+    reasons = [str(reason) for reason in results.values() if isinstance(reason, MissingData)]
+    if not fits:
+        raise MissingData(reasons[0] if reasons else "This data has no game-by-game figures to rank.")
+    lasting = pd.DataFrame(
+        [
+            {"label": fit.metric.label, "defence": fit.metric.is_defence, "verdict": verdict(fit)}
+            | _columns("stabilization", fit.stabilization_interval())
+            | _columns("half_life", fit.half_life_interval())
+            | _columns("talent_sd", fit.talent_sd_interval())
+            | {"team_games": fit.team_games}
+            for fit in fits
+        ],
+        [fit.metric.name for fit in fits],
+    )
+    return Ranking(fits, [game_series(league, fit.metric.name) for fit in fits], reasons, lasting)
+
+
+def usual_metrics(league: League) -> list[str]:
+    """The named metrics; where those are few, the league's own columns too."""
+    metrics = named_metrics(league)
+    if len(metrics) < _ENOUGH_NAMED:
+        metrics += [m for m in available_metrics(league)[len(metrics) :] if not m.is_defence]
+    return [metric.name for metric in metrics[:_MOST_METRICS]]
+
+
+def verdict(fit: ReversionFit) -> str:
+    """Whether a whole season's average is more talent or more luck, if the interval can say."""
+    games = fit.stabilization_interval()
+    if games.high < fit.season_games:
+        return TALENT
+    if games.low > fit.season_games:
+        return LUCK
+    return EVEN if np.isfinite(games.high) and games.high < _WIDEST_EVEN * games.low else UNKNOWN
+
+
+def _columns(name: str, estimate: Estimate) -> dict[str, float]:
+    return {name: estimate.value, f"{name}_low": estimate.low, f"{name}_high": estimate.high}

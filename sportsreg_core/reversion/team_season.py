@@ -1,0 +1,137 @@
+"""One team's season in one metric: its games, its estimated talent, and where that may have shifted."""
+
+from contextlib import suppress
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from sportsreg_core.errors import MissingData
+from sportsreg_core.games.league import League
+from sportsreg_core.games.metrics import Metric
+from sportsreg_core.games.sample import load_sample
+from sportsreg_core.reversion.fit import fit_reversion, recent_seasons
+from sportsreg_core.reversion.result import ReversionFit
+from sportsreg_core.reversion.series import GameSeries, game_series, rolling_mean
+from sportsreg_core.reversion.shifts import find_shifts
+
+_FIT_ON_GAMES = 4000  # team-games: eight NFL seasons
+
+
+@dataclass(frozen=True)
+class Shift:
+    game_number: int
+    """The first game of the new level."""
+    quarterback: str | None = None
+    """The new starter; None for a change point found in the games themselves."""
+    rise: bool = False
+
+
+@dataclass(frozen=True)
+class TeamSeason:
+    team: str
+    season: int
+    fit: ReversionFit | None
+    fitted_on: str
+    games: pd.DataFrame
+    """The rows of `Season.games` for this team."""
+
+    def table(self, window: int) -> pd.DataFrame:
+        values = self.games["value"].to_numpy(np.float64)
+        return self.games.assign(rolling=rolling_mean(values, np.arange(len(values)), window))
+
+    @property
+    def shifts(self) -> list[Shift]:
+        """Each new quarterback, and the season's strongest change point if it set off the alarm."""
+        games = self.games
+        if self.fit is None:
+            return []
+        starters = games[games["new_quarterback"]]
+        shifts = [Shift(*new) for new in zip(starters["game_number"], starters["quarterback"], strict=True)]
+        peak = int(np.abs(games["shift_strength"].to_numpy()).argmax())
+        strength, length = games["shift_strength"].iloc[peak], games["shift_length"].iloc[peak]
+        if abs(strength) > 1:
+            shifts.append(Shift(int(games["game_number"].iloc[peak - length + 1]), rise=bool(strength > 0)))
+        return shifts
+
+
+@dataclass(frozen=True)
+class Season:
+    """Every team followed through one season."""
+
+    metric: Metric
+    season: int
+    fit: ReversionFit | None
+    fitted_on: str
+    """A sentence on where the parameters come from, or on why there are none."""
+    history: GameSeries
+    """The games behind the parameters."""
+    games: pd.DataFrame
+    """team, week, game_number, opponent, quarterback and value. With a fit, also what was known after
+    each game: `talent`, `low` and `high`; `league_mean`; the talent's `edge` over it and that edge's
+    `variance`; and the columns behind `TeamSeason.shifts`."""
+
+    @property
+    def teams(self) -> list[str]:
+        return list(self.games["team"].unique())
+
+    @property
+    def most_changed_team(self) -> str:
+        """A team with a story, to open on."""
+        change = self.games["shift_strength"].abs() if self.fit else self.games["value"]
+        return str(self.games["team"].iloc[int(change.argmax())])
+
+    def of(self, team: str) -> TeamSeason:
+        games = self.games[self.games["team"] == team]
+        if games.empty:
+            raise MissingData(f"{team} has no value for {self.metric.label} in {self.season}.")
+        return TeamSeason(team, self.season, self.fit, self.fitted_on, games)
+
+
+def follow_season(league: League, name: str, season: int) -> Season:
+    """The parameters come from earlier seasons wherever the league has them."""
+    known = recent_seasons(league, season, _FIT_ON_GAMES)
+    series = game_series(known, name)
+    in_season = series.seasons == season
+    if not in_season.any():
+        raise MissingData(
+            f"No finished regular-season game of {season} has a value for {series.metric.label}."
+        )
+    rows = known.team_games.iloc[series.rows]
+    games = rows[["team", "week", "game_number", "opponent", "quarterback"]].assign(value=series.values)
+    try:
+        fit, history, fitted_on = _parameters(known, name, season)
+    except MissingData as reason:
+        return Season(series.metric, season, None, str(reason), series, games[in_season])
+    track = fit.track(known)
+    shifts = find_shifts(known, series, track.surprise, fit.season_games)
+    games = games.join(fit.talent_table(track).iloc[series.rows].set_axis(games.index)).assign(
+        league_mean=track.league_mean_after[series.rows],
+        edge=track.talent_after[series.rows],
+        variance=track.variance_after[series.rows],
+        shift_strength=shifts.strength,
+        shift_length=shifts.length,
+        new_quarterback=shifts.new_quarterback,
+    )
+    return Season(series.metric, season, fit, fitted_on, game_series(history, name), games[in_season])
+
+
+def _parameters(known: League, name: str, season: int) -> tuple[ReversionFit, League, str]:
+    first = known.season_labels[0]
+    with suppress(MissingData):
+        earlier = known.seasons(first, season - 1)
+        years = " to ".join(dict.fromkeys(map(str, (first, earlier.season_labels[-1]))))
+        return fit_reversion(earlier, name), earlier, f"The model was fitted on {years}."
+    try:
+        return (
+            fit_reversion(known, name),
+            known,
+            "With too little before it, the model was fitted on this season.",
+        )
+    except MissingData as reason:
+        if known.sport == "NFL":
+            with suppress(MissingData):
+                sample = load_sample()
+                source = f"With too few teams here, the model and league mean are those of the {sample.name}."
+                return fit_reversion(sample, name), sample, source
+        raise reason
