@@ -1,0 +1,219 @@
+"""Turns a file's bytes into grids of text, whether it is delimited text, a workbook or Parquet."""
+
+import csv
+import io
+import re
+import zipfile
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import islice, zip_longest
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.csv
+from charset_normalizer import from_bytes
+
+from sportsreg_core.errors import DataError
+from sportsreg_core.estimate import Ints
+from sportsreg_core.games.reading import limits
+
+_SEPARATORS = (",", "\t", ";", "|")
+_FORMATS = "Save it as CSV, xlsx or Parquet."
+_SAMPLE_LINES = 60
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Every cell as text, titles and headers included. Row 0 is the file's first."""
+
+    name: str
+    columns: list[pa.Array]
+    widths: Ints | None = None
+    """For delimited text, how many cells each row had."""
+    separator: str | None = None
+
+
+def read_grids(name: str, data: bytes) -> list[Grid]:
+    """One grid for the file, or one for each sheet of a workbook that holds anything."""
+    limits.check_bytes(name, len(data))
+    if data.startswith(b"PAR1"):
+        grids = [_parquet(name, data)]
+    elif data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
+        grids = _workbook(name, data)
+    else:
+        grids = _delimited(name, _decode(name, data))
+    if not grids:
+        raise DataError(f"{name}: it is empty. Choose a file with a header row and a row for each game.")
+    return grids
+
+
+def _decode(name: str, data: bytes) -> str:
+    decoded = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    if decoded is None or "\0" in (text := str(decoded)):
+        raise DataError(f"{name}: it is not text in UTF-8, UTF-16 or Windows encoding. {_FORMATS}")
+    return text.lstrip("\ufeff").rstrip("\r\n \x1a")
+
+
+def _delimited(name: str, text: str) -> list[Grid]:
+    if not text:
+        return []
+    if re.match(r"\s*(<[!?a-zA-Z]|[\[{]\s*[{\"]|%PDF)", text):
+        raise DataError(f"{name}: it is a web page, JSON or a PDF, not a table. {_FORMATS}")
+    limits.check_shape(name, max(text.count("\n"), text.count("\r")) - limits.HEADER_ROWS, 0)
+    with _damage(name, "text with one separator and matching quotes"):
+        separator, width = _separator(text)
+        if width < 2:
+            # Columns lined up with spaces, as text pasted from a page is.
+            text = re.sub(r"(?m)^ +", "", text)
+            text = re.sub(r" {2,}" if "  " in text else " ", "\t", text)
+            separator, width = _separator(text)
+        limits.check_shape(name, 0, width)
+        if f'{separator} "' in text[:100_000]:
+            text = text.replace(f'{separator} "', f'{separator}"')
+        return [_split(name, text, separator, width)]
+
+
+def _separator(text: str) -> tuple[str, int]:
+    """The separator that cuts the most of the first rows to one width, and that width."""
+
+    def fit(separator: str) -> tuple[int, int, str]:
+        rows = islice(
+            csv.reader(io.StringIO(text[:1_000_000], newline=""), delimiter=separator), _SAMPLE_LINES
+        )
+        widths = Counter(len(row) for row in rows if len(row) > 1)
+        return (*max(((count, width) for width, count in widths.items()), default=(0, 1)), separator)
+
+    _, width, separator = max(map(fit, _SEPARATORS))
+    return separator, width
+
+
+def _split(name: str, text: str, separator: str, width: int) -> Grid:
+    uneven: dict[int, list[str]] = {}
+
+    def set_aside(row: pyarrow.csv.InvalidRow) -> str:
+        uneven[row.number - 1] = [row.text]
+        return "skip"
+
+    names = [str(number) for number in range(width)]
+    data = f"{text}\n".encode()
+    table = pyarrow.csv.read_csv(
+        pa.BufferReader(data),
+        pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=len(data) + 1),
+        pyarrow.csv.ParseOptions(
+            delimiter=separator,
+            newlines_in_values=True,
+            ignore_empty_lines=False,
+            invalid_row_handler=set_aside,
+        ),
+        pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
+    )
+    columns = [column.combine_chunks() for column in table.columns]
+    widths = np.full(table.num_rows + len(uneven), width)
+    if uneven:
+        rows = [next(csv.reader(lines, delimiter=separator), []) for lines in uneven.values()]
+        widths[list(uneven)] = [len(row) for row in rows]
+        limits.check_shape(name, len(widths) - limits.HEADER_ROWS, int(widths.max()))
+        order = np.argsort(np.r_[np.delete(np.arange(len(widths)), list(uneven)), list(uneven)])
+        columns = [
+            pa.concat_arrays([pa.repeat("", table.num_rows) if even is None else even, rest]).take(order)
+            for even, rest in zip_longest(columns, _transposed([*rows, [""] * width], len(rows)))
+        ]
+    return Grid(name, columns, widths, separator)
+
+
+def _transposed(rows: list[list[str]], length: int) -> list[pa.Array]:
+    return [pa.array(column[:length], pa.string()) for column in zip_longest(*rows, fillvalue="")]
+
+
+def _workbook(name: str, data: bytes) -> list[Grid]:
+    from python_calamine import CalamineWorkbook, SheetVisibleEnum
+
+    with _damage(name, "a sound workbook without a password"):
+        if data.startswith(b"PK"):
+            _check_unpacked(name, data)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        shown = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
+        sheets = {
+            title: book.get_sheet_by_name(title, load_merged_cells=False).to_python(skip_empty_area=False)
+            for title in shown
+        }
+    sheets = {title: rows for title, rows in sheets.items() if rows}
+    return [
+        Grid(
+            name if len(sheets) == 1 else f"{name} [{title}]",
+            _transposed([[_cell_text(cell) for cell in row] for row in rows], len(rows)),
+        )
+        for title, rows in sheets.items()
+    ]
+
+
+def _check_unpacked(name: str, data: bytes) -> None:
+    """A sheet is unpacked into a full rectangle, so one far-off cell can make a tiny file huge."""
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        limits.check_bytes(name, sum(member.file_size for member in archive.infolist()), unpacked=True)
+        if "xl/workbook.xml" not in archive.namelist():
+            raise DataError(f"{name}: it is an archive, or a workbook of another program. {_FORMATS}")
+        for member in archive.namelist():
+            if "sheet" in member.lower() and member.endswith(".xml"):
+                xml = archive.read(member)
+                # The declared size refuses most large sheets at once; the cells themselves have the last word.
+                for pattern, part in ((rb'<dimension ref="\w+:', xml[:2000]), (rb" r=[\"']", xml)):
+                    rows = re.findall(pattern + rb"[A-Z]*(\d{5,9})", part)
+                    letters = set(re.findall(pattern + rb"([A-Z]{2,})\d", part))
+                    limits.check_shape(
+                        name,
+                        max(map(int, rows), default=0) - limits.HEADER_ROWS,
+                        max(map(_column_number, letters), default=26),
+                    )
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters[:6])))
+
+
+def _cell_text(cell: object) -> str:
+    return str(int(cell)) if isinstance(cell, float) and cell.is_integer() else str(cell)
+
+
+def _parquet(name: str, data: bytes) -> Grid:
+    from pyarrow.parquet import ParquetFile
+
+    with _damage(name, "a sound Parquet file"):
+        about = ParquetFile(pa.BufferReader(data)).metadata
+        limits.check_shape(name, about.num_rows, about.num_columns)
+        size = sum(about.row_group(group).total_byte_size for group in range(about.num_row_groups))
+        limits.check_bytes(name, size, unpacked=True)
+        # Repeated text stays a dictionary until its full size is known.
+        table = ParquetFile(pa.BufferReader(data), read_dictionary=about.schema.names).read()
+        table.validate(full=True)
+        limits.check_bytes(name, sum(map(_text_size, table.columns)), unpacked=True)
+        return Grid(
+            name,
+            [
+                pa.concat_arrays([pa.array([header]), *column.cast(pa.string()).fill_null("").chunks])
+                for header, column in zip(table.column_names, table.columns, strict=True)
+                if not pa.types.is_nested(column.type)
+            ],
+        )
+
+
+def _text_size(column: pa.ChunkedArray) -> int:
+    if not pa.types.is_dictionary(column.type):
+        return 0
+    return sum(
+        pc.sum(pc.binary_length(chunk.dictionary).take(chunk.indices)).as_py() or 0 for chunk in column.chunks
+    )
+
+
+@contextmanager
+def _damage(name: str, wanted: str) -> Iterator[None]:
+    """Each parser has errors of its own for a damaged file, and calamine's panics are not even Exceptions."""
+    try:
+        yield
+    except (DataError, KeyboardInterrupt, SystemExit):
+        raise
+    except BaseException as error:
+        raise DataError(f"{name}: it cannot be read as {wanted}. Open it and save it again.") from error

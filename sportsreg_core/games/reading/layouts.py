@@ -1,0 +1,114 @@
+"""The reader's knowledge of headers, stats and sports, loaded from data/layouts/ and data/teams/."""
+
+import re
+import tomllib
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from datetime import date
+from functools import cache
+from typing import Any
+
+from sportsreg_core.games.reading.choices import Sign
+from sportsreg_core.games.teams import squash
+from sportsreg_core.shipped import DATA
+
+_SYMBOLS = str.maketrans({"%": "pct", ">": "over", "<": "under", "#": "no"})
+
+
+@dataclass(frozen=True)
+class Layout:
+    """One entry of publishers.toml, which explains the fields. The default is a file of no known publisher."""
+
+    name: str = ""
+    needs: Collection[str] = ()
+    roles: Mapping[str, list[str]] = field(default_factory=dict)
+    patterns: Mapping[str, str] = field(default_factory=dict)
+    stats: Mapping[str, str] = field(default_factory=dict)
+    sign: Sign | None = None
+    model_sign: Sign | None = None
+    model_units: float = 1
+    only: bool = False
+    width: int = 0
+    positions: Mapping[str, int] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Sport:
+    """One entry of sports.toml, which explains the fields."""
+
+    name: str
+    points: list[float]
+    first_month: int
+    games: Mapping[str, int]
+    weekly: bool = False
+    doubleheaders: bool = False
+    last_tie: int = 9999
+    regular_ends: Mapping[str, date] = field(default_factory=dict)
+    late_ends: Mapping[str, date] = field(default_factory=dict)
+
+    def season_length(self, year: int) -> int | None:
+        return next((games for since, games in reversed(self.games.items()) if int(since) <= year), None)
+
+
+def key(header: str) -> str:
+    """A header as it is compared: "FG %" and "fg_pct" are both "fgpct"."""
+    return squash(header.translate(_SYMBOLS).replace("+/-", "plusminus"))
+
+
+@cache
+def rules(name: str) -> dict[str, Any]:
+    return tomllib.loads((DATA / f"{name}.toml").read_text(encoding="utf-8"))
+
+
+@cache
+def publishers() -> list[Layout]:
+    return [Layout(**entry) for entry in rules("layouts/publishers")["layout"]]
+
+
+@cache
+def sports() -> dict[str, Sport]:
+    return {name: Sport(name, **entry) for name, entry in rules("teams/sports").items()}
+
+
+@cache
+def words(meaning: str) -> frozenset[str]:
+    return frozenset(rules("layouts/columns")["words"][meaning])
+
+
+@cache
+def pattern(name: str) -> re.Pattern[str]:
+    columns = rules("layouts/columns")
+    return re.compile((columns["patterns"] | columns["words"])[name])
+
+
+def side_words(side: str) -> list[str]:
+    sides: dict[str, list[str]] = rules("layouts/columns")["sides"]
+    return sides[side]
+
+
+@cache
+def synonyms() -> dict[str, list[str]]:
+    """Each role's headers, the best first: its own name, those listed, and each side's word with each field's."""
+    columns = rules("layouts/columns")
+    found: dict[str, list[str]] = {}
+    for side, marks in columns["sides"].items():
+        for name, spellings in columns["fields"].items():
+            headers = [
+                joined for word in spellings for mark in marks for joined in (mark + word, word + mark)
+            ]
+            found[side if name == "name" else f"{side}_{name}"] = [
+                header for header in headers if not pattern("not_a_name").match(header)
+            ]
+    for role, headers in columns["roles"].items():
+        found[role] = headers + found.get(role, [])
+    return {
+        role: list(dict.fromkeys([key(role), *headers] if "_" in role else headers))
+        for role, headers in found.items()
+    }
+
+
+@cache
+def known_headers() -> frozenset[str]:
+    packed = (header for entry in rules("layouts/columns")["packed"] for header in entry["headers"])
+    listed = (header for headers in synonyms().values() for header in headers)
+    return frozenset([*packed, *listed, *rules("layouts/columns")["fields"]["score"]])

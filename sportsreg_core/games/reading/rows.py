@@ -1,0 +1,178 @@
+"""Leaves out the rows that are not games, and reads the facts of those that are: site, stage and score."""
+
+import re
+from math import nan
+
+import numpy as np
+import pandas as pd
+import pyarrow.compute as pc
+
+from sportsreg_core.errors import DataError
+from sportsreg_core.estimate import Bools, Floats
+from sportsreg_core.games.reading import cells, limits
+from sportsreg_core.games.reading.headers import ragged
+from sportsreg_core.games.reading.layouts import key, pattern, words
+from sportsreg_core.games.reading.roles import SIDES
+from sportsreg_core.games.reading.table import Table
+
+_NUMBERED_WEEK = re.compile(
+    r"(?i)(?:(?:match|game)? ?(?:week|wk|w|round|day|md|gw|regular season)\W*)?(\d{1,3})([.,]0*)?"
+)
+
+
+def keep_games(table: Table, shape: tuple[str, str]) -> None:
+    _check_team_count(table, shape)
+    scores = table.headers(*(f"{side}_score" for side in SIDES))
+    called_off = cells.says(table, "status", "called_off") | cells.says(table, "remarks", "called_off")
+    for header in scores:
+        called_off |= table.column(header).map(
+            lambda text: bool(pattern("called_off").match(key(text))), bool
+        )
+    if not table.header("status"):
+        for header in scores:
+            called_off &= np.isnan(table.column(header).map(cells.score))
+    table.leave_out(called_off, "a game that was called off was left out.")
+    exhibition = cells.says(table, "stage", "exhibition")
+    if header := table.header("week"):
+        exhibition |= table.column(header).map(
+            lambda text: (
+                len(text) > 1 and bool(pattern("exhibition").match(key(text))) and not text[0].isdigit()
+            ),
+            bool,
+        )
+    table.leave_out(exhibition, "preseason and exhibition games were left out.")
+
+    teams = table.headers(*shape)
+    nameless = [table.column(header).map(lambda text: not text, bool) for header in teams]
+    no_game = np.any(
+        [
+            table.column(header).map(lambda text: bool(pattern("no_game").match(key(text))), bool)
+            for header in teams + table.headers("date", "week", "game_number")
+        ],
+        axis=0,
+    )
+    scored = np.any([cells.filled(table, header) for header in scores] or [no_game & False], axis=0)
+    # TBA and TBD are also codes for Tampa Bay, but a team that is still to be decided has no score.
+    no_game |= ~scored & np.any(
+        [table.column(header).map(lambda text: text.upper() in ("TBA", "TBD"), bool) for header in teams],
+        axis=0,
+    )
+    dated = cells.filled(table, header) if (header := table.header("date")) else ~np.all(nameless, axis=0)
+    for header, blank in zip(teams, nameless, strict=True):
+        table.refuse(
+            blank & scored & dated & ~no_game, header, "names no team. Fill it in, or remove the row."
+        )
+    _check_short_rows(
+        table, scored | (not scores and len(teams) == 1), np.any(nameless, axis=0) & dated & ~no_game
+    )
+    table.leave_out(
+        no_game | np.any(nameless, axis=0),
+        "a row that is not a game, such as a bye or a total, was left out.",
+    )
+    if not len(table.rows):
+        raise DataError(
+            f"{table.name}: there are no games in it. It needs a row for each game, with its teams."
+        )
+
+
+def _check_team_count(table: Table, shape: tuple[str, str]) -> None:
+    """A first, cheap count, so that a huge file is refused before its cells are read."""
+    spans = table.headers("season") or table.headers("date")
+    for header in table.headers(*shape):
+        names = table.cells[header][:50_000]
+        if pc.count_distinct(names).as_py() > limits.MAX_TEAMS:
+            years = pd.Series(
+                table.cells[spans[0]][:50_000].to_pylist() if spans else "", index=range(len(names))
+            )
+            teams = pd.Series(names.to_pylist()).str.strip().str.lower()
+            seasons = (
+                years if table.header("season") else years.str.extract(r"((?:18|19|20)\d\d)")[0].fillna("")
+            )
+            # A calendar year can hold the ends of two seasons.
+            limits.check_teams(
+                table.name, teams.groupby(seasons).nunique().max() // (1 if table.header("season") else 2)
+            )
+
+
+def _check_short_rows(table: Table, has_figures: Bools, lacks_team: Bools) -> None:
+    """A fixture may stop after its teams; in any other short row, nobody knows which cell is missing."""
+    wrong = np.isin(table.rows, table.short_rows) & (has_figures | lacks_team)
+    if wrong.any():
+        raise ragged(table, int(table.rows[wrong.argmax()]), "fewer cells than the header")
+
+
+def read_site(table: Table, shape: tuple[str, str]) -> tuple[Floats, Bools]:
+    """1 where the row's first side is at home, -1 where it is away, 0 if unknown; and the neutral sites."""
+    marks = np.full(len(table.rows), nan)
+    if header := table.header("site"):
+        column = table.column(header)
+        marks = column.map(_site)
+        table.refuse(
+            np.isnan(marks) & cells.filled(table, header),
+            header,
+            "is not home, away or neutral. Write H, A or N.",
+        )
+        # Where only the trips are marked, an empty cell is a home game.
+        marks[np.isnan(marks)] = nan if (marks == 1).any() else 1
+    neutral = marks == 0
+    if header := table.header("neutral"):
+        neutral |= cells.flags(table, header)
+    return np.ones(len(marks)) if shape[0] == "home" else np.nan_to_num(marks), neutral
+
+
+def _site(text: str) -> float:
+    word = key(text) or text
+    if word in words("neutral"):
+        return 0
+    if word in words("at_home") | words("yes"):
+        return 1
+    return -1 if word in words("away") | words("no") else nan
+
+
+def read_stage(table: Table) -> tuple[Floats, Floats, Floats]:
+    """Each row's week; the place of a named playoff round among the rounds; and 1, 0 or NaN for playoffs."""
+    weeks, rounds, playoff = np.full((3, len(table.rows)), nan)
+    if header := table.header("week"):
+        column = table.column(header)
+        weeks = column.map(lambda text: int(match[1]) if (match := _NUMBERED_WEEK.fullmatch(text)) else nan)
+        named = np.isnan(weeks) & cells.says(table, "week", "playoff")
+        table.note(f'"{header}" is not a week.', np.isnan(weeks) & ~named & cells.filled(table, header))
+        if named.any():
+            rounds, playoff = np.where(named, column.codes, nan), named.astype(float)
+    flagged = [cells.flags(table, header) for header in table.headers("playoff")]
+    flagged += [~cells.flags(table, header) for header in table.headers("regular")]
+    if table.header("stage"):
+        flagged.append(cells.says(table, "stage", "playoff") & ~cells.says(table, "stage", "regular"))
+    if flagged:
+        playoff = np.any([*flagged, playoff == 1], axis=0).astype(float)
+    return weeks, rounds, playoff
+
+
+def read_score(table: Table, header: str) -> Floats:
+    scores = cells.whole_numbers(table, header, "a score", cells.score)
+    scores[cells.says(table, "status", "not_played")] = nan
+    return scores
+
+
+def check_scores(table: Table, first: Floats, second: Floats, shape: tuple[str, str]) -> None:
+    """Refuses half a result, and turns round one that is written winner first, as in "L 24-17"."""
+    headers = table.headers(*(f"{side}_score" for side in SIDES))
+    if len(headers) == 1 and not (np.isnan(first).all() and np.isnan(second).all()):
+        raise DataError(
+            f"{table.name}: \"{headers[0]}\" has one side's score, and no column has the other's. Add it, or say "
+            f'which it is with columns={{"its header": "{shape[int(np.isnan(second).all())]}_score"}}.'
+        )
+    for header in headers:
+        half = (np.isnan(first) != np.isnan(second)) & ~cells.filled(table, header)
+        table.refuse(half, header, "leaves the game with one score. Give both, or neither for a coming game.")
+    if shape[0] == "winner" and headers:
+        table.refuse(
+            first < second, headers[0], "gives the winner fewer points than the loser. Correct the row."
+        )
+    if shape[0] == "team" and (outcome := table.header("outcome")) and headers:
+        won = table.column(outcome).map(lambda text: {"w": 1, "l": -1}.get(text[:1].lower(), 0))
+        backwards = won * (first - second) < 0
+        if (first[won != 0] >= second[won != 0]).all():
+            first[backwards], second[backwards] = second[backwards], first[backwards]
+        else:
+            table.note(f'"{outcome}" disagrees with the score, which was kept.', backwards)

@@ -1,0 +1,117 @@
+"""The two teams of each row, and which of them a column such as "winner's points" is about."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from math import nan
+
+import numpy as np
+import pandas as pd
+
+from sportsreg_core.errors import DataError
+from sportsreg_core.estimate import Floats, Ints
+from sportsreg_core.games.reading.layouts import key, side_words
+from sportsreg_core.games.reading.names import Names
+from sportsreg_core.games.reading.roles import SHAPES
+from sportsreg_core.games.reading.table import Table, Texts
+
+
+@dataclass(frozen=True)
+class Sides:
+    table: Table
+    shape: tuple[str, str]
+    first: Texts
+    second: Texts
+    site: Floats
+    seasons: Floats
+    names: Names
+    mirror: Ints | None
+    """Where every game has a row for each team: the position of the other one."""
+
+    def direction(self, side: str) -> Floats:
+        """1 where `side` is the row's first team, -1 where it is the second, NaN where nothing says."""
+        pair = next(pair for pair in SHAPES if side in pair)
+        sign = 1 if side == pair[0] else -1
+        if pair == self.shape:
+            return np.full(len(self.first), float(sign))
+        if header := self.table.header(pair[0]):
+            return sign * self.which(self.table.text(header))
+        if header := self.table.header(pair[1]):
+            return -sign * self.which(self.table.text(header))
+        return sign * np.where((self.site != 0) & (pair[0] == "home"), self.site, nan)
+
+    def which(self, typed: Texts) -> Floats:
+        """1 where a cell names the first team, by name or as "home" or "away"; -1 for the second."""
+        rows, distinct = pd.factorize(typed)
+        homes = np.array(
+            [(key(text) in side_words("home")) - (key(text) in side_words("away")) for text in distinct]
+        )
+        teams = self.names.resolve(typed, self.seasons)
+        by_site = np.where(homes[rows] * self.site != 0, homes[rows] * self.site, nan)
+        return np.where(teams == self.first, 1, np.where(teams == self.second, -1, by_site))
+
+    def pair(self, field: str, read: Callable[[Table, str], Floats]) -> tuple[Floats, Floats]:
+        """A field such as "score" for the first and the second team, whichever sides the file gives it for."""
+        first, second = np.full((2, len(self.first)), nan)
+        for side in (side for pair in sorted(SHAPES, key=self.shape.__eq__) for side in pair):
+            if header := self.table.header(f"{side}_{field}"):
+                values, direction = read(self.table, header), self.direction(side)
+                first, second = (
+                    np.where(direction == 1, values, first),
+                    np.where(direction == -1, values, second),
+                )
+        return first, second
+
+
+def pair_rows(table: Table, site: Floats, days: Floats) -> Ints | None:
+    """For rows that name no opponent: the other row of each game, by its id or else as the next row."""
+    count = len(table.rows)
+    header = table.header("game_id")
+    if (
+        header
+        and (sizes := np.bincount(codes := table.column(header).codes))[codes].mean() > 1.5
+        and sizes.max() < 8
+    ):
+        table.refuse(
+            sizes[codes] != 2, header, "is not on exactly two rows. Give each game a row for each team."
+        )
+        order = np.argsort(codes, kind="stable")
+    elif table.header("site") and table.header("team_score") and count > 1:
+        order = np.arange(count)
+        left, right = order[: count - 1 : 2], order[1::2]
+        teams = table.text(table.header("team") or "")
+        fits = (site[left] == -site[right]) & (teams[left] != teams[right])
+        fits &= np.nan_to_num(days[left]) == np.nan_to_num(days[right])
+        if not fits[0] or not (fits[:4].all() or table.layout.name):
+            return None
+        if not fits.all() or count % 2:
+            row = table.rows[left[fits.argmin()] if not fits.all() else -1]
+            raise DataError(
+                f"{table.name}, row {row}: the next row is not this team's opponent. "
+                "Keep each game's two rows together, or add an opponent column."
+            )
+    else:
+        return None
+    mirror = np.empty(count, dtype=np.int64)
+    mirror[order[::2]], mirror[order[1::2]] = order[1::2], order[::2]
+    return mirror
+
+
+def find_mirror(first: Texts, second: Texts, days: Floats) -> Ints | None:
+    """For rows that name the opponent: the other row of each game, or the row itself if there is none."""
+    rows = {row: at for at, row in enumerate(zip(first, second, np.nan_to_num(days), strict=True))}
+    others = zip(second, first, np.nan_to_num(days), strict=True)
+    mirror = np.array([rows.get(row, at) for at, row in enumerate(others)])
+    return mirror if np.mean(mirror != np.arange(len(mirror))) > 0.9 else None
+
+
+def mend_own_opponents(table: Table, first: Texts, second: Texts, days: Floats) -> None:
+    """Where a publisher gives a team's other code as its opponent, the real opponent's row still names it."""
+    own = first == second
+    if own.any():
+        named_by = dict(zip(zip(second[~own], days[~own], strict=True), first[~own], strict=True))
+        second[own] = [
+            named_by.get(row, "an unknown team") for row in zip(first[own], days[own], strict=True)
+        ]
+        table.note(
+            "a team is listed as its own opponent; the real one was taken from the other team's row.", own
+        )

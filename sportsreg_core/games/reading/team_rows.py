@@ -1,0 +1,147 @@
+"""Tables with no opponents: each team's figures game by game, and standings."""
+
+from collections.abc import Sequence
+from math import nan
+
+import numpy as np
+import pandas as pd
+
+from sportsreg_core.errors import DataError
+from sportsreg_core.games.assemble import assemble_team_rows
+from sportsreg_core.games.league import League
+from sportsreg_core.games.reading import cells, limits
+from sportsreg_core.games.reading.choices import Question
+from sportsreg_core.games.reading.names import Names
+from sportsreg_core.games.reading.parts import Part
+from sportsreg_core.games.reading.seasons import UNNAMED_SEASON, read_calendar
+from sportsreg_core.games.reading.table import Table
+
+
+def is_standings(table: Table) -> bool:
+    return all(map(table.header, ("team", "wins", "losses"))) and not table.header("opponent")
+
+
+def read_standings(table: Table, names: Names) -> pd.DataFrame:
+    """season, team, wins, losses, ties. A loss in overtime is a loss."""
+    seasons, _, eras = read_calendar(table, names.sport)
+    counts = {}
+    for role in ("wins", "losses", "ties", "overtime_losses"):
+        header = table.header(role)
+        counts[role] = (
+            cells.whole_numbers(table, header, "a number of games") if header else np.zeros(len(eras))
+        )
+        if header and role in ("wins", "losses"):
+            table.refuse(np.isnan(counts[role]), header, "is not a number of games. Fill it in.")
+    team = table.header("team") or ""
+    standings = pd.DataFrame(
+        {
+            "season": np.nan_to_num(seasons, nan=UNNAMED_SEASON).astype(int),
+            "team": names.resolve(table.text(team), eras),
+            "wins": counts["wins"].astype(int),
+            "losses": (counts["losses"] + np.nan_to_num(counts["overtime_losses"])).astype(int),
+            "ties": np.nan_to_num(counts["ties"]).astype(int),
+        }
+    )
+    repeated = standings.duplicated().to_numpy()
+    table.note("an exact repeat of an earlier row was dropped.", repeated)
+    twice = standings.duplicated(["season", "team"]).to_numpy() & ~repeated
+    table.refuse(twice, team, "has two different records in one season. Keep one, or add a season column.")
+    limits.check_teams(table.name, standings[~repeated].groupby("season").size().max())
+    return standings[~repeated]
+
+
+def league_of_team_rows(name: str, parts: Sequence[Part], sport: str | None) -> League:
+    """A league with no games. Tables about the same team's same game are put side by side."""
+    frames = [_frame(part) for part in parts]
+    rows = pd.concat(frames).groupby(["season", "team", "order"], sort=False).first().reset_index()
+    limits.check_teams(name, rows.groupby("season")["team"].nunique().max())
+    rows["game_number"] = rows.pop("order")
+    if rows["date"].notna().all():
+        rows["game_number"] = rows.groupby(["season", "team"])["date"].rank(method="first")
+    rows["week"] = rows["week"].fillna(rows["game_number"])
+    return assemble_team_rows(name, rows.astype({"playoff": bool}), sport=sport)
+
+
+def _frame(part: Part) -> pd.DataFrame:
+    table, facts = part.table, part.facts
+    if not part.stats[0] and not part.played.any():
+        raise DataError(
+            f"{table.name}: there are no games in it, only teams. Add an opponent and the scores, "
+            "or a game number and a column of figures."
+        )
+    if np.isnan(facts["season"]).all():
+        table.assumed["season"] = UNNAMED_SEASON
+    rows = pd.DataFrame(
+        {
+            "season": np.nan_to_num(facts["season"], nan=UNNAMED_SEASON), "team": facts["home"],
+            "date": pd.to_datetime(facts["day"], unit="D").as_unit("ns"), "week": facts["week"],
+            "playoff": facts["playoff"] == 1, "points_for": facts["home_score"],
+            "points_against": facts["away_score"], **part.stats[0],
+            **{f"opp_{name}": values for name, values in part.stats[1].items()},
+        }
+    )  # fmt: skip
+    if part.has_games:
+        rows["opponent"] = facts["away"]
+    role = next(
+        (role for role in ("number", "day", "week") if role in facts and not np.isnan(facts[role]).any()),
+        None,
+    )
+    rows["order"] = facts[role] if role else rows.groupby(["season", "team"]).cumcount() + 1
+    repeated = rows.duplicated().to_numpy()
+    table.note("an exact repeat of an earlier row was dropped.", repeated)
+    rows = rows[~repeated]
+    twice = rows.duplicated(["season", "team", "order"], keep=False)
+    choice = table.choices.get("repeats", None if role == "number" else "both")
+    if twice.any() and choice is None:
+        one = rows[twice].groupby(["season", "team", "order"], sort=False).ngroup() == 0
+        first, last = table.rows[one.index[one][:2]]
+        cause = f"rows {first} and {last} conflict: they have the same team and game number, and different figures."
+        ways = {"first": "keep the earlier row", "last": "keep the later row", "both": "they are two games"}
+        raise Question(table.name, cause, "repeats", ways)
+    if twice.any() and choice == "both":
+        rows["order"] = rows.groupby(["season", "team"])["order"].rank(method="first")
+    elif twice.any():
+        table.note(
+            f"these rows give one game different figures; the {choice} was kept.",
+            twice.index[twice].to_numpy(),
+        )
+        rows = rows.drop_duplicates(["season", "team", "order"], keep="last" if choice == "last" else "first")
+    return rows
+
+
+def find_opponents(part: Part, league: League) -> None:
+    """Fill in the game that each of the part's rows is about, from its team and its date, week or number."""
+    table, facts = part.table, part.facts
+    known = league.team_games.assign(day=lambda rows: (rows["date"] - pd.Timestamp(0)).dt.days.astype(float))
+    keys = {"day": "day", "week": "week", "number": "game_number"}
+    by = next((fact for fact in keys if not np.isnan(facts.get(fact, nan)).all()), None)
+    if by is None:
+        raise DataError(
+            f"{table.name}: it cannot be joined to games without a date, a week or a game number. Add one."
+        )
+    if np.isnan(facts["season"]).any():
+        if len(league.season_labels) > 1:
+            raise Question(table.name, "it has no dates or season. Which season is it?", "season")
+        facts["season"][:] = league.season_labels[0]
+    index = pd.MultiIndex.from_arrays(
+        [known["season"].astype(float), known["team"], known[keys[by]].astype(float)]
+    )
+    single = ~index.duplicated(keep=False)
+    at = index[single].get_indexer(pd.MultiIndex.from_arrays([facts["season"], facts["home"], facts[by]]))
+    if (at < 0).all():
+        raise DataError(
+            f"{table.name}: none of its rows matches a game in the other data. Check its seasons and team names."
+        )
+    table.leave_out(at < 0, "no game was found to match, so they were left out.")
+    found = known[single].iloc[at[at >= 0]]
+    part.stats = (
+        {name: values[at >= 0] for name, values in part.stats[0].items()},
+        {name: values[at >= 0] for name, values in part.stats[1].items()},
+    )
+    unknown = np.full(len(found), nan)
+    part.facts = {name: values[at >= 0] for name, values in facts.items()} | {
+        "away": found["opponent"].to_numpy(object), "day": found["day"].to_numpy(), "week": found["week"].to_numpy(float),
+        "site": np.zeros(len(found)), "home_score": unknown, "away_score": unknown,
+    }  # fmt: skip
+    for line in part.lines:
+        line.values = line.values[at >= 0]
