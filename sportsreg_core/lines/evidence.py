@@ -88,7 +88,7 @@ def _starters(names: "pd.Series[str]", teams: Ints) -> Ints:
 
 def _rest(days: "pd.Series[float]", team_seasons: Ints, complete: bool) -> Floats:
     # One team's log does not say when its opponents last played.
-    return days.groupby(team_seasons).diff().to_numpy(float) if complete else np.full(len(days), np.nan)
+    return np.where(complete, days.groupby(team_seasons).diff(), np.nan)
 
 
 def _backup(played: Floats, team_seasons: Ints, quarterbacks: Ints) -> Floats:

@@ -102,37 +102,42 @@ class Ratings:
             squares, count = squares + NOISE_PRIOR_GAMES * guess**2, count + NOISE_PRIOR_GAMES
         return self._average(list(squares.T), slates) / np.where(count > 0, count, np.nan)
 
-    def going_into(self, season: int, teams: Ints, slates: Ints) -> tuple[Floats, Floats]:
-        """Rating and variance (in multiples of `noise`) of each team number at the slate beside it.
+    def going_into(self, seasons: Ints, teams: Ints, slates: Ints) -> tuple[Floats, Floats]:
+        """Rating and variance (in multiples of `noise`) for each season, team number and slate.
 
         These ratings are not centred, so only their differences mean anything.
         """
-        evidence, span = self.evidence, int(self.evidence.slates[-1]) + 2
-        rows = np.flatnonzero(np.repeat(self._played & (evidence.seasons == season), 2))
-        keys = evidence.teams.ravel()[rows] * span + evidence.slates[rows // 2]
-        order = np.argsort(keys, kind="stable")
-        # The leading -1 is found by any team that has yet to play.
-        keys, rows = np.append(-1, keys[order]), np.append(0, rows[order])
-        latest = np.searchsorted(keys, teams * span + slates) - 1
-        has_played = (keys[latest] // span == teams)[:, None]
-        opening = int(np.searchsorted(np.unique(evidence.seasons), season))
+        keys, rows = self._results_by_team
+        latest = (
+            np.searchsorted(keys, teams * self._slate_count + np.minimum(slates, self._slate_count - 1)) - 1
+        )
+        row = rows[latest]
+        has_played = (keys[latest] // self._slate_count == teams) & (
+            self.evidence.seasons[row // 2] == seasons
+        )
+        opening = np.searchsorted(np.unique(self.evidence.seasons), seasons)
         states = [
-            np.where(has_played, run.after[rows[latest]], run.openings[opening, teams]) for run in self.runs
+            np.where(has_played[:, None], run.after[row], run.openings[opening, teams]) for run in self.runs
         ]
         return self._mix(states, slates)
+
+    def average_team(self, season: int, slates: Ints) -> Floats:
+        """The mean of the season's uncentred ratings going into each of `slates`."""
+        teams = self._teams_in(season)
+        distinct, place = np.unique(slates, return_inverse=True)
+        at = np.repeat(distinct, len(teams))
+        rating, _ = self.going_into(np.full(len(at), season), np.tile(teams, len(distinct)), at)
+        return np.asarray(rating.reshape(len(distinct), -1).mean(axis=1)[place])
 
     def coming_out_of(self, rows: Ints) -> tuple[Floats, Floats]:
         """As `going_into`, just after the games at these positions in `league.team_games`."""
         return self._mix([run.after[rows] for run in self.runs], self.evidence.slates[rows // 2])
 
-    def pace(self, slates: Ints) -> tuple[Floats, Floats]:
-        """The `keep` and `drift` of a team's rating, as judged going into each of `slates`."""
-        keep, drift = (
-            self._weights(slates) @ [(each.team.keep, each.team.drift) for each in self.settings]
-        ).T
-        return keep, drift
+    def drift(self, slates: Ints) -> Floats:
+        """The variance that a game adds to a rating, as judged going into each of `slates`."""
+        return np.asarray(self._weights(slates) @ [each.team.drift for each in self.settings])
 
-    def teams_in(self, season: int) -> Ints:
+    def _teams_in(self, season: int) -> Ints:
         return np.unique(self.evidence.teams[self.evidence.seasons == season])
 
     def _tables(self, season: int, slates: Ints) -> pd.DataFrame:
@@ -140,11 +145,10 @@ class Ratings:
         slates = slates[~np.isnan(self.noise(slates))]
         if not len(slates):
             raise MissingData("There are no earlier results to rate the teams on.")
-        teams = self.teams_in(season)
+        teams = self._teams_in(season)
         at = np.repeat(slates, len(teams))
-        rating, variance = self.going_into(season, np.tile(teams, len(slates)), at)
-        by_slate = rating.reshape(len(slates), -1)
-        rating = (by_slate - by_slate.mean(axis=1, keepdims=True)).ravel()
+        rating, variance = self.going_into(np.full(len(at), season), np.tile(teams, len(slates)), at)
+        rating = rating - self.average_team(season, at)
         sd = np.sqrt(variance * self.noise(at))
         half = z_score(BAND_LEVEL) * sd
         names = np.tile(np.array(self.evidence.team_names, dtype=object)[teams], len(slates))
@@ -166,6 +170,20 @@ class Ratings:
     def _played(self) -> Bools:
         return ~np.isnan(self.evidence.margins)
 
+    @property
+    def _slate_count(self) -> int:
+        """One more than the last slate can be asked about: the time after every game."""
+        return int(self.evidence.slates[-1]) + 2
+
+    @cached_property
+    def _results_by_team(self) -> tuple[Ints, Ints]:
+        """Played rows of `team_games` by team and then slate, after the sorted keys that find them."""
+        rows = np.flatnonzero(np.repeat(self._played, 2))
+        keys = self.evidence.teams.ravel()[rows] * self._slate_count + self.evidence.slates[rows // 2]
+        order = np.argsort(keys, kind="stable")
+        # The leading -1 is found by a team that has yet to play.
+        return np.append(-1, keys[order]), np.append(0, rows[order])
+
     def _surprises(self, slates: Ints, window: int | None = None) -> tuple[Floats, Floats]:
         """Over earlier games: each run's sum of squared standardised errors, and their number."""
         when = self.evidence.slates[self._played]
@@ -181,7 +199,7 @@ class Ratings:
     @cached_property
     def _weights_by_slate(self) -> Floats:
         """Each run's posterior probability: its normal likelihood with the unknown noise integrated out."""
-        slates = np.arange(self.evidence.slates[-1] + 2)
+        slates = np.arange(self._slate_count)
         squares, count = self._surprises(slates)
         variances = np.column_stack([run.variances for run in self.runs])[self._played]
         widths = earlier_sum(np.log(variances), self.evidence.slates[self._played], slates)
@@ -190,7 +208,7 @@ class Ratings:
         return np.asarray(weights / weights.sum(axis=1, keepdims=True))
 
     def _weights(self, slates: Ints) -> Floats:
-        return self._weights_by_slate[np.minimum(slates, len(self._weights_by_slate) - 1)]
+        return self._weights_by_slate[np.minimum(slates, self._slate_count - 1)]
 
     def _average(self, by_run: list[Floats], slates: Ints) -> Floats:
         return np.asarray((np.column_stack(by_run) * self._weights(slates)).sum(axis=1))

@@ -1,0 +1,32 @@
+from sportsreg_core.lines.yards import has_yards
+from sportsreg_ui import frame
+from sportsreg_ui.views.model_builder.own_model import own_model
+from sportsreg_ui.views.model_builder.power_ratings import power_ratings
+from sportsreg_ui.views.model_builder.yards import yards_to_points
+
+HOW_IT_WORKS = r"""
+**Yards to points.** Regress points on total yards, and feed each team's average yards in earlier games of
+the season through the equation. The difference is the line and the sum is the total.
+
+**Your own** widens that to any stats $x_s$:
+
+$$\text{points} = a + \sum_s b_s\,(\text{league mean}_s + \text{own offence}_s + \text{opposing defence}_s)$$
+
+The equation, the estimates and the home advantage use earlier games only. Points scored, beside other
+stats, get half of the weight. Models are compared on the games that all of them predict.
+
+**Power ratings** are a Kalman filter:
+
+$$\text{margin} = \text{home rating} - \text{away rating} + \text{home advantage} + \text{noise}$$
+
+Each surprise moves a rating in proportion to the doubt about it. Ratings drift during a season and fall
+back between seasons. In the NFL and NBA blowouts count for less and rest counts; in the NFL so do yards and
+the starting quarterback. Those constants were tuned on seasons before 2015, so only later seasons are a
+fair test of them.
+"""
+
+with frame.page("Model builder", "What line would a model make, and is it any good?") as league:
+    yards = {"Yards to points": yards_to_points}
+    others = {"Build your own": own_model, "Power ratings": power_ratings}
+    frame.views("model_builder_view", yards | others if has_yards(league) else others | yards, league)
+    frame.how_it_works(HOW_IT_WORKS)

@@ -1,0 +1,93 @@
+"""The rest of one team's season: doubt about the team, and then the luck of the games left."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from sportsreg_core.errors import SportsRegError
+from sportsreg_core.estimate import Estimate, Floats
+from sportsreg_core.hot_starts.prior import Prior
+
+LEVEL = 0.8
+# How good the team may really be, in SDs from the best guess, and how likely each case is.
+CASES = np.linspace(-5, 5, 41)
+_CASE_WEIGHTS = np.exp(-(CASES**2) / 2) / np.exp(-(CASES**2) / 2).sum()
+
+
+@dataclass(frozen=True, eq=False)
+class Outlook:
+    """Throughout, a tie is half a win."""
+
+    wins: float
+    games_left: int
+    talents: Floats
+    """In each of CASES, the win rate against an average team."""
+    rest_rates: Floats
+    """In each of CASES, the win rate against the teams left to play."""
+    tie_rate: float
+    level: float = LEVEL
+
+    def __post_init__(self) -> None:
+        if not 0 < self.level < 1:
+            raise SportsRegError("An interval's level is a share between 0 and 1, such as 0.8.")
+
+    @property
+    def talent(self) -> Estimate:
+        return self._estimate(self.talents, _CASE_WEIGHTS)
+
+    @property
+    def rest_win_pct(self) -> Estimate:
+        """With no games left, it is the team's talent."""
+        if not self.games_left:
+            return self.talent
+        return self._estimate((self.totals - self.wins) / self.games_left, self.chances)
+
+    @property
+    def final_wins(self) -> Estimate:
+        return self._estimate(self.totals, self.chances)
+
+    @property
+    def totals(self) -> Floats:
+        """The final win totals that `chances` is for, in steps of a half."""
+        return self.wins + np.arange(2 * self.games_left + 1) / 2
+
+    @cached_property
+    def chances(self) -> Floats:
+        """The coefficients of (lose + tie z + win z^2)^games_left, averaged over CASES."""
+        size, rate = 2 * self.games_left + 1, self.rest_rates[:, None]
+        # Ties are likeliest between equals.
+        tie = np.minimum(self.tie_rate, 0.5) * 4 * rate * (1 - rate)
+        z = np.exp(-2j * np.pi * np.fft.rfftfreq(size))
+        one_game = (1 - rate - tie / 2) + tie * z + (rate - tie / 2) * z**2
+        return np.maximum(np.fft.irfft(_CASE_WEIGHTS @ one_game**self.games_left, size), 0)
+
+    def chance_of_reaching(self, total: float) -> float:
+        return min(float(self.chances[self.totals >= total].sum()), 1.0)
+
+    def table(self) -> pd.DataFrame:
+        """Each `total` that is at all likely, with its `chance` and the chance of it `or_more`."""
+        or_more = np.cumsum(self.chances[::-1])[::-1].clip(max=1)
+        table = pd.DataFrame({"total": self.totals, "chance": self.chances, "or_more": or_more})
+        return table[self.chances > 1e-5]
+
+    def _estimate(self, values: Floats, chances: Floats) -> Estimate:
+        """Each value's chance is spread on both sides of it.
+
+        An interval between whole numbers of wins would hold far more than its level.
+        """
+        below = np.cumsum(chances) - chances / 2
+        low, high = np.interp([0.5 - self.level / 2, 0.5 + self.level / 2], below, values).tolist()
+        return Estimate(float(chances @ values), low, high, self.level)
+
+
+def outlook_from_record(
+    wins: float, games: float, games_left: int, prior: Prior, level: float = LEVEL
+) -> Outlook:
+    """Talent is Beta(wins + k / 2, losses + k / 2), whose mean is (wins + k / 2) / (games + k)."""
+    from scipy.special import betaincinv, ndtr
+
+    won, lost = ((side + prior.games / 2) / (1 - prior.tie_rate) for side in (wins, games - wins))
+    talents = betaincinv(won, lost, ndtr(CASES))
+    return Outlook(wins, games_left, talents, talents, prior.tie_rate, level)

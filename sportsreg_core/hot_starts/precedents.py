@@ -1,0 +1,38 @@
+"""The past teams that had the same start, and what became of them."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+
+from sportsreg_core.errors import MissingData
+from sportsreg_core.estimate import Estimate, mean
+from sportsreg_core.games.league import League
+from sportsreg_core.hot_starts.calculator import Record
+from sportsreg_core.hot_starts.results import season_results
+
+
+@dataclass(frozen=True, eq=False)
+class Precedents:
+    teams: pd.DataFrame
+    """Latest first: season, team, the whole season's wins, losses and ties, rest_games and rest_win_pct."""
+    rest_win_pct: Estimate
+    kept_pace: int
+    """How many did at least as well afterwards as in that start."""
+
+
+def same_start(league: League, record: Record) -> Precedents:
+    """Every team that began a season with this record and played on."""
+    results = season_results(league)
+    late = results.number > record.games
+    starts = results.records(results.number <= record.games)[list(Record._fields)].to_numpy()
+    teams = results.records(results.played).assign(
+        rest_games=results.count(late), rest_win_pct=results.mean(results.wins, late)
+    )
+    teams = teams[(starts == record).all(axis=1) & (teams["rest_games"] > 0)]
+    if teams.empty:
+        raise MissingData(
+            f"No team in this data started {record} and played on. Try a record of fewer games."
+        )
+    rest = teams["rest_win_pct"]
+    latest_first = teams.sort_values(["season", "team"], ascending=[False, True])
+    return Precedents(latest_first, mean(rest), int((rest >= record.win_pct).sum()))

@@ -1,0 +1,89 @@
+"""What to believe about a team before its games: that it has already played k of them at .500."""
+
+import tomllib
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cache
+
+import numpy as np
+import pandas as pd
+
+from sportsreg_core.estimate import Estimate
+from sportsreg_core.hot_starts.results import FEWEST_TEAMS, wins_and_games
+from sportsreg_core.shipped import DATA
+
+# How far k may lie from the constant, as an SD of its logarithm.
+_DOUBT_IN_KNOWN_SPORT, _DOUBT_IN_OTHER_SPORT = 0.4, 1.3
+_GRID = np.geomspace(0.5, 2000, 200)
+
+
+@dataclass(frozen=True)
+class Sport:
+    """The defaults, for a league that is not listed, lie in the middle of those that are."""
+
+    prior_games: float = 20
+    season_games: Mapping[str, int] = field(default_factory=dict)
+    overtime_losses: bool = False
+
+    def season_length(self, season: int | None = None) -> int | None:
+        """By default, today's."""
+        lengths = [
+            games for since, games in self.season_games.items() if season is None or int(since) <= season
+        ]
+        return lengths[-1] if lengths else None
+
+
+@cache
+def sports() -> dict[str, Sport]:
+    entries = tomllib.loads((DATA / "hot_starts.toml").read_text(encoding="utf-8"))
+    return {name: Sport(**entry) for name, entry in entries.items()}
+
+
+def sport_constants(sport: str | None) -> Sport:
+    return sports().get(sport or "", Sport())
+
+
+@dataclass(frozen=True)
+class Prior:
+    games: float
+    """k: one game's luck variance over the variance of talent."""
+    tie_rate: float
+    source: str
+    """A sentence on where k came from."""
+    interval: Estimate | None = None
+    """For a k that was estimated."""
+
+
+def constant_prior(sport: str | None) -> Prior:
+    games = sport_constants(sport).prior_games
+    whose = f"the {sport}'s constant" if sport in sports() else "a constant typical of team sports"
+    return Prior(games, 0.0, f"Each record has {games:g} games of .500 added, which is {whose}.")
+
+
+def estimate_prior(records: pd.DataFrame, sport: str | None, level: float = 0.9) -> Prior:
+    """k from the spread of `records` (wins, losses, ties), or the sport's constant if they are too few.
+
+    It is the posterior median under a beta-binomial likelihood and a log-normal prior about the constant.
+    """
+    from scipy.special import betaln
+
+    constant = constant_prior(sport)
+    wins, games = wins_and_games(records)
+    # With one game each, any spread of talent gives the same records.
+    if (games > 1).sum() < FEWEST_TEAMS:
+        return constant
+    tie_rate = float(records["ties"].sum() / (games.sum() + 1))
+    (won, lost), teams = np.unique([wins, games - wins], axis=1, return_counts=True)
+    # Ties make results less variable, so that each game is worth more than one toss of a coin.
+    won, lost, half = (each / (1 - tie_rate) for each in (won, lost, _GRID[:, None] / 2))
+    doubt = _DOUBT_IN_KNOWN_SPORT if sport in sports() else _DOUBT_IN_OTHER_SPORT
+    fit = (betaln(won + half, lost + half) - betaln(half, half)) @ teams
+    fit -= 0.5 * (np.log(_GRID / constant.games) / doubt) ** 2
+    chances = np.exp(fit - fit.max())
+    below = (np.cumsum(chances) - chances / 2) / chances.sum()
+    k, low, high = np.interp([0.5, 0.5 - level / 2, 0.5 + level / 2], below, _GRID).tolist()
+    source = (
+        f"Each record has {k:.0f} games of .500 added ({level:.0%}: {low:.0f} to {high:.0f}), "
+        f"estimated from the spread of {(games > 0).sum():,} records."
+    )
+    return Prior(k, tie_rate, source, Estimate(k, low, high, level))

@@ -1,0 +1,75 @@
+"""Four ways to forecast the rest of a season, scored on what happened."""
+
+import numpy as np
+import pandas as pd
+
+from sportsreg_core.errors import MissingData
+from sportsreg_core.estimate import Floats, mean
+from sportsreg_core.games.league import League
+from sportsreg_core.hot_starts.prior import estimate_prior, sport_constants, sports
+from sportsreg_core.hot_starts.results import FEWEST_TEAMS, Results, check_games, season_results
+from sportsreg_core.hot_starts.strength import matchups, strength_after
+from sportsreg_core.lines.ratings import Ratings
+
+REPEAT, TEXTBOOK, ADD_GAMES, OURS = "Repeat it", "Textbook shrinkage", "Add k games", "Ours"
+
+
+def rest_forecasts(ratings: Ratings, after: int) -> pd.DataFrame:
+    """A row for each team-season that went past game `after`: season, team, `actual` and each method.
+
+    No method sees a game that it forecasts. In a season in progress the rest is the games played so far.
+    """
+    from scipy.special import ndtr
+
+    check_games(after, 1)
+    results = season_results(ratings.league)
+    early, late = results.number <= after, results.number > after
+    start = results.mean(results.wins, early)
+    k = _prior_games(ratings.league, results)
+    add_games = (after * start + k / 2) / (after + k)
+
+    strength = strength_after(ratings, results, early)
+    games = matchups(ratings, results, strength, late)
+    chances = np.zeros(len(late))
+    chances[late] = ndtr(games.edge / np.sqrt(1 + games.doubt**2))
+    ours = np.where(strength.rated, results.mean(chances, late), add_games)
+
+    luck = (results.mean(results.wins**2, early) - start**2) / after
+    by_season = pd.DataFrame({"start": start, "luck": luck}).groupby(results.owners["season"])
+    centre, variance = by_season["start"].transform("mean"), by_season["start"].transform("var")
+    share = (1 - by_season["luck"].transform("mean") / variance).clip(0, 1).fillna(0)
+    methods = {REPEAT: start, TEXTBOOK: centre + share * (start - centre), ADD_GAMES: add_games, OURS: ours}
+    return results.owners.assign(actual=results.mean(results.wins, late), **methods).dropna(subset="actual")
+
+
+def score_forecasts(forecasts: pd.DataFrame, first_season: int, last_season: int) -> pd.DataFrame:
+    """By method: `rmse` with its 95% interval `low` to `high`, and the number of `teams`.
+
+    `against_ours` is "worse" or "better" where the paired difference in squared error is clear of zero.
+    """
+    scored = forecasts[forecasts["season"].between(first_season, last_season)]
+    if len(scored) < FEWEST_TEAMS:
+        raise MissingData(
+            f"Scoring forecasts takes at least {FEWEST_TEAMS} teams that played on after that start, "
+            f"and these seasons have {len(scored)}."
+        )
+    squares = {name: (scored[name] - scored["actual"]) ** 2 for name in (REPEAT, TEXTBOOK, ADD_GAMES, OURS)}
+    rows = {}
+    for name, errors in squares.items():
+        error, extra = mean(errors), mean(errors - squares[OURS])
+        verdict = "worse" if extra.low > 0 else "better" if extra.high < 0 else "too close to call"
+        ends = np.sqrt(np.maximum([error.value, error.low, error.high], 0))
+        rows[name] = (*ends, len(scored), "" if name == OURS else verdict)
+    return pd.DataFrame.from_dict(
+        rows, orient="index", columns=["rmse", "low", "high", "teams", "against_ours"]
+    )
+
+
+def _prior_games(league: League, results: Results) -> Floats:
+    """The sport's constant k or, without one, what the earlier seasons say."""
+    if league.sport in sports():
+        return np.full(len(results.owners), sport_constants(league.sport).prior_games)
+    records = results.records(results.played)
+    seasons, place = np.unique(records["season"], return_inverse=True)
+    by_season = [estimate_prior(records[records["season"] < season], None).games for season in seasons]
+    return np.array(by_season)[place]

@@ -1,0 +1,161 @@
+"""The textbook view: cut every season after n games, and compare the start with the rest."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from sportsreg_core.errors import MissingData, SportsRegError
+from sportsreg_core.estimate import Estimate, Floats, mean
+from sportsreg_core.games.league import League
+from sportsreg_core.hot_starts.results import FEWEST_TEAMS, Results, check_games, season_results
+from sportsreg_core.lines.regression import StraightLine, fit_line
+
+Measure = Literal["win_pct", "margin"]
+LEVEL = 0.9
+_MOST_CUTS = 60
+
+
+@dataclass(frozen=True, eq=False)
+class Split:
+    """rest = intercept + slope x start, over the team-seasons that went on past the cut."""
+
+    first: int
+    teams: pd.DataFrame
+    """season, team, start, rest and rest_games."""
+    line: StraightLine
+    variance: float
+    """Of the starts, between teams."""
+    luck: float
+    """The textbook's luck variance: the mean of p(1 - p) / n, or the like for ties and margins."""
+    unbiased_luck: float
+    """The same from each team's whole season, with Bessel's correction, which the textbook lacks."""
+
+    @property
+    def slope(self) -> float:
+        return self.line.slope
+
+    @property
+    def intercept(self) -> float:
+        return self.line.intercept
+
+    @property
+    def r(self) -> float:
+        return self.line.r
+
+    @property
+    def talent_share(self) -> float:
+        """The textbook's (variance - luck) / variance. It runs high in short starts: see `real_share`."""
+        return max(0.0, 1 - self.luck / self.variance)
+
+    def real_share(self, level: float = LEVEL) -> Estimate:
+        """The talent share with unbiased luck; the interval is the chi-squared one of `variance`."""
+        from scipy.special import chdtri
+
+        freedom = len(self.teams) - 1
+        ratios = np.array([freedom, *chdtri(freedom, [0.5 - level / 2, 0.5 + level / 2])]) / freedom
+        value, low, high = np.clip(1 - ratios * self.unbiased_luck / self.variance, 0, 1).tolist()
+        return Estimate(value, low, high, level)
+
+    def prior_games(self, level: float = LEVEL) -> Estimate:
+        """k = n (1 - share) / share: the average games to add to a start; infinite if all is luck."""
+        share = self.real_share(level)
+        value, low, high = (
+            self.first * (1 - real) / real if real else np.inf
+            for real in (share.value, share.high, share.low)
+        )
+        return Estimate(value, low, high, level)
+
+    @property
+    def all_luck(self) -> bool:
+        """Whether luck alone could have spread the starts this far."""
+        return self.real_share().low == 0
+
+    @property
+    def repeat_rmse(self) -> float:
+        """The error of "they repeat it"."""
+        return float(np.sqrt(np.mean((self.teams["rest"] - self.teams["start"]) ** 2)))
+
+    @property
+    def shrunk_rmse(self) -> float:
+        """The error of mean + talent_share x (start - mean)."""
+        start = self.teams["start"]
+        shrunk = start.mean() + self.talent_share * (start - start.mean())
+        return float(np.sqrt(np.mean((self.teams["rest"] - shrunk) ** 2)))
+
+    def tiers(self, count: int = 5) -> pd.DataFrame:
+        """Teams grouped by start, worst first: their number, mean `start`, and mean `rest` with its interval.
+
+        Equal starts stay together, so there can be fewer tiers than `count`.
+        """
+        place = (self.teams["start"].rank() - 0.5) / len(self.teams)
+        rows = []
+        for _, tier in self.teams.groupby((place * count).astype(int)):
+            rest = mean(tier["rest"], LEVEL)
+            low, high = (rest.low, rest.high) if len(tier) > 1 else (np.nan, np.nan)
+            rows.append((len(tier), tier["start"].mean(), rest.value, low, high))
+        return pd.DataFrame(rows, columns=["teams", "start", "rest", "low", "high"])
+
+
+def split_season(league: League, first: int, measure: Measure = "win_pct") -> Split:
+    """Regress each team's rest of the season on its `first` games, pooling the league's seasons.
+
+    Playoffs are left out and a tie is half a win. A season in progress counts as far as it has gone.
+    """
+    check_games(first, 1)
+    results = season_results(league)
+    return _split(results, _values(results, measure), first)
+
+
+def sweep_splits(league: League, measure: Measure = "win_pct") -> pd.DataFrame:
+    """By `first`: `slope` with `low` and `high`, the textbook's `talent_share`, `real_share` and `teams`."""
+    results = season_results(league)
+    values, games = _values(results, measure), results.count(results.played)
+    last = max(int(np.median(games[games > 0])) - 1, 1)
+    rows, reasons = {}, []
+    for first in np.unique(np.linspace(1, last, _MOST_CUTS).round().astype(int)).tolist():
+        try:
+            split = _split(results, values, first)
+        except MissingData as reason:
+            reasons.append(reason)
+            continue
+        slope, real = split.line.slope_interval(LEVEL), split.real_share().value
+        rows[first] = (slope.value, slope.low, slope.high, split.talent_share, real, len(split.teams))
+    if not rows:
+        raise reasons[0]
+    columns = ["slope", "low", "high", "talent_share", "real_share", "teams"]
+    return pd.DataFrame.from_dict(rows, orient="index", columns=columns).rename_axis("first")
+
+
+def _values(results: Results, measure: Measure) -> Floats:
+    if measure not in ("win_pct", "margin"):
+        raise SportsRegError('The measure is "win_pct" or "margin".')
+    return results.wins if measure == "win_pct" else results.margins
+
+
+def _split(results: Results, values: Floats, first: int) -> Split:
+    early, late = results.number <= first, results.number > first
+    rest_games = results.count(late)
+    went_on = rest_games > 0
+    if went_on.sum() < FEWEST_TEAMS:
+        raise MissingData(
+            f"Comparing starts with what followed takes at least {FEWEST_TEAMS} teams that have played "
+            f"past game {first}, and this data has {went_on.sum()}."
+        )
+    start, rest = results.mean(values, early)[went_on], results.mean(values, late)[went_on]
+    if np.ptp(start) == 0:
+        raise MissingData(f"Every team stood level after game {first}, so there is no start to compare.")
+    within_start, within_season = (
+        (results.mean(values**2, games) - results.mean(values, games) ** 2)[went_on]
+        for games in (early, results.played)
+    )
+    season_games = first + rest_games[went_on]
+    return Split(
+        first=first,
+        teams=results.owners[went_on].assign(start=start, rest=rest, rest_games=rest_games[went_on]),
+        line=fit_line(start, rest),
+        variance=float(start.var(ddof=1)),
+        luck=float(within_start.mean() / first),
+        unbiased_luck=float(np.mean(within_season * season_games / (season_games - 1)) / first),
+    )

@@ -1,0 +1,181 @@
+"""Models that users build: an equation from stats to points, fed with each side's expected stats."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from itertools import combinations_with_replacement
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from sportsreg_core.errors import MissingData, SportsRegError
+from sportsreg_core.estimate import Floats, Ints
+from sportsreg_core.games.league import League
+from sportsreg_core.games.metrics import Metric, available_metrics, observe
+from sportsreg_core.lines.earlier import earlier_sum
+
+Sides = Literal["offence", "defence", "both"]
+Estimates = Mapping[str, pd.DataFrame]
+"""By stat: `league_mean`, `offence` and `opponent_defence` before each row of `team_games`."""
+
+POINTS = "points_per_game"
+MOST_STATS = 8
+# Scoring changes over the years, so equations are fitted on this many of the latest team-games.
+_WINDOW = 2500
+_GAMES_PER_TERM = 8
+# Home advantage starts from none, as if after this many level games.
+_HOME_PRIOR_GAMES = 30
+
+
+@dataclass(frozen=True)
+class Choice:
+    stats: tuple[str, ...] = (POINTS,)
+    sides: Sides = "both"
+    """Whether a side's expected stats come from its own offence, the opposing defence, or both."""
+    shrunk: bool = True
+    """The reversion model's estimates, in place of the season's raw averages."""
+    home_advantage: bool = True
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "stats", tuple(dict.fromkeys(self.stats)))
+        if not 1 <= len(self.stats) <= MOST_STATS:
+            raise SportsRegError(f"Choose from one to {MOST_STATS} stats for the model.")
+        if self.sides not in ("offence", "defence", "both"):
+            raise SportsRegError('The sides are "offence", "defence" or "both".')
+
+
+@dataclass(frozen=True, eq=False)
+class Lines:
+    """On the index of `league.games`; NaN where the earlier games were too few."""
+
+    margins: pd.Series[float]
+    totals: pd.Series[float]
+    intercept: float
+    weights: Mapping[str, float]
+    """Points for a unit of each stat. With `intercept` it is the equation after the latest game."""
+
+
+def stat_choices(league: League) -> list[Metric]:
+    """The metrics to build from: a team's own, and of those made from the score only the points."""
+    scores = {"points_for", "points_against"}
+    return [
+        metric
+        for metric in available_metrics(league)
+        if not metric.is_defence and (metric.name == POINTS or not metric.columns & scores)
+    ]
+
+
+def build_lines(league: League, choice: Choice, estimates: Estimates | None = None) -> Lines:
+    """Walk-forward margins and totals: equation, averages and home advantage all use earlier slates only.
+
+    `estimates` saves working out `estimate_stats` again.
+    """
+    if league.played.empty:
+        raise MissingData("A model needs games with two teams and a score, and this data has none.")
+    if estimates is None:
+        estimates = estimate_stats(league, choice.stats, choice.shrunk)
+    slates = league.team_games["slate"].to_numpy()
+    # One slate more than there are, for the equation after the latest game.
+    at, place = np.unique(np.append(slates, slates[-1] + 1), return_inverse=True)
+    intercepts, weights = _equations(league, choice.stats, at)
+    expected = np.column_stack([_expected(estimates[name], choice.sides) for name in choice.stats])
+    points = intercepts[place[:-1]] + (weights[place[:-1]] * expected).sum(axis=1)
+    margins, totals = margins_and_totals(league, points)
+    if margins.isna().all():
+        raise MissingData(
+            f"No game can be predicted from earlier ones: the equation takes {_GAMES_PER_TERM} team-games "
+            "with these stats for each of its terms, and raw averages take a game from both teams."
+        )
+    if choice.home_advantage:
+        margins = margins + _home_advantage(league)
+    return Lines(
+        margins, totals, float(intercepts[-1]), dict(zip(choice.stats, weights[-1].tolist(), strict=True))
+    )
+
+
+def margins_and_totals(league: League, points: Floats) -> tuple[pd.Series[float], pd.Series[float]]:
+    """From the points expected in each row of `team_games`."""
+    home, away, index = points[::2], points[1::2], league.games.index
+    return pd.Series(home - away, index, name="expected_margin"), pd.Series(home + away, index, name="total")
+
+
+def estimate_stats(league: League, stats: tuple[str, ...], shrunk: bool) -> Estimates:
+    if not shrunk:
+        return {name: _raw_averages(league, name) for name in stats}
+    from sportsreg_core.reversion.pregame import pregame_estimates
+
+    return pregame_estimates(league, stats)
+
+
+def _expected(estimate: pd.DataFrame, sides: Sides) -> Floats:
+    parts = {"offence": ["offence"], "defence": ["opponent_defence"], "both": ["offence", "opponent_defence"]}
+    return np.asarray(estimate[["league_mean", *parts[sides]]].to_numpy().sum(axis=1))
+
+
+def _raw_averages(league: League, name: str) -> pd.DataFrame:
+    """Over the season's earlier regular-season games, weighted by attempts."""
+    rows, observed = league.team_games, observe(league, name)
+    attempts = observed.attempts.where(observed.values.notna() & ~rows["playoff"], 0.0)
+    amounts = pd.DataFrame({"made": observed.values.fillna(0) * attempts, "attempts": attempts})
+    seasons, slates = rows["season"].to_numpy(), rows["slate"].to_numpy()
+
+    def so_far(groups: Ints) -> pd.Series[float]:
+        before = amounts.groupby(groups).cumsum().groupby(groups).shift(fill_value=0.0)
+        # The second game of a doubleheader gets what was known before the first.
+        before = before.groupby(groups * (slates[-1] + 1) + slates).transform("first")
+        return before["made"] / before["attempts"].where(before["attempts"] > 0)
+
+    mean = so_far(seasons)
+    own, allowed = (
+        so_far(seasons * len(rows) + pd.factorize(rows[side])[0]) for side in ("team", "opponent")
+    )
+    return pd.DataFrame({"league_mean": mean, "offence": own - mean, "opponent_defence": allowed - mean})
+
+
+def _equations(league: League, stats: tuple[str, ...], at: Ints) -> tuple[Floats, Floats]:
+    """The intercept and the weights going into each slate of `at`.
+
+    Points would explain themselves and leave the other stats nothing, so beside others they get half.
+    """
+    is_points = np.array([name == POINTS for name in stats])
+    weights = np.tile(is_points.astype(float), (len(at), 1))
+    if is_points.all():
+        return np.zeros(len(at)), weights
+    rows = league.team_games
+    table = np.column_stack([*(league.metric(name) for name in stats if name != POINTS), rows["points_for"]])
+    usable = ~np.isnan(table).any(axis=1) & ~rows["playoff"].to_numpy()
+    intercepts, weights[:, ~is_points] = _least_squares(table[usable], rows["slate"].to_numpy()[usable], at)
+    share = 0.5 if is_points.any() else 1.0
+    return share * intercepts, share * weights
+
+
+def _least_squares(table: Floats, slates: Ints, at: Ints) -> tuple[Floats, Floats]:
+    """Regress the last column on the others, once for each slate in `at`, from running sums."""
+    terms = table.shape[1]
+    # Measured from the first row, a constant column is exactly 0 and a huge one keeps its digits.
+    origin = table[0] if len(table) else np.zeros(terms)
+    table = table - origin
+    count = earlier_sum(np.ones(len(table)), slates, at, _WINDOW)
+    means = earlier_sum(table, slates, at, _WINDOW) / np.maximum(count, 1)[:, None]
+    covariance = np.empty((len(at), terms, terms))
+    for i, j in combinations_with_replacement(range(terms), 2):
+        product = earlier_sum(table[:, i] * table[:, j], slates, at, _WINDOW) / np.maximum(count, 1)
+        covariance[:, i, j] = covariance[:, j, i] = product - means[:, i] * means[:, j]
+    spread, with_points = covariance[:, :-1, :-1], covariance[:, :-1, -1:]
+    # A trace of ridge lets a stat be constant, or the sum of others.
+    ridge = (1e-9 * np.abs(spread) + 1e-12) * np.eye(terms - 1)
+    weights = np.linalg.solve(spread + ridge, with_points)[:, :, 0].astype(np.float64)
+    weights[count < _GAMES_PER_TERM * terms] = np.nan
+    means += origin
+    return means[:, -1] - (weights * means[:, :-1]).sum(axis=1), weights
+
+
+def _home_advantage(league: League) -> Floats:
+    """The mean home margin of earlier regular-season games, and nothing at a neutral site."""
+    played, games = league.played, league.games
+    hosted = played[~played["neutral"] & ~played["playoff"]]
+    amounts = np.column_stack([hosted["margin"], np.ones(len(hosted))])
+    total, count = earlier_sum(amounts, hosted["slate"].to_numpy(), games["slate"].to_numpy(), _WINDOW // 2).T
+    return np.where(games["neutral"], 0.0, total / (count + _HOME_PRIOR_GAMES))

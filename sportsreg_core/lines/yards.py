@@ -1,0 +1,50 @@
+"""The textbook's first model: yards turn into points, and each team gains its average yards."""
+
+from dataclasses import dataclass
+
+import pandas as pd
+
+from sportsreg_core.errors import MissingData
+from sportsreg_core.games.league import League
+from sportsreg_core.lines.builder import Choice, Lines, estimate_stats, margins_and_totals
+from sportsreg_core.lines.regression import StraightLine, fit_line
+
+YARDS = "yards_per_game"
+YARDS_TO_POINTS = Choice((YARDS,), sides="offence", shrunk=False, home_advantage=False)
+"""Give it to `build_lines` for the textbook model with its equation fitted on earlier games only."""
+
+
+@dataclass(frozen=True, eq=False)
+class YardsFit:
+    team_games: pd.DataFrame
+    """team, opponent, week, yards and points: what the line was fitted to."""
+    line: StraightLine
+    hindsight: Lines
+    """The lines as the textbook makes them, from an equation that has seen the games it predicts."""
+
+    def points_for(self, yards: float) -> float:
+        return self.line.intercept + self.line.slope * yards
+
+
+def has_yards(league: League) -> bool:
+    return not league.games.empty and "total_yards" in league.stats
+
+
+def require_yards(league: League) -> None:
+    if not has_yards(league):
+        raise MissingData("The yards-to-points model needs games with each team's total yards.")
+
+
+def fit_yards(league: League) -> YardsFit:
+    """points = slope x yards + intercept, over all of the league's regular-season games."""
+    require_yards(league)
+    rows = league.team_games.assign(yards=league.metric(YARDS), points=league.team_games["points_for"])
+    rows = rows.loc[~rows["playoff"], ["team", "opponent", "week", "yards", "points"]].dropna()
+    if len(rows) < 3 or rows["yards"].nunique() < 2:
+        raise MissingData("Fitting points to yards takes at least two games with different yards.")
+    line = fit_line(rows["yards"].to_numpy(), rows["points"].to_numpy())
+    averages = estimate_stats(league, (YARDS,), shrunk=False)[YARDS]
+    points = line.at((averages["league_mean"] + averages["offence"]).to_numpy())
+    return YardsFit(
+        rows, line, Lines(*margins_and_totals(league, points), line.intercept, {YARDS: line.slope})
+    )

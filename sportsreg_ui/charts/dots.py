@@ -1,0 +1,41 @@
+"""Pieces of the charts that draw teams, games or models as dots."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import pandas as pd
+import plotly.graph_objects as go
+
+from sportsreg_core.games.teams import team_colour
+from sportsreg_ui.charts import style
+
+# More dots than this cannot be told apart, and slow the repaint.
+MOST_DOTS = 600
+
+
+def thinned(rows: pd.DataFrame) -> pd.DataFrame:
+    return rows if len(rows) <= MOST_DOTS else rows.sample(MOST_DOTS, random_state=0)
+
+
+def team_marker(sport: str | None, teams: Iterable[str], size: int) -> dict[str, Any]:
+    """Team colours, outlined so that dark ones show on a dark page."""
+    colours = [team_colour(sport, team) or style.OURS for team in teams]
+    return {"color": colours, "size": size, "line": {"color": style.GREY, "width": 1}}
+
+
+def ranked_errors(
+    errors: pd.DataFrame, colours: Mapping[str, str], title: str, spec: str, **layout: Any
+) -> go.Figure:
+    """Each method's `rmse` with its interval from `low` to `high`, the best on top."""
+    errors = errors.sort_values("rmse", ascending=False)
+    dots = go.Scatter(
+        x=errors["rmse"],
+        y=errors.index,
+        mode="markers+text",
+        texttemplate=f"%{{x:{spec}}}",
+        textposition="top center",
+        error_x=style.whiskers(errors["rmse"], errors["low"], errors["high"]),
+        marker={"size": 13, "color": [colours.get(name, style.GREY) for name in errors.index]},
+        hoverinfo="skip",
+    )
+    return style.figure([dots], title, "", height=340, yaxis_range=[-0.5, len(errors) - 0.3], **layout)

@@ -1,0 +1,70 @@
+"""The charts of the model builder."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from sportsreg_core.games.teams import team_colour
+from sportsreg_core.lines.yards import YardsFit
+from sportsreg_ui.charts import style
+from sportsreg_ui.charts.dots import thinned
+from sportsreg_ui.text import chart_text
+
+_MOST_BACKGROUND_TEAMS = 40
+_DASHES = ("solid", "dash", "dot", "dashdot")
+
+
+def yards_against_points(fit: YardsFit, yards: int) -> go.Figure:
+    games = thinned(fit.team_games)
+    along = np.linspace(fit.team_games["yards"].min(), fit.team_games["yards"].max(), 20)
+    traces = [
+        go.Scatter(
+            x=games["yards"],
+            y=games["points"],
+            name="A team's game",
+            mode="markers",
+            text=[chart_text(f"{team}, week {week}") for team, week in games[["team", "week"]].to_numpy()],
+            marker={"color": style.faded(style.OBSERVED, 0.5), "size": 6},
+            hovertemplate="%{text}: %{x} yards, %{y} points<extra></extra>",
+        ),
+        style.band(along, *fit.line.band(along, 0.95), "95% band", style.TEXTBOOK, showlegend=False),
+        style.line(along, fit.line.at(along), "The equation, 95% band", style.TEXTBOOK, hoverinfo="skip"),
+        go.Scatter(
+            x=[yards],
+            y=[fit.points_for(yards)],
+            name=f"{yards} yards",
+            mode="markers",
+            marker={"color": style.OURS, "size": 15, "symbol": "diamond"},
+            hovertemplate="%{x} yards: %{y:.1f} points<extra></extra>",
+        ),
+    ]
+    return style.figure(traces, "Total yards in the game", "Points scored")
+
+
+def ratings_by_week(history: pd.DataFrame, teams: Sequence[str], sport: str | None, week: int) -> go.Figure:
+    """The chosen teams with their bands, over the rest of the league in grey."""
+    ratings = history.pivot(index="week", columns="team", values="rating")
+    others = ratings.drop(columns=list(teams)).iloc[:, :_MOST_BACKGROUND_TEAMS]
+    # One trace for all of them, broken by a gap after each team.
+    weeks = np.tile(np.append(others.index, np.nan), others.shape[1])
+    values = np.vstack([others.round(2), np.full(others.shape[1], np.nan)]).T.ravel()
+    traces = [style.line(weeks, values, "Other teams", style.faded(style.GREY, 0.2), hoverinfo="skip")]
+    for place, team in enumerate(teams):
+        own = history[history["team"] == team]
+        colour = team_colour(sport, team) or style.SERIES[place % len(style.SERIES)]
+        path = style.line(
+            own["week"], own["rating"], team, colour, _DASHES[place % len(_DASHES)], hovertemplate="%{y:+.1f}"
+        )
+        traces += [
+            style.band(own["week"], own["low"], own["high"], team, colour, showlegend=False),
+            path.update(mode="lines+markers", marker={"size": 7, "line": {"color": style.GREY, "width": 1}}),
+        ]
+    return style.figure(
+        traces,
+        "Going into week",
+        "Points better than an average team",
+        hovermode="x unified",
+        shapes=[style.rule(y=0), style.rule(x=week)],
+    )

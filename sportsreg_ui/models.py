@@ -1,0 +1,37 @@
+"""The models that make a line, fitted once for every page that uses them."""
+
+import streamlit as st
+
+from sportsreg_core.games.league import League
+from sportsreg_core.lines.builder import Choice, Estimates, Lines, build_lines, estimate_stats, stat_choices
+from sportsreg_core.lines.ratings import Ratings, fit_ratings
+from sportsreg_ui.cache import cached
+
+_CHOICE = "built_model"
+
+
+@cached("Rating the teams")
+def ratings(league: League, use_lines: bool) -> Ratings:
+    return fit_ratings(league, use_lines)
+
+
+@cached("Making the model's lines", keep=24)
+def built_lines(league: League, choice: Choice) -> Lines:
+    """With `lines.yards.YARDS_TO_POINTS` as the choice, it is the textbook model."""
+    return build_lines(league, choice, _estimates(league, choice.stats, choice.shrunk))
+
+
+def builder_choice(league: League) -> Choice:
+    """The choice last made in the model builder, or the default if none fits this league."""
+    choice: Choice = st.session_state.get(_CHOICE, Choice())
+    fits = choice == Choice() or set(choice.stats) <= {metric.name for metric in stat_choices(league)}
+    return choice if fits else Choice()
+
+
+def remember_choice(choice: Choice) -> None:
+    st.session_state[_CHOICE] = choice
+
+
+@cached("Estimating each team's stats")
+def _estimates(league: League, stats: tuple[str, ...], shrunk: bool) -> Estimates:
+    return estimate_stats(league, stats, shrunk)

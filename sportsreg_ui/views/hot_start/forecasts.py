@@ -1,0 +1,166 @@
+"""Views of our forecasts: every team's projection, and the scoreboard against simpler methods."""
+
+import pandas as pd
+
+from sportsreg_core.errors import MissingData
+from sportsreg_core.games.league import League
+from sportsreg_core.hot_starts.calculator import Record
+from sportsreg_core.hot_starts.projection import Projection, project_season
+from sportsreg_core.hot_starts.results import FEWEST_TEAMS
+from sportsreg_core.hot_starts.scoreboard import OURS, rest_forecasts, score_forecasts
+from sportsreg_core.hot_starts.strength import can_rate
+from sportsreg_core.lines.ratings import Ratings
+from sportsreg_ui import cache, controls, frame, models
+from sportsreg_ui.charts import hot_starts as charts
+from sportsreg_ui.frame import Stat
+from sportsreg_ui.text import count, interval, number
+from sportsreg_ui.views.hot_start.shared import choose_start, games_played, long_table, pct
+
+_REST, _FINAL = "Rest of season", "Final wins"
+_COLUMNS = {
+    "win_pct": "Win%",
+    "talent": "Shrunk estimate",
+    "games_left": "Games left",
+    "rest_win_pct": "Projected rest",
+    "rest_low": "Rest low",
+    "rest_high": "Rest high",
+    "actual_rest": "Actual rest",
+    "final_wins": "Projected wins",
+    "final_low": "Wins low",
+    "final_high": "Wins high",
+    "actual_wins": "Actual wins",
+}
+
+
+def projections(league: League) -> None:
+    top, main, side = frame.layout()
+    played = games_played(league)
+    with side:
+        season = controls.choice(
+            "Season", "projected_season", list(played)[::-1], help="The season to project."
+        )
+        use_lines = can_rate(league) and _choose_lines(league)
+        now, most = _projection(league, use_lines, season, None, None), int(played[season].max())
+        after = None
+        if league.standings.empty:
+            over = not now.teams["games_left"].any()
+            after = controls.slider(
+                "After this many games",
+                "projected_after",
+                0,
+                most,
+                -(-most // 4) if over else most,
+                help="Nothing that happened after a team's own game of this number is used for it.",
+            )
+        length = None
+        if season == max(played) and league.games["home_score"].notna().all():
+            length = controls.amount(
+                "Games in the season",
+                "projected_length",
+                0,
+                1000,
+                0,
+                help="For a season in progress whose later games are not listed. 0 leaves it to the data.",
+            )
+        shown = controls.switch("Show", "projected_as", [_REST, _FINAL], help="What the chart projects.")
+        projection = _projection(league, use_lines, season, after, length or None)
+        for note in projection.notes:
+            frame.note(note)
+        if len(projection.teams) > charts.MOST_TEAMS:
+            frame.note(
+                f"The chart has the {charts.MOST_TEAMS} teams at the two ends; the table has them all."
+            )
+    with top:
+        _hottest_team(projection)
+    with main:
+        figure = charts.projected_teams(projection, league.sport, as_wins=shown == _FINAL)
+        frame.chart(figure, cache.seasons(league, season, season), alt="Every team's start and projection")
+    formats = {name: "%.1f" if "wins" in name.lower() else "%.3f" for name in _COLUMNS.values()}
+    long_table(_projection_rows(projection), f"projections_{season}", formats | {"Games left": "%d"})
+
+
+def _hottest_team(projection: Projection) -> None:
+    team = str(projection.teams["win_pct"].idxmax())
+    outlook, record = projection.outlooks[team], _records(projection)[team]
+    talent, rest, final = outlook.talent, outlook.rest_win_pct, outlook.final_wins
+    stats = [
+        Stat("Shrunk estimate", pct(talent.value), interval(talent, pct), "Win rate against an average team.")
+    ]
+    sentence = f"At {record}, {team} looks like a {pct(talent.value)} team"
+    if outlook.games_left:
+        sentence += f", heading for about {final.value:.1f} wins"
+        stats += [
+            Stat(
+                "Rest of the season", pct(rest.value), interval(rest, pct), "Against the teams left to play."
+            ),
+            Stat("Final wins", number(final.value, ".1f"), interval(final, ".1f"), "A tie is half a win."),
+        ]
+    if len(inside := projection.inside_interval()):
+        stats.append(
+            Stat("Teams that ended inside", f"{inside.sum()} of {len(inside)}", "their 80% interval")
+        )
+    frame.answer(f"{sentence}.", *stats)
+
+
+def _records(projection: Projection) -> dict[str, str]:
+    rows = projection.teams[list(Record._fields)]
+    return {team: str(Record(*record)) for team, *record in rows.itertuples()}
+
+
+def _projection_rows(projection: Projection) -> pd.DataFrame:
+    actual = projection.actual
+    rows = projection.teams.assign(actual_rest=actual["rest_win_pct"], actual_wins=actual["final_wins"])
+    rows = rows[list(_COLUMNS)].rename(columns=_COLUMNS).dropna(axis=1, how="all")
+    # "8-2" would turn into a date in a spreadsheet, so the record keeps its three columns.
+    record = projection.teams[list(Record._fields)].rename(columns=str.capitalize)
+    return record.join(rows).rename_axis("Team").reset_index()
+
+
+def scoreboard(league: League) -> None:
+    if not can_rate(league):
+        raise MissingData(f"Scoring forecasts takes the games of at least {FEWEST_TEAMS} teams.")
+    top, main, side = frame.layout()
+    with side:
+        first, last, after = choose_start(league)
+        use_lines = _choose_lines(league)
+        frame.note("No method sees a game that it forecasts. Lines are 95% intervals.")
+    scores = score_forecasts(_rest_forecasts(league, use_lines, after), first, last)
+    rival = scores.drop(index=OURS).sort_values("rmse").iloc[0]
+    verdicts = {"worse": "beats", "better": "loses to"}
+    verdict = verdicts.get(rival["against_ours"], "cannot be told apart from")
+    with top:
+        frame.answer(
+            f"After {count(after, 'game')}, ours {verdict} the best of the simpler forecasts, "
+            f"over {count(rival['teams'], 'team-season')}.",
+            *(Stat(str(method), pct(rmse), "RMSE") for method, rmse in scores["rmse"].items()),
+        )
+    with main:
+        figure = charts.scoreboard(scores)
+        frame.chart(figure, cache.seasons(league, first, last), alt="The error of four forecasts")
+    names = ["Forecast", "RMSE", "95% low", "95% high", "Team-seasons", "Against ours"]
+    frame.table(scores.reset_index().set_axis(names, axis=1), "scoreboard", dict.fromkeys(names[1:4], "%.3f"))
+
+
+def _choose_lines(league: League) -> bool:
+    return league.has_lines and controls.toggle(
+        "Learn from betting lines",
+        "start_lines",
+        True,
+        help="Also use the closing lines of the games played so far. Later lines are never used.",
+    )
+
+
+def _ratings(league: League, use_lines: bool) -> Ratings | None:
+    return models.ratings(league, use_lines) if can_rate(league) else None
+
+
+@cache.cached("Projecting the season")
+def _projection(
+    league: League, use_lines: bool, season: int, after: int | None, length: int | None
+) -> Projection:
+    return project_season(league, _ratings(league, use_lines), season, after, length)
+
+
+@cache.cached("Forecasting every past season")
+def _rest_forecasts(league: League, use_lines: bool, after: int) -> pd.DataFrame:
+    return rest_forecasts(models.ratings(league, use_lines), after)

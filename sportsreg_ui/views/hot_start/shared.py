@@ -1,0 +1,59 @@
+"""Controls and wording that several hot-start views share."""
+
+import numpy as np
+import pandas as pd
+
+from sportsreg_core.errors import MissingData
+from sportsreg_core.estimate import Ints
+from sportsreg_core.games.league import League
+from sportsreg_core.hot_starts import results
+from sportsreg_ui import cache, controls, frame
+from sportsreg_ui.text import number
+
+_DEFAULT_SEASONS = 10
+_MOST_ROWS = 400
+
+
+def pct(value: float) -> str:
+    """A win percentage as the standings print it: .636."""
+    return number(value, ".3f").replace("0.", ".")
+
+
+@cache.cached("Counting the games")
+def games_played(league: League) -> dict[int, Ints]:
+    return results.games_played(league)
+
+
+def choose_start(league: League) -> tuple[int, int, int]:
+    """The first and last season, and the number of games that make the start."""
+    played = games_played(league)
+    seasons = list(played)
+    first, last = controls.span(
+        "Seasons",
+        "start_seasons",
+        seasons[0],
+        seasons[-1],
+        (seasons[-_DEFAULT_SEASONS:][0], seasons[-1]),
+        help="The seasons whose teams are compared.",
+    )
+    chosen = [games for season, games in played.items() if first <= season <= last]
+    if not chosen:
+        raise MissingData(f"This data has no results from {first} to {last}.")
+    usual = int(max(np.median(games) for games in chosen))
+    after = controls.slider(
+        "Games in the start",
+        "after",
+        1,
+        usual - 1,
+        usual // 2,
+        help="Each team's season is cut after this many of its own games, so byes do not matter.",
+    )
+    return first, last, after
+
+
+def long_table(rows: pd.DataFrame, name: str, formats: dict[str, str]) -> None:
+    """The table, or only its download when it is too long to read."""
+    if len(rows) <= _MOST_ROWS:
+        frame.table(rows, name, formats)
+    else:
+        frame.download(rows, name, f"Download all {len(rows):,} rows as CSV")

@@ -1,0 +1,135 @@
+"""The user's own model, scored walk-forward beside its raw or shrunk twin, our ratings and the market."""
+
+from dataclasses import replace
+
+import pandas as pd
+
+from sportsreg_core.errors import MissingData
+from sportsreg_core.estimate import Estimate
+from sportsreg_core.games.league import League
+from sportsreg_core.lines.builder import POINTS, Choice, Lines, Sides, stat_choices
+from sportsreg_core.lines.scoring import MARKET, Scores, lines_table, score_margins
+from sportsreg_ui import cache, controls, frame, models, navigation
+from sportsreg_ui.charts import style
+from sportsreg_ui.charts.dots import ranked_errors
+from sportsreg_ui.frame import Stat
+from sportsreg_ui.text import count, interval, number
+from sportsreg_ui.views.model_builder.shared import market_stat, show_lines
+
+_SIDES: dict[str, Sides] = {"Both": "both", "Offence": "offence", "Defence": "defence"}
+_SHRUNK, _RAW, _RATINGS = "Yours, shrunk", "Yours, raw", "Our ratings"
+_DEFAULT_SEASONS = 10
+
+
+def own_model(league: League) -> None:
+    if league.played.empty:
+        raise MissingData("Building a model takes games with two teams and a score, and this data has none.")
+    top, main, side = frame.layout()
+    labels = {metric.name: metric.label for metric in stat_choices(league)}
+    with side:
+        stats = controls.several(
+            "Stats",
+            "model_stats",
+            list(labels),
+            [POINTS],
+            name=labels.__getitem__,
+            help="An equation fitted on earlier games turns these into points.",
+        )
+        sides = controls.switch(
+            "Sides",
+            "model_sides",
+            list(_SIDES),
+            help="Expect each team's stats from its own offence, from the defence that it faces, or from both.",
+        )
+        shrunk = controls.toggle(
+            "Shrunk estimates",
+            "model_shrunk",
+            True,
+            help="The half-life page's estimates, which allow for luck, opponents and last season. "
+            "Off: the season's raw averages.",
+        )
+        home = controls.toggle(
+            "Home advantage", "model_home", True, help="Add the average home margin of earlier games."
+        )
+        seasons = league.season_labels
+        first, last = controls.span(
+            "Seasons to score",
+            "model_seasons",
+            seasons[0],
+            seasons[-1],
+            (seasons[-_DEFAULT_SEASONS:][0], seasons[-1]),
+            help="Earlier seasons still teach the model; only these are scored.",
+        )
+    choice = Choice(tuple(stats), _SIDES[sides], shrunk, home)
+    lines = models.built_lines(league, choice)
+    models.remember_choice(choice)
+    scores, yours = _scores(league, choice, first, last), _SHRUNK if shrunk else _RAW
+    reference = MARKET if scores.has_market else _RATINGS
+    with top:
+        _verdict(scores, yours, reference)
+    with main:
+        colours = {yours: style.OURS, MARKET: style.MARKET, _RATINGS: style.GREEN}
+        figure = ranked_errors(
+            scores.table(reference),
+            colours,
+            "RMSE of the margin, in points (lower is better)",
+            ".2f",
+            shapes=[style.rule(x=scores.rmse(reference))],
+        )
+        frame.chart(figure, cache.seasons(league, first, last), alt="Each model's walk-forward error")
+        frame.note(f"Each bar is the 95% interval of the gap to the dotted line. {_equation(lines, labels)}")
+        navigation.link("market_blend", "Blend it with the market")
+    show_lines(_lines(league, choice, first, last), "my_model")
+
+
+def _verdict(scores: Scores, yours: str, reference: str) -> None:
+    gain, rival = scores.gain(yours, reference), "the market" if scores.has_market else "our ratings"
+    verdict = (
+        "better than" if gain.low > 0 else "worse than" if gain.high < 0 else "too close to call against"
+    )
+
+    def gain_stat(label: str, estimate: Estimate) -> Stat:
+        explanation = "Mean squared error saved, paired game by game. Above 0 is better."
+        return Stat(label, number(estimate.value, "+.2f"), interval(estimate, "+.2f"), explanation)
+
+    stats = [
+        Stat("Your RMSE", number(scores.rmse(yours)), count(scores.games, "game")),
+        *market_stat(scores),
+        gain_stat(f"Gain over {rival}", gain),
+    ]
+    if {_SHRUNK, _RAW} <= set(scores.squares):
+        stats.append(gain_stat("Gain from shrinking", scores.gain(_SHRUNK, _RAW)))
+    frame.answer(
+        f"Your model misses the margin by {scores.rmse(yours):.2f} points, {verdict} {rival}.", *stats
+    )
+
+
+def _equation(lines: Lines, labels: dict[str, str]) -> str:
+    if list(lines.weights) == [POINTS]:
+        return "A team's expected points need no equation."
+    terms = (
+        f"{'−' if weight < 0 else '+'} {abs(weight):.3g} × {labels[name]}"
+        for name, weight in lines.weights.items()
+    )
+    return f"The latest equation: points = {lines.intercept:.3g} {' '.join(terms)}."
+
+
+@cache.cached("Scoring the model")
+def _scores(league: League, choice: Choice, first: int, last: int) -> Scores:
+    """The twin is left out if it predicts too few of the games, as raw averages do on one team's log."""
+    games = cache.seasons(league, first, last)
+    margins = {
+        _SHRUNK if choice.shrunk else _RAW: models.built_lines(league, choice).margins,
+        _RATINGS: models.ratings(league, False).margins,
+    }
+    try:
+        twin = models.built_lines(league, replace(choice, shrunk=not choice.shrunk))
+        return score_margins(games, margins | {_RAW if choice.shrunk else _SHRUNK: twin.margins})
+    except MissingData:
+        return score_margins(games, margins)
+
+
+@cache.cached("Listing the games")
+def _lines(league: League, choice: Choice, first: int, last: int) -> pd.DataFrame:
+    lines = models.built_lines(league, choice)
+    return lines_table(cache.seasons(league, first, last), lines.margins, lines.totals)

@@ -1,0 +1,86 @@
+"""Our rating model: every team's rating through a season, and how well it predicted."""
+
+from contextlib import suppress
+
+import numpy as np
+import pandas as pd
+
+from sportsreg_core.errors import MissingData
+from sportsreg_core.games.league import League
+from sportsreg_core.lines.scoring import score_margins
+from sportsreg_ui import cache, controls, frame, models
+from sportsreg_ui.charts.lines import ratings_by_week
+from sportsreg_ui.frame import Stat
+from sportsreg_ui.text import count, number
+from sportsreg_ui.views.model_builder.shared import choose_season, market_stat
+
+
+def power_ratings(league: League) -> None:
+    if league.played.empty:
+        raise MissingData("Ratings need games with two teams and a score, and this data has none.")
+    top, main, side = frame.layout()
+    with side:
+        season = choose_season(league, "rating_season")
+        use_lines = league.has_lines and controls.toggle(
+            "Learn from betting lines",
+            "rating_lines",
+            help="Also use the closing lines of earlier games, never a game's own.",
+        )
+        history = _history(league, use_lines, season)
+        weeks = history["week"]
+        asked = controls.slider(
+            "Going into week",
+            "rating_week",
+            int(weeks.min()),
+            int(weeks.max()),
+            int(weeks.max()),
+            help="The table and the figures are as they stood before this week's games.",
+        )
+        # A week without games has the ratings that the next one began with.
+        table = history[weeks == weeks[weeks >= asked].min()].sort_values("rating", ascending=False)
+        latest = history[weeks == weeks.max()].sort_values("rating")["team"].tolist()
+        teams = controls.several(
+            "Teams",
+            "rating_teams",
+            sorted(latest),
+            sorted(league.logged_teams & set(latest)) or [latest[-1], latest[0]],
+            help="These get a colour and their 80% band.",
+        )
+    best = table.iloc[0]
+    home = models.ratings(league, use_lines).home_advantage(np.array([best["slate"]]))[0]
+    when = "After the latest games" if asked == weeks.max() else f"Going into week {asked}"
+    with top:
+        frame.answer(
+            f"{when} of {season}, {best['team']} rates highest: "
+            f"{number(best['rating'], '.1f')} points better than an average team.",
+            Stat(
+                "Top rating",
+                number(best["rating"], "+.1f"),
+                f"80%: {best['low']:+.1f} to {best['high']:+.1f}",
+            ),
+            Stat("Home advantage", number(home, "+.2f"), "points"),
+            *_errors(league, use_lines, season),
+        )
+    with main:
+        figure = ratings_by_week(history, teams, league.sport, asked)
+        frame.chart(figure, cache.seasons(league, season, season), alt="Power ratings week by week")
+    names = {"team": "Team", "rating": "Rating", "sd": "SD", "low": "80% low", "high": "80% high"}
+    frame.table(table[list(names)].rename(columns=names), f"ratings_{season}_week_{asked}")
+
+
+@cache.cached("Tracing the ratings")
+def _history(league: League, use_lines: bool, season: int) -> pd.DataFrame:
+    return models.ratings(league, use_lines).history(season)
+
+
+@cache.cached("Scoring the ratings")
+def _errors(league: League, use_lines: bool, season: int) -> list[Stat]:
+    with suppress(MissingData):
+        margins = models.ratings(league, use_lines).margins
+        scores = score_margins(cache.seasons(league, season, season), {"ours": margins})
+        explanation = "The typical miss of the margin over the season, each game predicted from earlier ones."
+        return [
+            Stat("RMSE", number(scores.rmse("ours")), count(scores.games, "game"), explanation),
+            *market_stat(scores),
+        ]
+    return []

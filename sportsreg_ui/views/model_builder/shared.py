@@ -1,0 +1,36 @@
+"""What the model builder's views share."""
+
+import pandas as pd
+
+from sportsreg_core.games.league import League
+from sportsreg_core.lines.scoring import MARKET, Scores
+from sportsreg_ui import controls, frame
+from sportsreg_ui.frame import Stat
+from sportsreg_ui.text import count, number
+
+_MOST_ROWS = 300
+
+
+def choose_season(league: League, key: str) -> int:
+    """By default the latest with a result."""
+    played = league.games.loc[league.games["home_score"].notna(), "season"]
+    latest = int(played.max()) if len(played) else None
+    return controls.choice(
+        "Season", key, league.season_labels[::-1], default=latest, help="The season to show."
+    )
+
+
+def market_stat(scores: Scores) -> list[Stat]:
+    """None where the games have no spreads."""
+    if not scores.has_market:
+        return []
+    return [Stat("Market's RMSE", number(scores.rmse(MARKET)), f"the same {count(scores.games, 'game')}")]
+
+
+def show_lines(lines: pd.DataFrame, name: str) -> None:
+    """The latest predicted games, and all of them to download."""
+    lines = lines.rename(columns=lambda column: column.replace("_", " ").capitalize())
+    formats = {"Predicted total": "%.1f", "Market total": "%.1f", "Predicted home margin": "%+.1f"}
+    frame.table(lines.tail(_MOST_ROWS), name, formats | {"Away score": "%g", "Home score": "%g"})
+    if len(lines) > _MOST_ROWS:
+        frame.download(lines, f"{name}_all", f"Download all {len(lines):,} games")
