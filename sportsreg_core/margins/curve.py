@@ -10,15 +10,16 @@ from numpy.typing import ArrayLike
 from sportsreg_core.estimate import Floats, Ints
 from sportsreg_core.margins.distribution import Distributions, Table, last_true, settle
 
-# A lean of 1 moves a game by about one SD, so neighbours here are 1/40 of an SD apart.
-LEANS = np.linspace(-10, 10, 801)
+# A lean of 1 moves a game by about one SD, so neighbours here are 1/20 of an SD apart.
+LEANS = np.linspace(-10, 10, 401)
 
 
 def tilted(log_weights: Floats, slope: Floats, leans: Floats) -> Floats:
     """A row for each lean t: chance(k) proportional to exp(log_weights(k) + t slope(k))."""
     logs = log_weights + leans[:, None] * slope
-    weights: Floats = np.exp(logs - logs.max(axis=1, keepdims=True))
-    return weights / weights.sum(axis=1, keepdims=True)
+    chances: Floats = np.exp(logs - logs.max(axis=1, keepdims=True))
+    chances /= chances.sum(axis=1, keepdims=True)
+    return chances
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,9 +37,11 @@ class Curve:
     @cached_property
     def table(self) -> Table:
         """A row for each lean, and then the same again for games that must have a winner."""
-        decided = np.where(self.outcomes == 0, -np.inf, self.log_weights)
-        blocks = [tilted(weights, self.slope, LEANS) for weights in (self.log_weights, decided)]
-        return Table(self.outcomes, np.concatenate(blocks))
+        chances = np.tile(tilted(self.log_weights, self.slope, LEANS), (2, 1))
+        decided = chances[len(LEANS) :]
+        decided[:, self.outcomes == 0] = 0
+        decided /= decided.sum(axis=1, keepdims=True)
+        return Table(self.outcomes, chances)
 
     def with_mean(self, means: ArrayLike, no_tie: ArrayLike = False) -> Distributions:
         wanted = np.asarray(means, dtype=float)
@@ -67,7 +70,9 @@ class Curve:
 
         def surplus(row: Ints) -> Floats:
             below, through = self.table.below[row, column], self.table.below[row, column + 1]
-            return (1 - wanted) * (1 - through) + on_the_number * (through - below) - wanted * below
+            return np.asarray(
+                (1 - wanted) * (1 - through) + on_the_number * (through - below) - wanted * below
+            )
 
         return self._solve(surplus, no_tie)
 

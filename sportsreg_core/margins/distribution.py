@@ -22,6 +22,12 @@ def settle(excess: ArrayLike) -> tuple[Floats, Floats]:
     return np.clip(doubled, 0, 1), np.clip(-doubled, 0, 1)
 
 
+def whole(results: ArrayLike) -> Ints:
+    """Fantasy scores have fractions, and winning by a fraction of a point must not round to a tie."""
+    exact = np.asarray(results, dtype=float)
+    return np.asarray(np.sign(exact) * np.maximum(np.rint(np.abs(exact)), 1), dtype=np.int64)
+
+
 def last_true(holds: Callable[[Ints], Bools], size: int, shape: tuple[int, ...]) -> Ints:
     """Bisect many problems at once: the last of 0 .. size - 1 for which each holds, or 0."""
     found = np.zeros(shape, dtype=np.int64)
@@ -52,7 +58,7 @@ class Table:
     def nearest(self, points: Floats) -> Ints:
         """The column of the outcome nearest to each point."""
         column = np.rint(np.nan_to_num(points)) - self.outcomes[0]
-        return np.clip(column, 0, len(self.outcomes) - 1).astype(np.int64)
+        return np.asarray(np.clip(column, 0, len(self.outcomes) - 1), dtype=np.int64)
 
 
 @dataclass(frozen=True, eq=False)
@@ -77,8 +83,12 @@ class Distributions:
     @property
     def chances(self) -> Floats:
         """A row a game and a column an outcome."""
-        weight = self.weight[..., None]
-        return (1 - weight) * self.table.chances[self.row] + weight * self.table.chances[self.row + 1]
+        chances, following = self.table.chances[self.row], self.table.chances[self.row + 1]
+        # In place: with thousands of games, making arrays costs more than filling them.
+        chances *= 1 - self.weight[..., None]
+        following *= self.weight[..., None]
+        chances += following
+        return chances
 
     @property
     def expected_margin(self) -> Floats:
@@ -136,6 +146,11 @@ class Distribution:
     def win_probability(self) -> float:
         """A tie is half a win."""
         return float(self.as_many.win_probability[0])
+
+    @property
+    def likeliest(self) -> int:
+        """Of two that are equally likely, as in an even game, the higher."""
+        return int(self.outcomes[::-1][self.chances[::-1].round(12).argmax()])
 
     @cached_property
     def as_many(self) -> Distributions:

@@ -9,11 +9,14 @@ import pandas as pd
 
 from sportsreg_core.errors import MissingData
 from sportsreg_core.estimate import Bools, Floats, Ints
-from sportsreg_core.margins.distribution import settle
+from sportsreg_core.margins.distribution import settle, whole
 from sportsreg_core.margins.likelihood import Groups
 from sportsreg_core.margins.model import Provenance, Source
+from sportsreg_core.margins.sports import Sport
 
 HALF_LIFE_SEASONS = 8
+# What a game still counts for once the scoring rules have changed; chosen on the NFL's change of 1994.
+OLD_RULES_WEIGHT = 0.35
 FEWEST_GAMES = 10
 # A sport's usual SD counts as this many games.
 USUAL_SD_GAMES = 20
@@ -66,12 +69,11 @@ class Evidence:
         )
 
 
-def gather(
-    games: pd.DataFrame, market: tuple[Floats, Floats], away_sign: int, usual_sd: float | None
-) -> Evidence:
+def gather(games: pd.DataFrame, market: tuple[Floats, Floats], away_sign: int, sport: Sport) -> Evidence:
     """Evidence on home score + `away_sign` x away score: -1 for the margin and +1 for the total."""
     scores = (games["home_score"] + away_sign * games["away_score"]).to_numpy()
     played = np.isfinite(scores)
+    usual_sd = sport.margin_sd if away_sign < 0 else sport.total_sd
     if usual_sd and away_sign < 0 and not played.any():
         nothing = np.zeros(0, dtype=np.int64)
         return Evidence(nothing, np.zeros(0), None, np.zeros(0), nothing, usual_sd)
@@ -89,7 +91,8 @@ def gather(
 
     sound = _without_typos(scores - points, usual_sd)
     seasons = games["season"].to_numpy()[sound]
-    weights = 0.5 ** ((seasons.max() - seasons) / HALF_LIFE_SEASONS)
+    era = np.searchsorted(sport.scoring_changes, seasons, side="right")
+    weights = 0.5 ** ((seasons.max() - seasons) / HALF_LIFE_SEASONS) * OLD_RULES_WEIGHT ** (era.max() - era)
     prior = USUAL_SD_GAMES if usual_sd else 0
     squares = weights @ (scores - points)[sound] ** 2 + prior * (usual_sd or 0) ** 2
     sd = max(float(np.sqrt(squares / (weights.sum() + prior))), 0.7)
@@ -97,10 +100,8 @@ def gather(
         raise MissingData(
             "These scores vary by hundreds of points, too widely to give each one its own chance."
         )
-    # Away from zero, so that winning by a fraction of a point is not a tie.
-    results = (np.sign(scores) * np.maximum(np.rint(np.abs(scores)), 1)).astype(np.int64)
     return Evidence(
-        results[sound], points[sound], shares[used][sound] if from_lines else None, weights, seasons, sd
+        whole(scores[sound]), points[sound], shares[used][sound] if from_lines else None, weights, seasons, sd
     )
 
 

@@ -40,7 +40,7 @@ def margins_for(league: League, before: int | None = None, week: int | None = No
 def fit_on_games(games: pd.DataFrame, sport_name: str | None) -> MarginModel:
     """`fit_margins` for some of a league's rows. A known sport with no results gets its usual bell."""
     sport = sport_facts(sport_name)
-    evidence = gather(games, market_on_margins(games, sport_name), -1, sport.margin_sd)
+    evidence = gather(games, market_on_margins(games, sport_name), -1, sport)
     can_tie = _can_tie(evidence, sport)
     if not can_tie:
         evidence = evidence.without(evidence.results == 0)

@@ -49,8 +49,8 @@ def fit_curve(shape: Shape, groups: Groups) -> CurveFit:
     """Fisher scoring for log chance(k) = a bell(k) + factor(|k|) + t (slope(k) + bonus sign(k)) + constant.
 
     The lean t is not free: it meets each group's condition. The bonus lets a favourite win close games
-    more often than the slope alone allows. A factor is its own part plus, in a sport with a scoring unit,
-    a part shared with outcomes a unit apart. Both are shrunk to 0 by variances learned on the way.
+    more often than the slope alone allows. A factor is its own part plus a part shared with its neighbours
+    and with outcomes a scoring unit apart. Both are shrunk to 0 by variances learned on the way.
     """
     possible = np.isfinite(shape.bell)
     barred = np.where(possible, 0, -np.inf)
@@ -91,11 +91,17 @@ def fit_curve(shape: Shape, groups: Groups) -> CurveFit:
 
 
 def _factor_columns(shape: Shape) -> tuple[Floats, Floats]:
-    sizes = np.abs(shape.outcomes)[:, None]
-    own = sizes == np.unique(sizes[sizes > 0])
-    unit = shape.scoring_unit or 0
-    shared = (sizes > 0) & (sizes % max(unit, 1) == np.arange(unit))
-    return own.astype(float), shared.astype(float)
+    """Columns that independent values multiply: for each size's own part, and for the shared parts."""
+    sizes, in_sds = shape.outcomes[shape.outcomes > 0], shape.slope[shape.outcomes > 0]
+    is_size = np.abs(shape.outcomes)[:, None] == sizes
+    alike = 0.2 * np.exp(-(((in_sds[:, None] - in_sds) / 0.45) ** 2) / 2)
+    if shape.scoring_unit:
+        units = np.abs(sizes[:, None] - sizes) / shape.scoring_unit
+        alike += (units % 1 == 0) * 0.9**units
+    variances, patterns = np.linalg.eigh(alike)
+    kept = variances > 1e-3
+    # A lopsided score can be reached in many ways, so it has less of a character of its own.
+    return is_size / (1 + np.abs(in_sds)), is_size @ patterns[:, kept] * np.sqrt(variances[kept])
 
 
 def _meet_conditions(

@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 
 from sportsreg_core.estimate import Floats
+from sportsreg_core.margins.distribution import whole
 from sportsreg_core.margins.sports import sport_facts
 from sportsreg_core.prices.vig import no_vig_share
 
@@ -27,9 +28,22 @@ def market_on_totals(games: pd.DataFrame) -> tuple[Floats, Floats]:
     return _priced_line(games, "market_total", "over_odds", "under_odds", fixed=False)
 
 
+def games_with_spreads(games: pd.DataFrame, sport: str | None) -> pd.DataFrame:
+    """The played games whose spread is a fair margin, with `spread` (to the quarter) and whole `margin`."""
+    lines, margins = games["market_margin"], games["home_score"] - games["away_score"]
+    usable = (
+        lines.notna() & margins.notna() & (not (sport_facts(sport).fixed_handicap or _never_moves(lines)))
+    )
+    return games[usable].assign(spread=(4 * lines[usable]).round() / 4, margin=whole(margins[usable]))
+
+
 def _priced_line(games: pd.DataFrame, name: str, over: str, under: str, fixed: bool) -> tuple[Floats, Floats]:
-    sizes = games[name].abs().value_counts()
-    line = games[name].to_numpy(dtype=float)
-    if fixed or (sizes.sum() >= 20 and sizes.max() >= 0.8 * sizes.sum()):
-        line = np.where(games[over].notna() | games[under].notna(), line, np.nan)
-    return line, no_vig_share(games[over], games[under])
+    line = games[name]
+    if fixed or _never_moves(line):
+        line = line.where(games[over].notna() | games[under].notna())
+    return line.to_numpy(dtype=float), no_vig_share(games[over], games[under])
+
+
+def _never_moves(lines: "pd.Series[float]") -> bool:
+    sizes = lines.abs().value_counts()
+    return bool(sizes.sum() >= 20 and sizes.max() >= 0.8 * sizes.sum())

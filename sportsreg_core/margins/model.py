@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -58,6 +59,20 @@ class MarginModel:
         """The largest margin that has a chance."""
         return int(self.curve.outcomes[-1])
 
+    @cached_property
+    def draws_are_common(self) -> bool:
+        """As in soccer, where a moneyline is three-way and "to win" never includes half the draws."""
+        return self.distribution(0).chance(0) > 0.1
+
+    @property
+    def line_step(self) -> float:
+        """Low-scoring sports are offered in quarters."""
+        return 0.25 if self.sd < 2 else 0.5
+
+    def points(self, sds: float) -> float:
+        """This many SDs as a line that a book might offer, to scale ranges and examples to the sport."""
+        return max(round(sds * self.sd / self.line_step), 1) * self.line_step
+
     def distribution(
         self,
         fair_margin: float | None = None,
@@ -91,13 +106,23 @@ class MarginModel:
         if sum(given is not None for given in (fair_margin, expected_margin, win_probability)) != 1:
             raise SportsRegError("Give exactly one of fair_margin, expected_margin and win_probability.")
         if fair_margin is not None:
-            return self.curve.with_chance_over(_finite(fair_margin), 0.5, self._no_tie(playoff))
+            return self.curve.with_chance_over(_finite(fair_margin), 0.5, self.no_tie(playoff))
         if expected_margin is not None:
-            return self.curve.with_mean(_finite(expected_margin), self._no_tie(playoff))
+            return self.curve.with_mean(_finite(expected_margin), self.no_tie(playoff))
         chance = np.asarray(win_probability, dtype=float)
         if ((chance < 0) | (chance > 1)).any():
             raise SportsRegError("A win probability lies between 0 and 1: write 60% as 0.6.")
-        return self.curve.with_chance_over(0, chance, self._no_tie(playoff))
+        return self.curve.with_chance_over(0, chance, self.no_tie(playoff))
+
+    def winning(self, chance: float, playoff: bool = False) -> Distribution:
+        """One game from a chance to win as people mean it: outright, in a sport where draws are common."""
+        if self.draws_are_common and 0 < chance < 1:
+            return self.covering(-0.5, chance, playoff)
+        return self.distribution(win_probability=chance, playoff=playoff)
+
+    def covering(self, line: float, share: float, playoff: bool = False) -> Distribution:
+        """One game in which the home side, at this line (-3), wins this share of the decided bets."""
+        return self._within_reach(self.curve.with_cover_share(-line, share, self.no_tie(playoff)))[0]
 
     def implied(
         self, line: ArrayLike, odds: ArrayLike, other_odds: ArrayLike, playoff: ArrayLike = False
@@ -108,12 +133,12 @@ class MarginModel:
         unless the two prices are an arbitrage.
         """
         share = no_vig_share(odds, other_odds)
-        return self.curve.with_cover_share(-_finite(line), share, self._no_tie(playoff))
+        return self.curve.with_cover_share(-_finite(line), share, self.no_tie(playoff))
 
     def implied_by_market(self, games: pd.DataFrame, sport: str | None) -> Distributions:
         """The market's view of each row of `League.games`, from its spread or else its moneylines."""
         point, share = market_on_margins(games, sport)
-        return self.curve.with_cover_share(point, share, self._no_tie(games["playoff"]))
+        return self.curve.with_cover_share(point, share, self.no_tie(games["playoff"]))
 
     def pmfs(self, fair_margins: ArrayLike, playoff: ArrayLike = False) -> pd.DataFrame:
         """A row a game and a column a margin. A Series keeps its index, and NaN gives a row of NaN."""
@@ -121,8 +146,8 @@ class MarginModel:
         index = fair_margins.index if isinstance(fair_margins, pd.Series) else None
         return pd.DataFrame(games.chances, index, pd.Index(self.curve.outcomes, name="margin"), copy=False)
 
-    def _no_tie(self, playoff: ArrayLike) -> Bools:
-        return np.asarray(playoff, dtype=bool) & (not self.playoffs_can_tie)
+    def no_tie(self, playoff: ArrayLike) -> Bools:
+        return np.asarray(np.logical_and(playoff, not self.playoffs_can_tie))
 
     def _within_reach(self, games: Distributions) -> Distributions:
         if games.out_of_reach:
@@ -133,7 +158,7 @@ class MarginModel:
 
 
 def _finite(margins: ArrayLike) -> Floats:
-    return np.clip(np.asarray(margins, dtype=float), -1e6, 1e6)
+    return np.asarray(margins, dtype=float).clip(-1e6, 1e6)
 
 
 @dataclass(frozen=True, eq=False)

@@ -26,7 +26,7 @@ def totals_for(league: League) -> TotalModel:
 def fit_totals(league: League) -> TotalModel:
     """The bell is Poisson's raised to a power, (mean^k / k!)^(mean / variance), so it is skewed upward."""
     sport = sport_facts(league.sport)
-    evidence = gather(league.games, market_on_totals(league.games), 1, sport.total_sd)
+    evidence = gather(league.games, market_on_totals(league.games), 1, sport)
     results, sd = evidence.results, evidence.sd
     mean = float(np.average(results, weights=evidence.weights))
     if results.min() < 0 or mean <= 0:

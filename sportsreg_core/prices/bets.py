@@ -62,7 +62,9 @@ class Bets:
 
     @property
     def fair_odds(self) -> Floats:
-        return 1 + np.divide(self.loss, self.win, out=np.full(self.win.shape, inf), where=self.win != 0)
+        odds: Floats = np.full(self.win.shape, inf)
+        np.divide(self.win + self.loss, self.win, out=odds, where=self.win != 0)
+        return odds
 
     def __getitem__(self, position: int) -> Bet:
         figures = (self.win, self.push, self.loss, self.odds, self.fair_odds, self.ev, self.kelly)
@@ -88,9 +90,14 @@ def price_spreads(games: Distributions, lines: ArrayLike, odds: ArrayLike, home:
     past, short = np.where(side > 0, above, below), np.where(side > 0, below, above)
     past, at, short, won, lost, price = np.broadcast_arrays(past, at, short, won, lost, price)
     win, loss = past + at * won, short + at * lost
-    profits = np.stack([price - 1, won * (price - 1) - lost, -np.ones_like(price)])
+    profits = np.stack([price - 1, profit(won, lost, price), -np.ones_like(price)])
     push = at * (1 - won - lost)
-    return Bets(win, push, loss, price, win * (price - 1) - loss, profits, np.stack([past, at, short]))
+    return Bets(win, push, loss, price, profit(win, loss, price), profits, np.stack([past, at, short]))
+
+
+def profit(won: Floats, lost: Floats, odds: Floats | float) -> Floats:
+    """Per unit risked, from the shares of it that are won and lost; from chances, that is the EV."""
+    return won * (odds - 1) - lost
 
 
 def offered_line(line: float | str) -> float:
@@ -112,4 +119,4 @@ def grade_spreads(margins: ArrayLike, lines: ArrayLike, odds: ArrayLike, home: A
     """Profit per unit risked on settled bets, from home-minus-away margins and decimal odds; 0 is a push."""
     side = np.where(np.asarray(home, dtype=bool), 1, -1)
     won, lost = settle(side * np.asarray(margins, dtype=float) + np.asarray(lines, dtype=float))
-    return won * (np.asarray(odds, dtype=float) - 1) - lost
+    return profit(won, lost, np.asarray(odds, dtype=float))

@@ -2,14 +2,13 @@
 
 import re
 from fractions import Fraction
-from math import isfinite
 
 from sportsreg_core.errors import SportsRegError
 
 _DASHES = str.maketrans(dict.fromkeys("−–—‐‑﹣－", "-") | {"＋": "+", "⁄": "/"})
 _NUMBER = r"(?:\d{1,9}(?:[.,]\d*)?|[.,]\d+)"
 _EVEN_MONEY = {"even", "evens", "ev", "evs", "even money"}
-_PICK_EM = {"pk", "p", "pick", "pick'em", "pick’em", "pick 'em", "pickem", "pick em", "even", "ev"}
+_PICK_EM = {"pk", "p", "pick", "pick'em", "pick’em", "pick 'em", "pickem", "pick em", "ml", "even", "ev"}
 _FRACTIONS = {"½": 0.5, "1/2": 0.5, "¼": 0.25, "1/4": 0.25, "¾": 0.75, "3/4": 0.75}
 _HOW_TO_WRITE = "Write American (-110), decimal (1.91), fractional (10/11) or a percentage (52.4%)."
 # A bare whole number from here to 99 is as likely a percentage or a slip for American odds.
@@ -22,7 +21,13 @@ def parse_odds(odds: str | float) -> float:
     With a sign, or from 100 up, a number is American. A whole number from 20 to 99 could be several
     things, and counts as decimal odds only when it has a point (26.0) or is a float.
     """
-    text = _tidy(odds)
+    decimal = _read_odds(_tidy(odds))
+    if not 1 + 1e-6 <= decimal <= 1e6:
+        raise SportsRegError("Those odds are beyond a million to one, which no book offers.")
+    return decimal
+
+
+def _read_odds(text: str) -> float:
     if text in _EVEN_MONEY:
         return 2.0
     if match := re.fullmatch(rf"({_NUMBER}) ?%", text):
@@ -78,14 +83,40 @@ def parse_line(line: str | float) -> float:
     return (-size if match[1] == "-" else size) + 0.0
 
 
+def parse_chance(chance: str) -> float:
+    """A probability from "62%", "62" or "0.62"."""
+    text = _tidy(chance)
+    if match := re.fullmatch(rf"({_NUMBER}) ?(%?)", text):
+        size = _number(match[1])
+        if 0 < size < 100:
+            return size if size < 1 and not match[2] else size / 100
+    raise SportsRegError("That is not a chance. Write a percentage between 0% and 100%, such as 62%.")
+
+
+def parse_prices(prices: str) -> list[float]:
+    """Several prices in a row, such as "-110 -110" or "2.6, 2.4, 4.3"."""
+    parts = re.split(r"[\s;]+|,(?=[\s+-])", _tidy(prices))
+    return [parse_odds(part) for part in parts if part]
+
+
 def format_american(decimal_odds: float) -> str:
     """1.909 is "-110", and even money is "+100". A certainty or an impossibility has no price."""
     profit = decimal_odds - 1
-    if not (isfinite(profit) and profit > 0):
+    if not 1e-7 < profit < 1e7:
         return "no price"
     if profit >= 1 or round(100 / profit) == 100:
         return f"+{100 * max(profit, 1):.0f}"
     return f"-{100 / profit:.0f}"
+
+
+def cents(decimal_odds: float) -> float:
+    """A price on the scale on which books charge for points: -110 is -10, even money 0, and +120 is 20."""
+    profit = decimal_odds - 1
+    return 100 * (profit - 1) if profit >= 1 else 100 - 100 / max(profit, 1e-12)
+
+
+def from_cents(price: float) -> float:
+    return 2 + price / 100 if price >= 0 else 1 + 100 / (100 - price)
 
 
 def describe_odds(decimal_odds: float) -> str:

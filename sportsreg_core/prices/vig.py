@@ -12,6 +12,7 @@ from sportsreg_core.estimate import Floats
 from sportsreg_core.prices.roots import falling_root
 
 STANDARD_ODDS = 1 + 100 / 110
+METHODS = ("Proportional", "Additive", "Power", "Shin")
 
 
 def no_vig_share(odds: ArrayLike, other_odds: ArrayLike) -> Floats:
@@ -69,3 +70,13 @@ def remove_vig(odds: Sequence[float]) -> NoVig:
     )
     methods["Worst case"] = methods.min(axis=1)
     return NoVig(book - 1, 1 - 1 / book, methods)
+
+
+def two_way_share(odds: float, other_odds: float, method: str) -> float:
+    """`no_vig_share` by any of METHODS.
+
+    Prices that add up to less than 1 leave out a draw, or come from two books; they are just rescaled.
+    """
+    if method == METHODS[0] or 1 / odds + 1 / other_odds <= 1:
+        return float(no_vig_share(odds, other_odds))
+    return float(remove_vig([odds, other_odds]).chances[method].iloc[0])

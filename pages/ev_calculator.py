@@ -1,0 +1,32 @@
+from sportsreg_ui import frame
+from sportsreg_ui.views.ev_calculator import one_game, tickets, vig
+
+VIEWS = {
+    "One bet": one_game.one_bet,
+    "Compare": one_game.compare,
+    "Ladder": one_game.ladder,
+    "Heat map": one_game.heat_map,
+    "Teaser": tickets.teaser_view,
+    "Parlay": tickets.parlay_view,
+    "No vig": vig.no_vig,
+    "Closing line": one_game.closing_value,
+}
+QUESTION = "Is this bet worth making, and for how much? The EV is only as good as the line that you put in."
+METHOD = r"""
+Your view picks one distribution from the margin model (see *Margins and key numbers*); totals have a model
+of their own. The book's line cuts it into win, push and loss. With $b$ the profit per unit risked,
+
+$$\text{EV} = \text{win} \cdot b - \text{loss} \qquad
+\text{Kelly} = \frac{\text{EV}}{b\,(\text{win} + \text{loss})}$$
+
+The **fair price** makes the EV zero, and **break-even** is the share of decided bets that must win,
+$1 / (1 + b)$. A quarter line is half a stake on each neighbour. For quarter lines, teasers and parlays the
+stake is the one that maximises expected log wealth over every way that the bet can settle.
+
+A **sharp** or **closing** line has its vig removed, and gives the distribution in which each side wins that
+share of the decided bets. **Closing line value** is the EV of your bet under it.
+"""
+
+with frame.page("EV calculator", QUESTION) as league:
+    frame.views("calculator_view", VIEWS, league)
+    frame.how_it_works(METHOD)

@@ -1,0 +1,31 @@
+from sportsreg_ui import frame
+from sportsreg_ui.views.margins import distribution, key_numbers, scores
+
+VIEWS = {
+    "Distribution": distribution.distribution,
+    "Half points": key_numbers.half_points,
+    "By season": key_numbers.history,
+    "Full table": key_numbers.full_table,
+    "Scores": scores.scores,
+}
+METHOD = r"""
+The **normal curve** is centred on the spread and cut into whole margins. The **textbook mixture** adds a bump
+at each key number, smaller far from the spread, and rescales each side to half.
+
+**SportsReg** multiplies a bell by one factor $f$ for each size of margin, and leans it by $t$:
+
+$$P(k) \propto \exp\left(-\frac{k^2}{2\sigma^2} + f_{|k|} + t\,(k + c \operatorname{sign} k)\right)$$
+
+The factors are fitted by likelihood on this league alone, with older seasons counting for less, and are
+shrunk so that few games give a smooth curve. The bonus $c$ lets favourites win more of the close games. For
+each game, $t$ is set so that the spread, win probability or moneyline comes out exactly.
+
+The **fair spread** has half of the chance on each side. It is not the **expected margin**, which is the mean.
+**Log loss** is $-\ln P(\text{result})$; **CRPS** is in points, and gives credit for being near.
+"""
+
+with frame.page(
+    "Margins and key numbers", "How likely is each final margin, and what is half a point worth?"
+) as league:
+    frame.views("margins_view", VIEWS, league)
+    frame.how_it_works(METHOD)

@@ -1,0 +1,34 @@
+"""Refits the NFL margin and total models in data/, with the frequencies and scores shown beside them.
+
+    python -m scripts.fit_margins games.csv
+
+where games.csv is nflverse's (github.com/nflverse/nfldata, data/games.csv).
+"""
+
+import argparse
+
+import sportsreg_core as sr
+from sportsreg_core.margins import stored, study
+from sportsreg_core.margins.observed import observe
+from sportsreg_core.margins.scoring import score, walk_forward
+from sportsreg_core.margins.totals import fit_totals
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("games", help="the path of nflverse's games.csv")
+    league = sr.read_league(parser.parse_args().games)
+    model = sr.fit_margins(league)
+    observed = observe(league.games, league.sport, model.reach)
+    scorecard = score(walk_forward(league), league.sport)
+
+    stored.PARAMETERS.write_text(stored.as_json(model, fit_totals(league)) + "\n", encoding="utf-8")
+    observed.by_spread.to_csv(study.BY_SPREAD, lineterminator="\n")
+    observed.by_season.to_csv(study.BY_SEASON, lineterminator="\n")
+    scorecard.scores.round(5).to_csv(study.SCORES, index=False, lineterminator="\n")
+    scorecard.checks.round(5).to_csv(study.CHECKS, index=False, lineterminator="\n")
+    print(f"Fitted on {model.fitted_on}.")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,89 @@
+"""A league's three margin models beside what happened, as tables."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from sportsreg_core.estimate import Floats
+from sportsreg_core.games.league import League
+from sportsreg_core.margins.baselines import OURS, Mixture, Normal, fit_baselines
+from sportsreg_core.margins.distribution import Distribution
+from sportsreg_core.margins.model import MarginModel
+from sportsreg_core.margins.observed import Observed, observe
+from sportsreg_core.margins.scoring import Scorecard, score, walk_forward
+from sportsreg_core.margins.stored import prefers_shipped
+from sportsreg_core.prices.bets import price_spreads
+from sportsreg_core.prices.odds import cents
+from sportsreg_core.shipped import DATA
+
+# Summaries of the nflverse games that the shipped model was fitted on; see scripts/fit_margins.py.
+BY_SPREAD, BY_SEASON, SCORES, CHECKS = (
+    DATA / f"margins_nfl_{name}.csv" for name in ("by_spread", "by_season", "scores", "checks")
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Study:
+    model: MarginModel
+    observed: Observed
+    baselines: Mapping[str, Normal | Mixture]
+
+    def side_by_side(self, game: Distribution, within: float) -> pd.DataFrame:
+        """By margin: each model's chance under its name, then the columns of `Observed.near`, if any."""
+        fair = game.fair_margin
+        chances = {name: baseline.chances([fair])[0] for name, baseline in self.baselines.items()}
+        table = pd.DataFrame({OURS: game.chances, **chances}, game.pmf.index)
+        near = self.observed.near(fair, within)
+        return table.join(near) if len(near) else table
+
+    def spread_table(self, name: str, largest: float) -> pd.DataFrame:
+        """One model's chances: a row for each of the favourite's lines (-3), a column for its margin."""
+        spreads = self._spreads(0, largest, self.model.line_step)
+        chances = (
+            self.model.distributions(spreads).chances
+            if name == OURS
+            else self.baselines[name].chances(spreads)
+        )
+        return pd.DataFrame(chances, pd.Index(0.0 - spreads, name="line"), self.model.curve.outcomes)
+
+    def half_points(self, largest: float) -> pd.DataFrame:
+        """For each line that is fair at even money: the fair odds at the `better` one, and that in cents.
+
+        `number` is the margin that the half point gains, `lands` its chance, and `seen` the share of
+        `games` at that spread that ended on it.
+        """
+        lines = self._spreads(-largest, largest, 0.5)
+        games = self.model.distributions(-lines)
+        fair_odds = price_spreads(games, lines + 0.5, 2).fair_odds
+        numbers = -np.ceil(lines).astype(int)
+        counts = self.observed.by_spread.reindex(np.abs(lines), fill_value=0).to_numpy()
+        landed = counts[np.arange(len(lines)), np.where(lines > 0, -numbers, numbers) + self.model.reach]
+        return pd.DataFrame(
+            {"line": lines, "better": lines + 0.5, "fair_odds": fair_odds}
+            | {"number": numbers, "lands": games.around(numbers)[2]}
+            | {"cents": [0.0 - round(cents(odds), 6) for odds in fair_odds], "games": counts.sum(axis=1)}
+            | {"seen": pd.Series(landed) / counts.sum(axis=1)}
+        )
+
+    def _spreads(self, low: float, high: float, step: float) -> Floats:
+        limit = self.model.reach - 1
+        return np.arange(np.ceil(max(low, -limit) / step), np.floor(min(high, limit) / step) + 1) * step + 0.0
+
+
+def study_margins(league: League, model: MarginModel) -> Study:
+    """`model` is `margins_for(league)`; with the shipped model come the shipped frequencies."""
+    if model.fitted_on.source == "shipped":
+        observed = Observed(
+            *(pd.read_csv(path, index_col=0).rename(columns=int) for path in (BY_SPREAD, BY_SEASON))
+        )
+    else:
+        observed = observe(league.games, league.sport, model.reach)
+    return Study(model, observed, fit_baselines(model, observed.by_spread))
+
+
+def scorecard_for(league: League) -> Scorecard:
+    if prefers_shipped(league.games, league.sport, "market_margin"):
+        return Scorecard(pd.read_csv(SCORES), pd.read_csv(CHECKS))
+    return score(walk_forward(league), league.sport)

@@ -1,0 +1,170 @@
+"""Charts of final margins: the models' chances beside what happened."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from sportsreg_core.estimate import Ints
+from sportsreg_core.margins.baselines import MIXTURE, NORMAL, OURS
+from sportsreg_core.prices.odds import format_american, format_line
+from sportsreg_ui.charts import style
+
+MODEL_COLOURS = {OURS: style.OURS, MIXTURE: style.TEXTBOOK, NORMAL: style.GREEN}
+_SYMBOLS = {OURS: "square", MIXTURE: "diamond", NORMAL: "triangle-up"}
+
+
+def distribution(table: pd.DataFrame, key_numbers: Sequence[int]) -> go.Figure:
+    """`table` is from `Study.side_by_side`. Key numbers are the solid bars, and are named on the axis."""
+    margins = table.index.to_numpy()
+    is_key = np.isin(np.abs(margins), key_numbers)
+    pale = style.faded(style.OURS, 0.45 if len(key_numbers) else 0.8)
+    traces = [
+        go.Bar(x=margins[~is_key], y=table[OURS][~is_key], name=OURS, marker_color=pale, width=0.85),
+        go.Bar(
+            x=margins[is_key], y=table[OURS][is_key], name="Key number", marker_color=style.OURS, width=0.85
+        ),
+        style.line(margins, table[NORMAL], NORMAL, MODEL_COLOURS[NORMAL]),
+    ]
+    if MIXTURE in table:
+        marker = {"color": style.TEXTBOOK, "symbol": _SYMBOLS[MIXTURE], "size": 5}
+        traces.append(go.Scatter(x=margins, y=table[MIXTURE], name=MIXTURE, mode="markers", marker=marker))
+    if "share" in table:
+        traces.append(_happened(x=margins, y=table["share"], error_y=_whiskers(table, "share")))
+    return style.figure(
+        traces,
+        "Final margin, home minus away (points)",
+        "Chance",
+        barmode="overlay",
+        xaxis_tickvals=_ticks(margins, key_numbers),
+        xaxis_tickangle=0,
+        yaxis_tickformat=".0%",
+        yaxis_hoverformat=".1%",
+        yaxis_rangemode="tozero",
+        hovermode="x unified",
+    )
+
+
+def _ticks(margins: Ints, key_numbers: Sequence[int]) -> list[int]:
+    """Key numbers first and then round ones, as many as fit on a phone."""
+    gap = max(len(margins) // 17, 1)
+    sizes: list[int] = []
+    for size in (0, *key_numbers, *range(0, np.abs(margins).max() + 1, 1 if gap == 1 else 10)):
+        if all(abs(size - other) >= gap for other in sizes):
+            sizes.append(size)
+    return sorted({*sizes, *(-size for size in sizes)})
+
+
+def half_points(table: pd.DataFrame) -> go.Figure:
+    """`table` is from `Study.half_points`; each bar stands between the two lines."""
+    moves = [
+        f"{format_line(line)} to {format_line(better)}: fair at {format_american(odds)}"
+        for line, better, odds in table[["line", "better", "fair_odds"]].to_numpy()
+    ]
+    bars = go.Bar(
+        x=table["line"] + 0.25,
+        y=table["cents"],
+        width=0.44,
+        marker_color=style.OURS,
+        hovertext=moves,
+        hovertemplate="%{hovertext}<extra></extra>",
+    )
+    return style.figure(
+        [bars],
+        "Your team's line",
+        "Worth of the half point, from even money (cents)",
+        xaxis_tickformat="+~g",
+        shapes=[style.rule(y=10, label="10 cents")],
+    )
+
+
+def history(rows: pd.DataFrame) -> go.Figure:
+    """`rows` is from `Observed.history`."""
+    traces = []
+    for position, (margin, runs) in enumerate(rows.groupby("margin", sort=False)):
+        colour, middle = style.SERIES[position % len(style.SERIES)], (runs["first"] + runs["last"]) / 2
+        name = f"By {margin!s}" if margin else "Tied"
+        if len(runs) > 1:
+            traces.append(style.band(middle, runs["low"], runs["high"], name, colour, showlegend=False))
+        traces.append(
+            go.Scatter(
+                x=middle,
+                y=runs["share"],
+                name=name,
+                mode="lines+markers",
+                line_color=colour,
+                marker={"symbol": position % 7, "size": 8},
+                customdata=runs[["first", "last"]],
+                hovertemplate="%{customdata[0]} to %{customdata[1]}: %{y:.1%}",
+                error_y=_whiskers(runs, "share") if len(runs) == 1 else None,
+            )
+        )
+    return style.figure(
+        traces,
+        "Season",
+        "Share of games, with 95% intervals",
+        yaxis_tickformat=".0%",
+        yaxis_rangemode="tozero",
+        xaxis_tickformat="d",
+        xaxis_dtick=1 + int(rows["last"].max() - rows["first"].min()) // 6,
+    )
+
+
+def spread_map(table: pd.DataFrame) -> go.Figure:
+    """`table` is from `Study.spread_table`."""
+    cells = go.Heatmap(
+        x=table.columns.to_numpy(),
+        y=table.index.to_numpy(),
+        z=table.to_numpy(dtype=np.float32),
+        colorscale=style.SEQUENTIAL,
+        zmin=0,
+        colorbar={"title": "Chance", "tickformat": ".0%", "thickness": 12},
+        hovertemplate="Favourite at %{y}, margin %{x}: %{z:.2%}<extra></extra>",
+    )
+    return style.figure(
+        [cells],
+        "The favourite's final margin (points)",
+        "The favourite's line",
+        height=480,
+        xaxis_showgrid=False,
+        yaxis_showgrid=False,
+    )
+
+
+def calibration(checks: pd.DataFrame) -> go.Figure:
+    """`checks` is from `Scorecard`. Drawn as misses, since pushes and wins are far apart on one scale."""
+    happened, names = checks["happened"], checks["check"]
+    whiskers = {**_whiskers(checks, "happened"), "thickness": 10, "color": style.faded(style.OBSERVED, 0.35)}
+    traces = [_happened(x=happened * 0, y=names, error_x=whiskers)]
+    traces += [
+        go.Scatter(
+            x=checks[model] - happened,
+            y=names,
+            name=model,
+            mode="markers",
+            customdata=checks[[model, "happened"]],
+            marker={"color": colour, "symbol": _SYMBOLS[model], "size": 9},
+            hovertemplate="%{customdata[0]:.1%} against %{customdata[1]:.1%}",
+        )
+        for model, colour in reversed(MODEL_COLOURS.items())
+        if model in checks
+    ]
+    return style.figure(
+        traces,
+        "Chance given, minus what happened",
+        "",
+        height=480,
+        xaxis_tickformat="+.0%",
+        yaxis_autorange="reversed",
+    )
+
+
+def _whiskers(table: pd.DataFrame, column: str) -> dict[str, object]:
+    return style.whiskers(table[column], table["low"], table["high"], style.faded(style.OBSERVED, 0.7))
+
+
+def _happened(**points: object) -> go.Scatter:
+    return go.Scatter(
+        name="Happened (95%)", mode="markers", marker={"color": style.OBSERVED, "size": 5}, **points
+    )

@@ -1,0 +1,137 @@
+"""Charts of bets: what wins, and how the EV moves with the line."""
+
+from collections.abc import Mapping, Sequence
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from sportsreg_core.estimate import Floats
+from sportsreg_core.prices.odds import format_american
+from sportsreg_ui.charts import style
+from sportsreg_ui.text import chart_text
+
+_RESULTS = {
+    "Loss": {"color": style.LOSS},
+    "Half loss": {"color": style.LOSS, "pattern_shape": "/"},
+    "Push": {"color": style.PUSH},
+    "Half win": {"color": style.WIN, "pattern_shape": "/"},
+    "Win": {"color": style.WIN},
+}
+
+
+def results(outcomes: pd.DataFrame, axis: str) -> go.Figure:
+    """`outcomes` is from `Wager.outcomes`; the legend's chances include the tails that are not drawn."""
+    bars = []
+    for result, marker in _RESULTS.items():
+        rows = outcomes[outcomes["result"] == result]
+        if rows["chance"].sum() > 0:
+            name = f"{result} {rows['chance'].sum():.1%}"
+            drawn = rows[rows["chance"] > outcomes["chance"].max() / 100]
+            bars.append(
+                go.Bar(
+                    x=drawn.index.to_numpy(),
+                    y=drawn["chance"].to_numpy(),
+                    name=name,
+                    marker=marker,
+                    width=0.85,
+                    hovertemplate=f"%{{x}}: %{{y:.1%}}<extra>{result}</extra>",
+                )
+            )
+    return style.figure(bars, axis, "Chance", barmode="overlay", yaxis_tickformat=".0%", showlegend=True)
+
+
+def ev_curves(views: Floats, evs: Mapping[str, Floats], own_view: float, axis: str) -> go.Figure:
+    """Each offer's EV as the bettor's line moves."""
+    dashes = ("solid", "dash", "dot")
+    lines = [
+        style.line(views, ev, name, colour, dash)
+        for (name, ev), colour, dash in zip(evs.items(), style.SERIES, dashes, strict=False)
+    ]
+    return style.figure(
+        lines,
+        axis,
+        "EV per unit risked",
+        yaxis_tickformat="+.0%",
+        yaxis_hoverformat="+.1%",
+        showlegend=True,
+        hovermode="x unified",
+        shapes=[style.rule(y=0), style.rule(x=own_view, label="yours")],
+    )
+
+
+def chances_by_bet(rows: pd.DataFrame, needed: float | None = None) -> go.Figure:
+    """A bar of win, push and loss for each `bet`, labelled with its `fair_odds`."""
+    names = [chart_text(name) for name in rows["bet"]]
+    in_legend = {"name": "Break-even", "showlegend": True}
+    prices = [f"fair {format_american(odds)}" for odds in rows["fair_odds"]]
+    bars = [
+        go.Bar(
+            y=names,
+            x=rows[result.lower()],
+            name=result,
+            orientation="h",
+            marker=_RESULTS[result],
+            text=prices if result == "Win" else None,
+            insidetextanchor="start",
+            insidetextfont_color="white",
+        )
+        for result in ("Win", "Push", "Loss")
+    ]
+    return style.figure(
+        bars,
+        "Chance",
+        "",
+        height=max(300, 140 + 26 * len(names)),
+        barmode="stack",
+        xaxis_tickformat=".0%",
+        xaxis_hoverformat=".1%",
+        yaxis_type="category",
+        yaxis_autorange="reversed",
+        legend_traceorder="normal",
+        shapes=[] if needed is None else [style.rule(x=needed, colour=style.ORANGE) | in_legend],
+    )
+
+
+def ev_map(evs: pd.DataFrame, own: tuple[float, float], book_axis: str, own_axis: str) -> go.Figure:
+    """`evs` has a row for each of the bettor's lines and a column for each of the book's."""
+    cells = go.Heatmap(
+        x=evs.columns.to_numpy(),
+        y=evs.index.to_numpy(),
+        z=evs.to_numpy(dtype=np.float32),
+        zmid=0,
+        colorscale=style.DIVERGING,
+        colorbar={"title": "EV", "tickformat": "+.0%", "thickness": 12},
+        hovertemplate="Yours %{y}, the book's %{x}: %{z:+.1%}<extra></extra>",
+    )
+    marker = {"symbol": "circle-open", "size": 14, "line_width": 3, "color": style.ORANGE}
+    here = go.Scatter(
+        x=[own[0]], y=[own[1]], mode="markers", marker=marker, name="This bet", hoverinfo="skip"
+    )
+    return style.figure(
+        [cells, here],
+        book_axis,
+        own_axis,
+        height=480,
+        showlegend=True,
+        xaxis_showgrid=False,
+        yaxis_showgrid=False,
+        xaxis_zeroline=False,
+        yaxis_zeroline=False,
+    )
+
+
+def no_vig(chances: pd.DataFrame, outcomes: Sequence[str]) -> go.Figure:
+    """`chances` is from `NoVig`."""
+    bars = [
+        go.Bar(x=list(outcomes), y=chances[method], name=method, marker_color=colour, texttemplate="%{y:.1%}")
+        for method, colour in zip(chances.columns, (*style.SERIES[:4], style.GREY), strict=True)
+    ]
+    return style.figure(
+        bars,
+        "Outcome, by its price",
+        "Chance without the vig",
+        yaxis_tickformat=".0%",
+        yaxis_hoverformat=".2%",
+        xaxis_type="category",
+    )

@@ -1,0 +1,225 @@
+"""Views of a bet on one game."""
+
+from dataclasses import replace
+
+import pandas as pd
+import streamlit as st
+
+from sportsreg_core.games.league import League
+from sportsreg_core.prices.bets import offered_line
+from sportsreg_core.prices.odds import format_american, format_line, parse_odds
+from sportsreg_core.prices.wager import Wager
+from sportsreg_ui import controls, frame
+from sportsreg_ui.charts import prices as charts
+from sportsreg_ui.frame import Stat
+from sportsreg_ui.margin_models import margin_model, total_model
+from sportsreg_ui.text import number, plain
+from sportsreg_ui.views.ev_calculator.desk import (
+    CHANCES,
+    ODDS_HELP,
+    Desk,
+    ev_stat,
+    fair_price_stat,
+    field,
+    open_desk,
+    room_stat,
+    row,
+    staking_controls,
+)
+from sportsreg_ui.views.ev_calculator.slip import OVER, UNDER, Slip, slip_controls
+
+
+def one_bet(league: League) -> None:
+    desk, model = open_desk(), margin_model(league)
+    with desk.side:
+        shade = controls.slider(
+            "If your line is off by",
+            "shade",
+            0.0,
+            model.points(0.4),
+            0.0,
+            step=model.line_step / 2,
+            format="%g pts",
+            help="Moves your line this many points against the bet, to see what is left of the edge.",
+        )
+        staking = staking_controls()
+    fields = slip_controls(league, desk)
+    with desk.answering():
+        typed = fields.read()
+        slip = replace(typed, wager=typed.wager.shaded(shade))
+        wager, bet = slip.wager, slip.wager.bet
+        edge_ends = "" if wager.break_even_view is None else f"EV is 0 at {slip.view(wager.break_even_view)}"
+        stats = ev_stat(bet), staking.stake(bet), fair_price_stat(bet), room_stat(wager.room, edge_ends)
+        frame.answer(staking.verdict(slip.name, bet), *stats)
+        _read_back(desk, slip, f"Your view, less {shade:g} points," if shade else "Your view")
+        _results(desk, slip)
+
+
+def _read_back(desk: Desk, slip: Slip, whose: str = "Your view") -> None:
+    with desk.fields:
+        frame.note(slip.read_back(whose))
+        if slip.sides_differ:
+            st.warning(plain(f"The two lines favour different teams. Are both written for {slip.team}?"))
+
+
+def _results(desk: Desk, slip: Slip) -> None:
+    outcomes = slip.wager.outcomes()
+    with desk.main:
+        frame.chart(
+            charts.results(outcomes, slip.axis),
+            slip.source,
+            alt="Each result's chance, by win, push and loss",
+        )
+    with desk.foot:
+        shown = outcomes.rename(columns=str.title).rename_axis("Total" if slip.on_total else "Margin")
+        frame.table(shown[shown["Chance"] > 1e-3].reset_index(), "bet_results", {"Chance": "percent"})
+
+
+def compare(league: League) -> None:
+    desk, model = open_desk(), margin_model(league)
+    with desk.side:
+        staking = staking_controls()
+    fields = slip_controls(league, desk)
+    on_total = fields.kind in (OVER, UNDER)
+    word = "total" if on_total else "line"
+    example = f"{total_model(league).typical - 0.5:g}" if on_total else format_line(0.5 - model.points(0.23))
+    about = f"Another book's {word}, for the same side. Leave it empty for no offer."
+    with desk.fields, row():
+        others = [
+            (
+                field(f"Offer {n} {word}", f"{word}_{n}", line, about),
+                field(f"Offer {n} price", f"odds_{n}", odds, ODDS_HELP),
+            )
+            for n, line, odds in ((2, example, "-125"), (3, "", "-110"))
+        ]
+    with desk.answering():
+        slip = fields.read()
+        wagers = [slip.wager] + [
+            replace(slip.wager, number=slip.sign * line.read(offered_line) + 0.0, odds=odds.read(parse_odds))
+            for line, odds in others
+            if line.text
+        ]
+        offers = {slip.offer(wager): wager for wager in wagers}
+        stats = [
+            Stat(name, number(offer.bet.ev, "+.1%"), f"EV; stake {offer.bet.stake(*staking):,.2f}")
+            for name, offer in offers.items()
+        ]
+        frame.answer(_best_offer(offers), *stats)
+        _read_back(desk, slip)
+        views = slip.wager.views_nearby(model.line_step / 2, 12)
+        evs = {name: offer.believing(views, offer.number).ev for name, offer in offers.items()}
+        own = slip.sign * slip.wager.game.fair_margin
+        with desk.main:
+            figure = charts.ev_curves(slip.sign * views, evs, own, f"Your {slip.line_word} (points)")
+            frame.chart(figure, slip.source, alt="Each offer's EV as your line moves")
+        with desk.foot:
+            rows = [
+                (
+                    name,
+                    bet.win,
+                    bet.push,
+                    bet.loss,
+                    format_american(bet.fair_odds),
+                    bet.ev,
+                    bet.stake(*staking),
+                )
+                for name, bet in ((name, offer.bet) for name, offer in offers.items())
+            ]
+            columns = ["Offer", *CHANCES, "Fair price", "EV", "Stake"]
+            frame.table(pd.DataFrame(rows, columns=columns), "offers", CHANCES | {"EV": "percent"})
+
+
+def _best_offer(offers: dict[str, Wager]) -> str:
+    (name, best), *others = sorted(offers.items(), key=lambda offer: -offer[1].bet.ev)
+    ev = number(best.bet.ev, "+.1%")
+    if not others:
+        return f"{name} has an EV of {ev}. Type another offer to compare."
+    second = f"{number(others[0][1].bet.ev, '+.1%')} for {others[0][0]}"
+    if best.bet.kelly:
+        return f"Take {name}: its EV is {ev}, against {second}."
+    return f"None is worth a bet. {name} loses least: its EV is {ev}, against {second}."
+
+
+def ladder(league: League) -> None:
+    desk, model = open_desk(), margin_model(league)
+    with desk.side:
+        cost = controls.slider(
+            "Cost of half a point",
+            "half_point_cost",
+            0,
+            60,
+            10,
+            format="%d cents",
+            help="What the book charges: from -110 to -120 is 10 cents. Many charge 20 to 25 on and off 3.",
+        )
+    fields = slip_controls(league, desk)
+    with desk.answering():
+        slip = fields.read()
+        wager, bought = slip.wager, slip.wager.bought(cost)
+        verdict = "pays" if bought.bet.ev > wager.bet.ev else "does not pay"
+        frame.answer(
+            f"Buying the half point to {slip.named(bought.number)} {verdict}: it is worth "
+            f"{number(wager.half_point_cents, '.1f')} cents, and costs {cost}.",
+            *(Stat(slip.offer(offer), number(offer.bet.ev, "+.1%"), "EV") for offer in (wager, bought)),
+        )
+        _read_back(desk, slip)
+        rungs = wager.ladder(model.line_step, 7)
+        rungs = rungs.assign(bet=rungs["number"].map(slip.named))
+        with desk.main:
+            frame.chart(charts.chances_by_bet(rungs), slip.source, alt="Chances and fair price at each line")
+        with desk.foot:
+            shown = rungs[["bet", "win", "push", "loss"]].rename(columns=str.title)
+            shown["Fair price"] = rungs["fair_odds"].map(format_american)
+            shown["As good as your offer at"] = rungs["same_ev_odds"].map(format_american)
+            frame.table(shown, "alternative_lines", CHANCES)
+
+
+def heat_map(league: League) -> None:
+    desk, model = open_desk(), margin_model(league)
+    with desk.side:
+        steps = controls.slider(
+            "Lines either way", "map_steps", 2, 16, 8, help="How many other lines to show."
+        )
+    fields = slip_controls(league, desk)
+    with desk.answering():
+        slip = fields.read()
+        wager, price = slip.wager, format_american(slip.wager.odds)
+        needed, ev = wager.break_even_view, number(wager.bet.ev, "+.1%")
+        if needed is None:
+            frame.answer(
+                f"{slip.name} at {price} has an EV of {ev}, and no line of yours would change its sign."
+            )
+        else:
+            frame.answer(
+                f"{slip.name} at {price} has an edge once your line passes {slip.view(needed)}. "
+                f"At {slip.view(wager.game.fair_margin)}, its EV is {ev}."
+            )
+        _read_back(desk, slip)
+        evs = wager.ev_map(model.line_step, steps)
+        lines = slip.sign * evs.index + 0.0
+        evs = evs.set_axis(lines).set_axis(lines, axis=1)
+        own = slip.sign * wager.number, slip.sign * wager.game.fair_margin
+        with desk.main:
+            figure = charts.ev_map(
+                evs, own, f"The book's {slip.line_word}, at {price}", f"Your {slip.line_word}"
+            )
+            frame.chart(figure, slip.source, alt="EV for each of your lines against each of the book's")
+        with desk.foot:
+            shown = evs.rename(columns=lambda line: f"Book {line:g}").rename_axis("Yours").reset_index()
+            frame.table(shown, "ev_map", dict.fromkeys(shown.columns[1:], "percent"))
+
+
+def closing_value(league: League) -> None:
+    desk = open_desk()
+    fields = slip_controls(league, desk, closing=True)
+    with desk.answering():
+        slip = fields.read()
+        bet = slip.wager.bet
+        frame.answer(
+            f"{slip.offer(slip.wager)} {'beat' if bet.kelly else 'did not beat'} the close: by the closing line "
+            f"without its vig, the bet's EV is {number(bet.ev, '+.1%')}.",
+            Stat("Closing line value", number(bet.ev, "+.1%"), "per unit risked"),
+            fair_price_stat(bet),
+        )
+        _read_back(desk, slip, "The close")
+        _results(desk, slip)

@@ -1,0 +1,38 @@
+"""The view that takes the vig out of a market's prices."""
+
+from sportsreg_core.games.league import League
+from sportsreg_core.prices.odds import format_american, parse_prices
+from sportsreg_core.prices.vig import remove_vig
+from sportsreg_ui import controls, frame
+from sportsreg_ui.charts import prices as charts
+from sportsreg_ui.frame import Stat
+from sportsreg_ui.text import number
+from sportsreg_ui.views.ev_calculator.desk import ODDS_HELP, Field, open_desk
+
+
+def no_vig(_: League) -> None:
+    desk = open_desk()
+    with desk.fields:
+        about = f"Two for a spread, three for soccer, with spaces between. {ODDS_HELP}"
+        typed = Field(
+            "Prices", controls.typed("The price of every outcome", "prices", "-250 +200", help=about)
+        )
+    with desk.answering():
+        odds = typed.read(parse_prices)
+        market = remove_vig(odds)
+        first = market.chances.iloc[0].drop("Worst case")
+        low, high = f"{first.min():.1%}", f"{first.max():.1%}"
+        chance = f"{low} by every method" if low == high else f"{low} to {high}, depending on the method"
+        frame.answer(
+            f"Without the vig, {format_american(odds[0])} means a chance of {chance}.",
+            Stat("Overround", number(market.overround, ".2%"), "the prices' chances, less 100%"),
+            Stat("Hold", number(market.hold, ".2%"), "of stakes, on a balanced book"),
+        )
+        names = [f"No. {position} at {format_american(price)}" for position, price in enumerate(odds, 1)]
+        with desk.foot:
+            figure = charts.no_vig(market.chances, names)
+            frame.chart(figure, "From the prices typed", alt="Each outcome's chance by each method")
+            shown = market.chances.set_axis(names).rename_axis("Outcome").reset_index()
+            shown = shown.melt("Outcome", var_name="Method", value_name="Chance")
+            shown["Fair price"] = (1 / shown["Chance"]).map(format_american)
+            frame.table(shown, "no_vig", {"Chance": "percent"})

@@ -1,0 +1,98 @@
+"""One game's chance of each margin, by each model and in past games like it."""
+
+from collections.abc import Callable
+
+import pandas as pd
+import streamlit as st
+
+from sportsreg_core.games.league import League
+from sportsreg_core.margins.baselines import NORMAL, OURS
+from sportsreg_core.margins.distribution import Distribution
+from sportsreg_core.margins.model import MarginModel
+from sportsreg_core.margins.study import Study
+from sportsreg_core.prices.bets import price_spread
+from sportsreg_core.prices.odds import format_american, format_favourite, parse_odds
+from sportsreg_core.prices.vig import no_vig_share
+from sportsreg_ui import controls, frame
+from sportsreg_ui.charts import margins as charts
+from sportsreg_ui.frame import Stat
+from sportsreg_ui.margin_models import credit, margin_model, playoff_control
+from sportsreg_ui.text import count, number
+from sportsreg_ui.views.margins.seasons import chosen_study
+
+HAPPENED = {"games": "Games", "share": "Happened", "low": "95% low", "high": "95% high"}
+
+
+def distribution(league: League) -> None:
+    top, main, side = frame.layout()
+    foot, model = st.container(), margin_model(league)
+    with side:
+        make_game = _game_controls(model)
+        playoff = playoff_control(model)
+        about = "What happened is counted in games whose spread was this close. Wider is steadier."
+        within = controls.slider("Nearby spreads", "nearby", 0.0, 3.0, model.line_step, step=0.25, format="±%g", help=about)
+        study = chosen_study(league)
+    with top, frame.explained():
+        game = make_game(study.model, playoff)
+        table = study.side_by_side(game, within)
+        _answer(study.model, game, table)
+        drawn = table[table[NORMAL] > table[NORMAL].max() / (8 if study.model.sd > 5 else 100)]
+        with main:
+            figure = charts.distribution(drawn, study.model.key_numbers)
+            frame.chart(figure, credit(league, study.model), alt="The chance of each final margin")
+            frame.note(_about(study, compared="share" in table))
+        with foot:
+            shown = drawn.rename(columns=HAPPENED).rename_axis("Margin").reset_index()
+            frame.table(shown, "margins", {name: "percent" for name in shown.select_dtypes("float").columns})
+
+
+def _game_controls(model: MarginModel) -> Callable[[MarginModel, bool], Distribution]:
+    """The game is made later, by the model for the chosen seasons."""
+    kinds = ["Spread", "Win probability", "Moneyline"]
+    kind = controls.choice("Start from", "margin_input", kinds, help="What you know about the game.")
+    if kind == "Spread":
+        furthest, usual = model.points(2.35), model.points(0.23)
+        line = controls.slider(
+            "Home team's spread", "spread", -furthest, furthest, -usual, step=model.line_step, format="%+g",
+            help="As a sportsbook writes it: at -3 the home team is favoured by 3.",
+        )  # fmt: skip
+        return lambda fit, playoff: fit.distribution(-line, playoff=playoff)
+    if kind == "Win probability":
+        about = "Outright." if model.draws_are_common else "A tie counts as half a win."
+        percent = controls.slider("Home team's chance to win", "win_pct", 1, 99, 60, format="%d%%", help=about)
+        return lambda fit, playoff: fit.winning(percent / 100, playoff)
+    about = "American, decimal, fractional or a percentage. The vig is removed; the draw's price is not needed."
+    home = controls.typed("Home moneyline", "home_moneyline", "-160", help=about)
+    away = controls.typed("Away moneyline", "away_moneyline", "+140", help=about)
+    return lambda fit, playoff: fit.covering(0, float(no_vig_share(parse_odds(home), parse_odds(away))), playoff)
+
+
+def _answer(model: MarginModel, game: Distribution, table: pd.DataFrame) -> None:
+    margin = game.likeliest
+    result = f"{'home' if margin > 0 else 'away'} by {abs(margin)}" if margin else "level"
+    chances = table.loc[margin].to_dict()
+    moneyline = price_spread(game, -0.5 if model.draws_are_common else 0)
+    about_mean = "The mean. Near a key number it can be a point or more from the fair spread."
+    stats = [
+        Stat("Home wins", f"{moneyline.win:.1%}", f"tie {game.chance(0):.1%}" if model.can_tie else "no ties"),
+        Stat("Fair moneyline", format_american(moneyline.fair_odds), "for the home team"),
+        Stat("Expected margin", number(game.expected_margin, "+.1f"), "home minus away", about_mean),
+    ]
+    if "share" in table:
+        detail = f"95%: {chances['low']:.1%} to {chances['high']:.1%}, {count(table['games'].sum(), 'game')}"
+        stats.append(Stat(f"Ended {result}", f"{chances['share']:.1%}", detail, "Past games at nearby spreads."))
+    frame.answer(
+        f"At {format_favourite(game.fair_margin, 'Home', 'Away')}, the likeliest finish is {result}: "
+        f"{chances[OURS]:.1%}, where a normal curve says {chances[NORMAL]:.1%}.",
+        *stats,
+    )
+
+
+def _about(study: Study, compared: bool) -> str:
+    keys = ", ".join(map(str, study.model.key_numbers))
+    said = f"Key numbers, most common first: {keys}." if keys else "No margin stands out clearly in this data."
+    if study.model.fitted_on.source == "shipped":
+        said += " The data in use has few lines or none, so this is the NFL fit that comes with SportsReg."
+    if study.observed.by_spread.empty:
+        return f"{said} The textbook mixture and past games like this one need point spreads."
+    return said if compared else f"{said} No past game had a spread near this one."

@@ -1,0 +1,101 @@
+"""What key numbers are worth, how they have changed, and the whole table of spread by margin."""
+
+import pandas as pd
+
+from sportsreg_core.games.league import League
+from sportsreg_core.margins.baselines import OURS
+from sportsreg_core.margins.model import MarginModel
+from sportsreg_core.margins.observed import Change
+from sportsreg_core.prices.odds import format_american, format_line
+from sportsreg_ui import controls, frame
+from sportsreg_ui.charts import margins as charts
+from sportsreg_ui.margin_models import credit, data_name, margin_model
+from sportsreg_ui.text import count
+from sportsreg_ui.views.margins.seasons import chosen_study, study_of
+
+
+def half_points(league: League) -> None:
+    top, main, side = frame.layout()
+    with side:
+        largest = _largest_spread(margin_model(league))
+        study = chosen_study(league)
+    table = study.half_points(largest)
+    best = table.nlargest(1, "cents").iloc[0]
+    with top:
+        frame.answer(
+            f"The best half point to get is {format_line(best['line'])} to {format_line(best['better'])}, worth "
+            f"{best['cents']:.0f} cents: it turns even money into {format_american(best['fair_odds'])}. "
+            f"A typical one is worth {table['cents'].median():.0f}."
+        )
+    with main:
+        frame.chart(charts.half_points(table), credit(league, study.model), alt="What each half point is worth")
+    names = {
+        "line": "From", "better": "To", "fair_odds": "Fair price", "cents": "Cents", "number": "Margin gained",
+        "lands": "Its chance", "seen": "Happened", "games": "Games at this line",
+    }  # fmt: skip
+    shown = table.assign(fair_odds=table["fair_odds"].map(format_american))[list(names)].rename(columns=names)
+    formats = {"From": "%+g", "To": "%+g", "Cents": "%.1f", "Its chance": "percent", "Happened": "percent"}
+    frame.table(shown, "half_points", formats)
+
+
+def history(league: League) -> None:
+    top, main, side = frame.layout()
+    study = study_of(league, None)
+    observed = study.observed
+    with side:
+        options, usual = sorted(observed.commonest(30)), observed.commonest(4)
+        margins = controls.several("Margins", "key_numbers", options, usual, help="By either team; 0 is a tie.")
+        about = "Single seasons are noisy, so runs of seasons can be counted together."
+        pooled = controls.slider("Seasons to a point", "pooled", 1, 10, 1 + len(observed.by_season) // 10, help=about)
+    margins = margins or observed.commonest(1)
+    rows = observed.history(margins, pooled)
+    with top:
+        frame.answer(_change_sentence(observed.changes(margins)))
+    with main:
+        source = f"{data_name(league, study.model)}: {count(observed.by_season.sum().sum(), 'game')}"
+        frame.chart(charts.history(rows), source, alt="How common each margin was, by season")
+    names = {"first": "From", "last": "To", "margin": "Margin", "times": "Times", "games": "Games"}
+    shares = {"share": "Share", "low": "95% low", "high": "95% high"}
+    shown = rows[[*names, *shares]].rename(columns=names | shares)
+    frame.table(shown, "key_numbers_by_season", dict.fromkeys(shares.values(), "percent"))
+
+
+def _change_sentence(changes: list[Change]) -> str:
+    if not changes:
+        return "One season cannot show a change; the chart has each margin's share with its interval."
+    most = changes[0]
+    figures = f"{most.before:.1%} of games before {most.season} and {most.after:.1%} since"
+    if not most.clear:
+        return f"None of these margins has clearly changed. The nearest is {most.margin}: {figures}."
+    return f"A margin of {most.margin} is {'more' if most.after > most.before else 'less'} common now: {figures}."
+
+
+def full_table(league: League) -> None:
+    top, main, side = frame.layout()
+    with side:
+        largest = _largest_spread(margin_model(league))
+        study = chosen_study(league)
+        name = controls.choice("Model", "margin_model", [OURS, *study.baselines], help="Whose chances to show.")
+    table = study.spread_table(name, largest)
+    margin = table.max()[::-1].idxmax()
+    with top:
+        frame.answer(
+            f"The likeliest single finish in this table is a margin of {margin} for a team at "
+            f"{format_line(table[margin].nlargest(1).index[0])}: {table[margin].max():.1%}."
+        )
+    drawn = table.loc[:, table.max() > table[margin].max() / 25]
+    with main:
+        frame.chart(charts.spread_map(drawn), credit(league, study.model), alt="The chance of each margin by spread")
+
+    def for_people(chances: pd.DataFrame) -> pd.DataFrame:
+        return chances.rename(columns=str).rename_axis("Favourite's line").reset_index()
+
+    frame.table(for_people(drawn), "spread_by_common_margin", dict.fromkeys(map(str, drawn.columns), "percent"))
+    frame.download(for_people(table), "spread_by_margin", "Download with every margin")
+
+
+def _largest_spread(model: MarginModel) -> float:
+    return controls.slider(
+        "Largest spread", "largest_spread", 1.0, max(model.points(2.35), 2.0), max(model.points(1.1), 1.5),
+        step=model.line_step, format="%g", help="How far from an even game to go.",
+    )  # fmt: skip

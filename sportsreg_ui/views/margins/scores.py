@@ -1,0 +1,40 @@
+"""How the three margin models did on games that they were not fitted on."""
+
+from sportsreg_core.estimate import Estimate
+from sportsreg_core.games.league import League
+from sportsreg_core.margins.scoring import Scorecard
+from sportsreg_core.margins.study import scorecard_for
+from sportsreg_ui import frame
+from sportsreg_ui.cache import cached
+from sportsreg_ui.charts import margins as charts
+from sportsreg_ui.frame import Stat
+from sportsreg_ui.margin_models import data_name, margin_model
+from sportsreg_ui.text import count, interval, number
+
+
+@cached("Refitting before each season, to score the models")
+def _scorecard(league: League) -> Scorecard:
+    return scorecard_for(league)
+
+
+def scores(league: League) -> None:
+    card = _scorecard(league)
+    ours, rival = card.scores.iloc[0], card.scores.iloc[1:].nsmallest(1, "log_loss").iloc[0]
+    lead = Estimate(rival["behind"], rival["low"], rival["high"])
+    verdict = "beat" if lead.low > 0 else "lost to" if lead.high < 0 else "could not be told apart from"
+    games = count(ours["games"], "game")
+    frame.answer(
+        f"On {games} that it had not seen, our model {verdict} the {rival['model'].lower()}, and "
+        f"{card.checks_passed} of {len(card.checks)} checks fell inside the interval of what happened.",
+        *(
+            Stat(row["model"], f"{row['log_loss']:.3f}", f"log loss; CRPS {row['crps']:.3f}", "Lower is better.")
+            for _, row in card.scores.iterrows()
+        ),
+        Stat("Our lead in log loss", number(lead.value, "+.3f"), interval(lead, "+.3f")),
+    )
+    seasons = "-".join(str(season) for season in dict.fromkeys([ours["first"], ours["last"]]))
+    source = f"{data_name(league, margin_model(league))}: {games}, {seasons}, forecast from earlier games"
+    frame.chart(charts.calibration(card.checks), source, alt="Each model's chances against what happened")
+    names = {"check": "Check", "games": "Games", "happened": "Happened", "low": "95% low", "high": "95% high"}
+    shown = card.checks.rename(columns=names)
+    frame.table(shown, "margin_calibration", dict.fromkeys(shown.columns[2:], "percent"))
