@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from sportsreg_core.games.reading.read import read_league as read_league
     from sportsreg_core.games.sample import load_sample as load_sample
     from sportsreg_core.games.simulate import simulate_league as simulate_league
+    from sportsreg_core.games.store import stored_nfl as stored_nfl
     from sportsreg_core.hot_starts.projection import project_records as project_records
     from sportsreg_core.hot_starts.split import split_season as split_season
     from sportsreg_core.lines.ratings import predict_margins as predict_margins
@@ -39,6 +40,7 @@ _HOMES = {
     "read_league": "games.reading.read",
     "simulate_league": "games.simulate",
     "split_season": "hot_starts.split",
+    "stored_nfl": "games.store",
 }
 __all__ = list(_HOMES)
 

@@ -124,7 +124,10 @@ def table(rows: pd.DataFrame, name: str, formats: Mapping[str, str] | None = Non
     `formats` gives a column a printf format such as "%+.1f", or "percent".
     """
     numbers = {str(column): "%.2f" for column in rows.select_dtypes("float")} | dict(formats or {})
-    config = {column: st.column_config.NumberColumn(format=spec) for column, spec in numbers.items()}
+    config = {
+        column: st.column_config.NumberColumn(format=spec, step=0.001 if spec == "percent" else None)
+        for column, spec in numbers.items()
+    }
     config |= {str(column): st.column_config.DateColumn() for column in rows.select_dtypes("datetime")}
     st.dataframe(rows, hide_index=True, column_config=config, placeholder="", key=f"table_{name}")
     download(rows, name)

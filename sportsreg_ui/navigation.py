@@ -41,4 +41,6 @@ def enter_through_app() -> None:
 
 def link(page: str, label: str | None = None, **settings: str) -> None:
     """A link to a page, with its controls set by their URL names. The label is Markdown."""
-    st.page_link(f"pages/{page}.py", label=label, query_params=settings or None)
+    st.page_link(
+        f"pages/{page}.py", label=label, icon=f":material/{_PAGES[page][1]}:", query_params=settings or None
+    )

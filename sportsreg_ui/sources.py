@@ -8,6 +8,7 @@ from sportsreg_core.games import store
 from sportsreg_core.games.league import League
 from sportsreg_core.games.sample import load_sample
 from sportsreg_core.games.simulate import simulate_league
+from sportsreg_ui.text import count
 
 DOWNLOAD, SAMPLE, SIMULATED, UPLOAD = "Current NFL", "NFL sample", "Simulated league", "Your data"
 KEY = "data"
@@ -57,12 +58,16 @@ def use_upload(upload: League) -> None:
 
 def describe(league: League) -> str:
     """The data's name and size, as plain text."""
-    seasons = league.season_labels
-    years = f"{seasons[0]}–{seasons[-1]}" if len(seasons) > 1 else "".join(map(str, seasons))
     if len(league.games):
-        size = f"{league.games['home_score'].count():,} games played"
-    elif len(league.team_games):
-        size = f"{len(league.team_games):,} team-games"
-    else:
-        size = f"{len(league.standings):,} records"
-    return f"{league.name}, {years}, {size}"
+        return (
+            f"{summary(league.name, league.season_labels, league.games['home_score'].count(), 'game')} played"
+        )
+    rows, noun = (league.team_games, "team-game") if len(league.team_games) else (league.standings, "record")
+    return summary(league.name, league.season_labels, len(rows), noun)
+
+
+def summary(name: str, seasons: list[int], size: int, noun: str) -> str:
+    first, last = seasons[0], seasons[-1]
+    # Data with no year in it is all season 1.
+    years = f", {first}–{last}" if first < last else f", {first}" * (first > 1)
+    return f"{name}{years}, {count(size, noun)}"

@@ -9,6 +9,7 @@ from sportsreg_core.errors import SportsRegError
 from sportsreg_core.estimate import Floats, Ints
 from sportsreg_core.games.assemble import assemble_league
 from sportsreg_core.games.league import League
+from sportsreg_core.prices.vig import STANDARD_ODDS
 
 GAME_CARRY = 0.97  # the share of every talent that lasts from one game to the next
 SEASON_CARRY = 0.6  # and from a season's last game to the next one's first
@@ -27,6 +28,7 @@ METRICS = {
 }
 _LINK = 0.7  # correlation of each metric's talent with scoring talent
 _DRIVES, _FIELD_GOAL_CHANCE = 11, 0.15
+_TIES_BROKEN = 0.93  # by a field goal in overtime
 _LAST_SEASON = 2025
 
 
@@ -89,12 +91,16 @@ def _talent(rng: np.random.Generator, seasons: int, weeks: int, teams: int) -> F
     return talent
 
 
+def _touchdown_chance(points: Floats) -> Floats:
+    return np.clip((points / _DRIVES - 3 * _FIELD_GOAL_CHANCE) / 7, 0, 1 - _FIELD_GOAL_CHANCE)
+
+
 def _play(rng: np.random.Generator, points: Floats) -> Ints:
     """Scores made of sevens and threes, so that margins have key numbers."""
-    touchdown = (points / _DRIVES - 3 * _FIELD_GOAL_CHANCE) / 7
+    touchdown = _touchdown_chance(points)
     drives = rng.random((_DRIVES, *points.shape))
     scores: Ints = (7 * (drives < touchdown) + 3 * (drives > 1 - _FIELD_GOAL_CHANCE)).sum(axis=0)
-    overtime = np.flatnonzero((scores[:, 0] == scores[:, 1]) & (rng.random(len(scores)) < 0.93))
+    overtime = np.flatnonzero((scores[:, 0] == scores[:, 1]) & (rng.random(len(scores)) < _TIES_BROKEN))
     scores[overtime, rng.integers(2, size=len(overtime))] += 3
     return scores
 
@@ -135,11 +141,29 @@ def _box_scores(
 
 
 def _market(rng: np.random.Generator, points: Floats) -> pd.DataFrame:
-    """A sharp market: it sees nearly the truth, and hangs half points at -110."""
+    """A sharp market: it sees nearly the truth, and prices the spread nearest to even money from that."""
+    seen = points + rng.normal(0, MARKET_ERROR_SD / np.sqrt(2), points.shape)
+    # A score is a sum of drives, so its distribution is a power of one drive's Fourier transform.
+    margins = np.arange(-128, 128)
+    point = np.exp(-2j * np.pi * np.arange(129) / 256)
+    touchdown = _touchdown_chance(seen).T[..., None]
+    home, away = (1 + touchdown * (point**7 - 1) + _FIELD_GOAL_CHANCE * (point**3 - 1)) ** _DRIVES
+    chances = np.fft.fftshift(np.fft.irfft(home * away.conj()), axes=1)
+    chances[:, np.abs(margins) == 3] += chances[:, margins == 0] * _TIES_BROKEN / 2
+    chances[:, margins == 0] *= 1 - _TIES_BROKEN
 
-    def line(truth: Floats) -> Floats:
-        return np.round(2 * (truth + rng.normal(0, MARKET_ERROR_SD, len(truth)))) / 2 + 0.0
-
-    prices = dict.fromkeys(("home_spread_odds", "away_spread_odds", "over_odds", "under_odds"), 1 + 100 / 110)
-    lines = {"market_margin": line(points[:, 0] - points[:, 1]), "market_total": line(points.sum(axis=1))}
-    return pd.DataFrame(lines).assign(**prices)
+    up_to = chances.cumsum(axis=1)
+    games, middle = np.arange(len(points)), (up_to < 0.5).sum(axis=1)
+    under, over = up_to[games, middle - 1], 1 - up_to[games, middle]
+    # The home side's share of decided bets half a point below the middle margin, on it, and half above.
+    shares = np.column_stack([1 - under, over / (over + under), over])
+    hung = np.abs(shares - 0.5).argmin(axis=1)
+    share = shares[games, hung]
+    return pd.DataFrame(
+        {
+            "market_margin": margins[middle] + (hung - 1) / 2,
+            "home_spread_odds": STANDARD_ODDS / (2 * share),
+            "away_spread_odds": STANDARD_ODDS / (2 * (1 - share)),
+            "market_total": np.round(2 * seen.sum(axis=1)) / 2,
+        }
+    )

@@ -137,5 +137,5 @@ def _open(path: Path) -> Snapshot | None:
 @cache
 def _reader_version() -> int:
     """A checksum of the code and data that decide what a file is read as."""
-    sources = [*Path(__file__).parent.rglob("*.py"), *DATA.glob("*.toml"), *DATA.glob("teams*.csv")]
+    sources = [*Path(__file__).parent.rglob("*.py"), *DATA.glob("layouts/*"), *DATA.glob("teams/*")]
     return zlib.crc32(b"".join(path.read_bytes() for path in sorted(sources)))

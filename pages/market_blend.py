@@ -1,0 +1,33 @@
+from sportsreg_ui import frame
+from sportsreg_ui.views.market_blend import results, shared, weights
+
+VIEWS = {
+    "Verdict": weights.verdict,
+    "Error-weighted": weights.error_weighted,
+    "Signals": weights.other_signals,
+    "Calibration": results.calibration,
+    "Seasons": results.seasons,
+    "Record": results.against_the_spread,
+    "Bankroll": results.bankroll,
+    "Closing value": results.closing_line_value,
+}
+HOW_IT_WORKS = r"""
+$$\text{blend} = w \times \text{market} + (1 - w) \times \text{model}$$
+
+Both are expected margins: a spread with its prices, or a win probability, is first turned into the mean
+that it implies. The best $w$ is a regression of the market's misses on the model's disagreement with it.
+
+**The verdict** is walk-forward. Before each game day, $w$ is learned from earlier games. It stays at 100%
+until the model's share is 2.5 standard errors above 0. The blend beats the market when the 95% interval of
+its gain in squared error lies above 0.
+
+**Error-weighted.** Each team keeps a running average of the model's squared error and the market's. With
+$G$ the gap between the two RMSEs, the weight is $\text{clip}(w\,(1 + G / \text{base}),\ 0,\ 1)$. Other
+signals scale the weight in the same way.
+"""
+
+with frame.page(
+    "Market blend tuner", "Does a model add anything to the betting market, and how much?"
+) as league:
+    frame.views("market_blend_view", VIEWS, shared.with_lines(league))
+    frame.how_it_works(HOW_IT_WORKS)

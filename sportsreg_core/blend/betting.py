@@ -1,0 +1,137 @@
+"""What betting on a model would have done: the record, the bankroll and closing line value."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from sportsreg_core.blend.comparison import Comparison, read_market
+from sportsreg_core.errors import MissingData
+from sportsreg_core.estimate import Bools, Estimate, Floats, Ints, mean
+from sportsreg_core.margins.distribution import Distributions
+from sportsreg_core.prices.bets import grade_spreads, price_spreads
+from sportsreg_core.prices.record import Record, tally
+
+MOST_AT_RISK = 0.5
+_EDGES = np.array([0, 0.5, 1, 2, 3, 5])  # in points, where a result's SD is football's
+_FOOTBALL_SD = 13.5
+
+
+@dataclass(frozen=True, eq=False)
+class Bankroll:
+    curve: pd.DataFrame
+    """`game`, `season` and `bankroll`, which starts at 1."""
+    bets: int
+    final: float
+    drawdown: float
+    profit: Estimate
+
+
+def market_offer(games: pd.DataFrame, home: Bools) -> tuple[Floats, Floats]:
+    """A side's own line and decimal price, from rows of `Market.games`."""
+    lines = np.where(home, -1, 1) * games["market_margin"].to_numpy() + 0.0
+    return lines, np.where(home, games["home_spread_odds"], games["away_spread_odds"])
+
+
+def better_side(games: pd.DataFrame, views: Distributions) -> Bools:
+    """Whether the home side of the market's spread has the higher EV."""
+    home, away = (
+        price_spreads(views, *market_offer(games, np.array(side)), side).ev for side in (True, False)
+    )
+    return np.asarray(home >= away)
+
+
+def spread_bets(comparison: Comparison, weights: Floats | float) -> pd.DataFrame:
+    """The better side of each scored game's spread under the blend, with its `ev`, `kelly` and `profit`."""
+    scored = comparison.scored.assign(view=comparison.blended(weights)).dropna(subset="market_margin")
+    tables = []
+    for model, own in comparison.market.eras.split(scored):
+        games = scored[own]
+        views = model.distributions(expected_margin=games["view"], playoff=games["playoff"])
+        home = better_side(games, views)
+        lines, odds = market_offer(games, home)
+        bets = price_spreads(views, lines, odds, home)
+        profit = grade_spreads(games["margin"], lines, odds, home)
+        edge = (games["view"] - games["market"]).abs()
+        tables.append(
+            games[["season", "slate"]].assign(
+                home=home, line=lines, odds=odds, edge=edge, ev=bets.ev, kelly=bets.kelly, profit=profit
+            )
+        )
+    if not tables:
+        raise MissingData("There are too few games with a point spread to bet on.")
+    return pd.concat(tables)
+
+
+def record(bets: pd.DataFrame) -> Record:
+    return tally(bets["profit"], bets["odds"])
+
+
+def at_least(bets: pd.DataFrame, edge: float) -> pd.DataFrame:
+    chosen = bets[bets["edge"] >= edge]
+    if chosen.empty:
+        raise MissingData(f"The model never stands {edge:g} points from the market: ask for a smaller edge.")
+    return chosen
+
+
+def by_edge(comparison: Comparison, bets: pd.DataFrame, column: str) -> pd.DataFrame:
+    """The record, and a column's `mean` with its interval, by how far the model stood from the market."""
+    scale = float(f"{max(comparison.surprise.std() / _FOOTBALL_SD, 1e-3):.1g}")
+    cuts = scale * _EDGES
+    rows = []
+    for place, group in bets.groupby(np.searchsorted(cuts, bets["edge"], side="right")):
+        at = int(str(place))
+        label = f"{cuts[at - 1]:g} to {cuts[at]:g}" if at < len(cuts) else f"{cuts[-1]:g} or more"
+        result, average = record(group), mean(group[column])
+        counts = (len(group), result.wins, result.losses, result.pushes)
+        rate = (result.cover_rate.value, result.cover_rate.low, result.cover_rate.high)
+        rows.append((label, *counts, *rate, average.value, average.low, average.high))
+    columns = [
+        "edge",
+        "bets",
+        "wins",
+        "losses",
+        "pushes",
+        "win_rate",
+        "win_low",
+        "win_high",
+        "mean",
+        "low",
+        "high",
+    ]
+    return pd.DataFrame(rows, columns=columns).replace([-np.inf, np.inf], np.nan)
+
+
+def together(stakes: Floats, slates: Ints) -> Floats:
+    """Kelly sizes each bet as if it ran alone, so cut one day's stakes alike to MOST_AT_RISK in all."""
+    total = pd.Series(stakes).groupby(slates).transform("sum").to_numpy()
+    return np.asarray(stakes / np.maximum(total / MOST_AT_RISK, 1))
+
+
+def bankroll(bets: pd.DataFrame, kelly_fraction: float, points: int = 250) -> Bankroll:
+    """Stake a fraction of Kelly on every bet with a positive EV, settling at the end of each day."""
+    stakes = together(kelly_fraction * bets["kelly"].to_numpy(), bets["slate"].to_numpy())
+    days = bets.assign(growth=stakes * bets["profit"], game=np.arange(1, len(bets) + 1)).groupby("slate")
+    curve = days[["game", "season"]].last().assign(bankroll=(1 + days["growth"].sum()).cumprod())
+    worth = curve["bankroll"].to_numpy()
+    drawdown = float((1 - worth / np.maximum.accumulate(np.maximum(worth, 1))).max())
+    shown = curve.iloc[np.unique(np.linspace(0, len(curve) - 1, points).round().astype(int))]
+    return Bankroll(
+        shown, int((stakes > 0).sum()), float(worth[-1]), drawdown, mean(bets["profit"][stakes > 0])
+    )
+
+
+def closing_line_values(against_open: Comparison) -> pd.DataFrame:
+    """The model's side of each opening line at -110, with `value`: its EV if the closing line is right."""
+    market = against_open.market
+    bets, close = spread_bets(against_open, 0.0), read_market(market.league).games
+    close = close.loc[bets.index]
+    value = np.full(len(bets), np.nan)
+    for model, own in market.eras.split(close):
+        views = model.distributions(expected_margin=close["market"][own], playoff=close["playoff"][own])
+        value[own] = price_spreads(views, bets["line"][own], bets["odds"][own], bets["home"][own]).ev
+    points = bets["line"] - market_offer(close, bets["home"].to_numpy())[0]
+    bets = bets.assign(value=value, points=points).dropna(subset="value")
+    if bets.empty:
+        raise MissingData("Closing line value needs games with both an opening and a closing line.")
+    return bets

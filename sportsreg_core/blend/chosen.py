@@ -1,0 +1,40 @@
+"""The blend that a user has set, and whether it has earned a stake."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from sportsreg_core.blend.fit import Blend
+from sportsreg_core.blend.signals import BlendChoice, error_gap, scaled
+from sportsreg_core.estimate import Estimate, Floats
+
+
+@dataclass(frozen=True, eq=False)
+class ChosenBlend:
+    blend: Blend
+    choice: BlendChoice
+    is_learned: bool
+    weights: pd.Series[float]
+    """The market's weight in every game of the league, as set now."""
+    past_weights: Floats
+    """In the scored games: the learned weight as it stood before each, or else the weight as set."""
+    gain: Estimate
+
+    @property
+    def earns_stakes(self) -> bool:
+        """A weight set by hand has seen the results, so it must win as well as the walk-forward blend."""
+        blend = self.blend
+        return blend.beats_market and not (blend.too_good or blend.flattered) and self.gain.low > 0
+
+
+def choose_blend(blend: Blend, choice: BlendChoice) -> ChosenBlend:
+    comparison = blend.comparison
+    is_learned = choice == BlendChoice(round(blend.learned_weight, 2))
+    weights = pd.Series(choice.weight, comparison.games.index, float)
+    if choice.span is not None:
+        weights[:] = scaled(choice.weight, np.asarray(error_gap(comparison, choice.span)) / choice.base)
+    past = blend.weights if is_learned else comparison.on(weights)
+    return ChosenBlend(blend, choice, is_learned, weights, past, comparison.gain(past))

@@ -1,0 +1,1 @@
+"""The end of the chain: one week of games, priced and staked."""

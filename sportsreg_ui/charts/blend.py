@@ -1,0 +1,112 @@
+"""Charts of a model and its blend against the market."""
+
+from typing import Any
+
+import pandas as pd
+import plotly.graph_objects as go
+
+from sportsreg_core.blend.betting import Bankroll
+from sportsreg_core.estimate import Estimate
+from sportsreg_ui.charts import style
+
+GAIN_AXIS = "Gain over the market (squared points a game)"
+_SOURCES = {
+    "Market": (style.MARKET, "diamond"),
+    "Model": (style.GREEN, "square"),
+    "Blend": (style.OURS, "circle"),
+}
+
+
+def error_by_weight(curve: pd.DataFrame, best: Estimate, weight: float, score: float, axis: str) -> go.Figure:
+    weights = curve["weight"]
+    yours = {"size": 13, "color": style.ORANGE, "symbol": "diamond"}
+    traces = [
+        style.band(weights, curve["low"], curve["high"], "95% band of the gap to the market", style.OURS),
+        style.line(weights, curve["score"], "One weight for all games", style.OURS),
+        go.Scatter(x=[weight], y=[score], name="Your blend", mode="markers", marker=yours),
+    ]
+    best_range = {
+        "type": "rect", "yref": "paper", "y0": 0, "y1": 1, "x0": best.low, "x1": best.high, "layer": "below",
+        "fillcolor": style.faded(style.GREY, 0.15), "line": {"width": 0},
+        "name": "Best weight, 95%", "showlegend": True,
+    }  # fmt: skip
+    return style.figure(
+        traces, "Market weight (0% is the model alone)", axis,
+        xaxis_tickformat=".0%", xaxis_range=[-0.02, 1.02], yaxis_hoverformat=".4~r",
+        shapes=[best_range, style.rule(y=curve["score"].iloc[-1], label="Market", colour=style.MARKET)],
+    )  # fmt: skip
+
+
+def error_saved(weighted: pd.DataFrame, fixed: pd.DataFrame) -> go.Figure:
+    games = weighted["game"]
+    traces = [
+        style.band(games, -weighted["chance"], weighted["chance"], "Within chance (95%)", style.GREY),
+        style.line(games, fixed["saved"], "One weight for all games", style.OURS, "dash"),
+        style.line(
+            games, weighted["saved"], "Error-weighted", style.TEXTBOOK, **_by_season(weighted, ",.0f")
+        ),
+    ]
+    return style.figure(traces, "Games so far", "Squared error saved over the market (points²)")
+
+
+def signal_gains(signals: pd.DataFrame) -> go.Figure:
+    dots = go.Scatter(
+        x=signals["gain"], y=signals["signal"], mode="markers", marker={"size": 11, "color": style.OURS},
+        error_x=style.whiskers(signals["gain"], signals["low"], signals["high"]),
+        hovertemplate="%{y}: %{x:+.2f}<extra></extra>",
+    )  # fmt: skip
+    axis = "Gain added (squared points a game, 99% interval)"
+    return style.figure([dots], axis, "", height=340, yaxis_autorange="reversed", shapes=[style.rule(x=0)])
+
+
+def calibration(table: pd.DataFrame) -> go.Figure:
+    traces = [style.line([0, 1], [0, 1], "Perfect", style.GREY, "dot", hoverinfo="skip")]
+    for source, (colour, symbol) in _SOURCES.items():
+        rows = table[table["source"] == source]
+        traces.append(
+            go.Scatter(
+                x=rows["forecast"], y=rows["won"], name=source, mode="markers", customdata=rows["games"],
+                marker={"size": 9, "color": colour, "symbol": symbol},
+                error_y=style.whiskers(rows["won"], rows["low"], rows["high"], colour),
+                hovertemplate="Said %{x:.1%}, won %{y:.1%} of %{customdata:,}",
+            )
+        )  # fmt: skip
+    percent = {"xaxis_tickformat": ".0%", "yaxis_tickformat": ".0%"}
+    return style.figure(traces, "Forecast chance of a home win", "Home wins (95% interval)", **percent)
+
+
+def with_intervals(
+    x: Any,
+    rows: pd.DataFrame,
+    columns: tuple[str, str, str],
+    axes: tuple[str, str],
+    spec: str,
+    bar: tuple[float, str],
+) -> go.Figure:
+    """A figure and its interval for each season or size of edge, against the `bar` that it must clear."""
+    value, low, high = (rows[column] for column in columns)
+    dots = go.Scatter(
+        x=x, y=value, mode="markers", marker={"size": 11, "color": style.OURS},
+        error_y=style.whiskers(value, low, high), hovertemplate=f"%{{x}}: %{{y:{spec}}}<extra></extra>",
+    )  # fmt: skip
+    rule = style.rule(y=bar[0], label=bar[1])
+    return style.figure([dots], *axes, xaxis_type="category", yaxis_tickformat=spec, shapes=[rule])
+
+
+def bankrolls(model: Bankroll, blend: Bankroll) -> go.Figure:
+    traces = [
+        style.line(
+            run.curve["game"], run.curve["bankroll"], name, colour, dash, **_by_season(run.curve, ".3r")
+        )
+        for name, run, colour, dash in (
+            ("Model alone", model, style.GREEN, "dash"),
+            ("Blend", blend, style.OURS, "solid"),
+        )
+    ]
+    return style.figure(
+        traces, "Games so far", "Bankroll (start = 1, log scale)", yaxis_type="log", yaxis_tickformat=".2~r"
+    )
+
+
+def _by_season(rows: pd.DataFrame, spec: str) -> dict[str, Any]:
+    return {"customdata": rows["season"], "hovertemplate": f"%{{customdata}}: %{{y:{spec}}}"}

@@ -1,0 +1,25 @@
+"""The bankroll and the fraction of Kelly, which every page that stakes shares."""
+
+from typing import NamedTuple
+
+from sportsreg_ui import controls
+
+
+class Staking(NamedTuple):
+    bankroll: float
+    fraction: float
+
+
+def staking_controls() -> Staking:
+    bankroll = controls.amount(
+        "Bankroll", "bankroll", 1.0, 1e9, 1000.0, step=100.0, format="%.0f",
+        help="All the money set aside for betting.",
+    )  # fmt: skip
+    return Staking(bankroll, pick_kelly_fraction())
+
+
+def pick_kelly_fraction() -> float:
+    return controls.slider(
+        "Fraction of Kelly", "kelly", 0.05, 1.0, 0.25, step=0.05,
+        help="The share of the full Kelly stake to bet. A quarter is usual, since no line is exactly right.",
+    )  # fmt: skip

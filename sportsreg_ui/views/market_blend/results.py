@@ -1,0 +1,207 @@
+"""How the blend has done: as a forecast, and as a run of bets."""
+
+import pandas as pd
+
+from sportsreg_core.blend import betting, scores
+from sportsreg_core.blend.chosen import ChosenBlend, choose_blend
+from sportsreg_core.blend.signals import BlendChoice
+from sportsreg_core.errors import MissingData
+from sportsreg_core.estimate import Estimate, mean
+from sportsreg_core.games.league import League
+from sportsreg_ui import blends, controls, frame, staking
+from sportsreg_ui.cache import cached
+from sportsreg_ui.charts import blend as charts
+from sportsreg_ui.frame import Stat
+from sportsreg_ui.text import count, interval, number
+from sportsreg_ui.views.market_blend import shared
+from sportsreg_ui.views.market_blend.shared import Trial
+
+_EDGE_AXIS = "Points between the model and the market"
+_RECORD = {"edge": "Edge", "bets": "Bets", "wins": "Won", "losses": "Lost", "pushes": "Pushed"}
+_PRICES = "A line that came without a price is taken at -110."
+
+
+def calibration(league: League) -> None:
+    top, main, side = frame.layout()
+    with side:
+        _, blend, _ = shared.pick_trial(league)
+        chosen = blends.pick_blend(blend)
+    comparison = blend.comparison
+    table = scores.calibration(comparison, chosen.past_weights)
+    agrees = table.loc[table["source"] == "Blend", "agrees"]
+    briers = (
+        Stat(f"{source} Brier score", number(scores.score_at(comparison, weights, "brier"), ".4f"))
+        for source, weights in (("Blend", chosen.past_weights), ("Market", 1.0), ("Model", 0.0))
+    )
+    with top:
+        frame.answer(
+            f"The blend's win probabilities match what happened in {agrees.sum()} of "
+            f"{count(len(agrees), 'band')}.",
+            *briers,
+        )
+    with main:
+        frame.chart(charts.calibration(table), shared.data_used(blend), alt="Forecast against real win rates")
+    rows = table[["source", "games", "forecast", "won", "low", "high"]].rename(columns=str.capitalize)
+    frame.table(rows, "calibration", dict.fromkeys(rows.columns[2:], "percent"))
+
+
+def seasons(league: League) -> None:
+    top, main, side = frame.layout()
+    with side:
+        _, blend, _ = shared.pick_trial(league)
+        chosen = blends.pick_blend(blend)
+    table = scores.by_season(blend.comparison, chosen.past_weights)
+    with top:
+        frame.answer(
+            f"The blend was ahead of the market in {table['gain'].gt(0).sum()} of "
+            f"{count(len(table), 'season')}, and behind it in {table['gain'].lt(0).sum()}.",
+            shared.gain_stat("Gain over all of them", chosen.gain, _how_weighted(chosen)),
+        )
+    with main:
+        axes = ("Season", charts.GAIN_AXIS)
+        figure = charts.with_intervals(
+            table["season"], table, ("gain", "low", "high"), axes, "+.2f", (0, "Market")
+        )
+        frame.chart(figure, shared.data_used(blend), alt="The blend's gain in each season")
+        frame.note(f"Whiskers are 95% intervals. {_how_weighted(chosen)}")
+    errors = {source: f"{source} RMSE" for source in ("Market", "Model", "Blend")}
+    frame.table(
+        table.rename(columns=str.capitalize).rename(columns=errors), "blend_by_season", {"Weight": "percent"}
+    )
+
+
+def against_the_spread(league: League) -> None:
+    top, main, side = frame.layout()
+    with side:
+        trial, blend, name = shared.pick_trial(league)
+        edge = _pick_edge()
+    bets = _bets(trial, BlendChoice(0.0))
+    record = betting.record(betting.at_least(bets, edge))
+    with top:
+        frame.answer(
+            f"Backing {name} {_where(edge)} went {record}: "
+            f"{_clear(record.profit, 'a clear profit', 'a clear loss', 'no clear profit or loss')}.",
+            Stat("Cover rate", number(record.cover_rate.value, ".1%"), interval(record.cover_rate, ".1%")),
+            Stat("Needed", number(record.break_even, ".1%"), "to break even", _PRICES),
+            _percent("Return per bet", record.profit),
+        )
+    table = betting.by_edge(blend.comparison, bets, "profit")
+    with main:
+        figure = charts.with_intervals(
+            table["edge"], table.fillna({"win_rate": 0.5}), ("win_rate", "win_low", "win_high"),
+            (_EDGE_AXIS, "Cover rate (95% interval)"), ".0%", (record.break_even, "Break-even"),
+        )  # fmt: skip
+        frame.chart(figure, shared.data_used(blend), alt="The model's cover rate by size of edge")
+        frame.note("Try enough thresholds and one will look good: only the verdict is a fair test.")
+    shares = {"win_rate": "Cover rate", "mean": "Return", "low": "Return, low", "high": "Return, high"}
+    _edge_table(table, shares, "against_the_spread")
+
+
+def bankroll(league: League) -> None:
+    top, main, side = frame.layout()
+    with side:
+        trial, blend, _ = shared.pick_trial(league)
+        chosen = blends.pick_blend(blend)
+        fraction = staking.pick_kelly_fraction()
+    alone, blended = (
+        betting.bankroll(_bets(trial, each), fraction) for each in (BlendChoice(0.0), chosen.choice)
+    )
+    did = (
+        f"turned 1 into {blended.final:.3g} over {count(blended.bets, 'bet')}"
+        if blended.bets
+        else "found no bet"
+    )
+    stats = [
+        _percent("Blend's return per bet", blended.profit),
+        Stat("Its deepest fall", f"{blended.drawdown:.0%}", "from a peak"),
+    ]
+    with top:
+        frame.answer(
+            f"At {fraction:g} of Kelly the blend {did}; the model alone turned 1 into {alone.final:.3g}.",
+            *(stats if blended.bets else []),
+            _percent("Model's return per bet", alone.profit),
+        )
+    with main:
+        frame.chart(charts.bankrolls(alone, blended), shared.data_used(blend), alt="The bankroll over time")
+        frame.note(f"{_how_weighted(chosen)} {_PRICES}")
+    rows = blended.curve.assign(model=alone.curve["bankroll"]).rename(
+        columns={"bankroll": "blend", "game": "games"}
+    )
+    frame.table(rows.rename(columns=str.capitalize), "bankroll", {"Blend": "%.3f", "Model": "%.3f"})
+
+
+def closing_line_value(league: League) -> None:
+    top, main, side = frame.layout()
+    with side:
+        shared.more_models(league)
+        if league.games["open_margin"].isna().all():
+            raise MissingData("Closing line value needs opening lines. For the NFL, nfelo's file has them.")
+        trial, blend, name = shared.pick_trial(league, "open")
+        edge = _pick_edge()
+    bets = _closing_values(trial)
+    taken = betting.at_least(bets, edge)
+    value, points = mean(taken["value"]), mean(taken["points"])
+    with top:
+        frame.answer(
+            f"Backing {name} at the open {_where(edge)} got "
+            f"{_clear(points, 'a better', 'a worse', 'no clearly better')} line than the close, "
+            f"worth {number(value.value, '+.1%')} a bet after the vig.",
+            _percent("Closing line value", value, "The EV of the bet at -110, if the closing line is right."),
+            Stat("Points gained", number(points.value, "+.2f"), interval(points, "+.2f")),
+            Stat("Bets", f"{len(taken):,}"),
+        )
+    table = betting.by_edge(blend.comparison, bets, "value")
+    with main:
+        axes = (_EDGE_AXIS, "Closing line value (95% interval)")
+        figure = charts.with_intervals(
+            table["edge"], table, ("mean", "low", "high"), axes, "+.1%", (0, "Break-even")
+        )
+        frame.chart(figure, shared.data_used(blend), alt="Closing line value by size of edge")
+        frame.note(
+            "A model that knows the starting quarterback knows something that the opening line did not."
+        )
+        shared.note_hindsight(blend)
+    _edge_table(table, {"mean": "Closing line value", "low": "Low", "high": "High"}, "closing_line_value")
+
+
+def _pick_edge() -> float:
+    return controls.slider(
+        "Smallest edge, in points", "smallest_edge", 0.0, 5.0, 0.0, step=0.25,
+        help="Bet only where the model stands at least this far from the market.",
+    )  # fmt: skip
+
+
+def _where(edge: float) -> str:
+    return f"wherever it stood {edge:g} or more from the market" if edge else "in every game"
+
+
+def _clear(estimate: Estimate, above: str, below: str, neither: str) -> str:
+    return above if estimate.low > 0 else below if estimate.high < 0 else neither
+
+
+def _percent(label: str, estimate: Estimate, help: str | None = None) -> Stat:
+    return Stat(label, number(estimate.value, "+.1%"), interval(estimate, "+.1%"), help)
+
+
+def _how_weighted(chosen: ChosenBlend) -> str:
+    if chosen.is_learned:
+        return "Each game has the weight learned before it."
+    return "Every game has your weight, which was chosen with these results known."
+
+
+def _edge_table(table: pd.DataFrame, shares: dict[str, str], name: str) -> None:
+    headers = _RECORD | shares
+    frame.table(table[list(headers)].rename(columns=headers), name, dict.fromkeys(shares.values(), "percent"))
+
+
+@cached("Grading the bets")
+def _bets(trial: Trial, choice: BlendChoice) -> pd.DataFrame:
+    blend = shared.judged(trial)
+    # The model alone is the model alone, even where that is also the learned weight.
+    weights = choose_blend(blend, choice).past_weights if choice.weight else 0.0
+    return betting.spread_bets(blend.comparison, weights)
+
+
+@cached("Comparing the bets with the close")
+def _closing_values(trial: Trial) -> pd.DataFrame:
+    return betting.closing_line_values(shared.judged(trial).comparison)

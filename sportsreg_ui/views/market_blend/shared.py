@@ -1,0 +1,72 @@
+"""What every view of the tuner starts from."""
+
+from typing import NamedTuple
+
+from sportsreg_core.blend.comparison import Against, has_market
+from sportsreg_core.blend.fit import Blend, judge, scorable
+from sportsreg_core.errors import MissingData
+from sportsreg_core.estimate import Estimate
+from sportsreg_core.games.league import League
+from sportsreg_ui import blends, controls, frame, navigation, sidebar, sources
+from sportsreg_ui.cache import cached
+from sportsreg_ui.text import interval
+
+_AGAINST: dict[str, Against] = {"Close": "close", "Open": "open"}
+
+
+class Trial(NamedTuple):
+    """A model against a market: plain values, so a key for caches."""
+
+    league: League
+    model: blends.Model
+    against: Against
+
+
+def with_lines(league: League) -> League:
+    """The league to tune on: the simulated one stands in for the sample, which has no lines."""
+    if has_market(league):
+        return league
+    if sources.chosen() != sources.SAMPLE:
+        raise MissingData("A blend needs games with betting lines, and this data has none.")
+    frame.missing("The NFL sample has no betting lines, so this page shows the simulated league.", "lines")
+    return sources.simulated()
+
+
+def pick_trial(league: League, against: Against | None = None) -> tuple[Trial, Blend, str]:
+    model, name = blends.pick_model(league)
+    if against is None and league.games["open_margin"].notna().any():
+        help = "The closing line is the hardest test. The opening line knows less, and takes smaller bets."
+        against = _AGAINST[controls.switch("Against the", "against", list(_AGAINST), help=help)]
+    trial = Trial(league, model, against or "close")
+    return trial, judged(trial), name
+
+
+@cached("Judging the blend")
+def judged(trial: Trial) -> Blend:
+    return judge(scorable(blends.comparison(*trial)))
+
+
+def more_models(league: League) -> None:
+    navigation.link("your_data", "Add your own model's lines")
+    if sources.chosen() == sources.DOWNLOAD and blends.NFELO not in league.models:
+        sidebar.download_button("models", "Get nfelo's lines", nfelo=True)
+
+
+def data_used(blend: Blend) -> str:
+    seasons = blend.comparison.scored["season"]
+    return sources.summary(
+        blend.comparison.market.league.name, [seasons.min(), seasons.max()], blend.games, "game"
+    )
+
+
+def note_hindsight(blend: Blend) -> None:
+    tuned_through = blend.comparison.tuned_through
+    if blend.flattered:
+        frame.note("This model was tuned after these games were played, which flatters it.")
+    elif tuned_through and blend.comparison.games["season"].min() <= tuned_through:
+        frame.note(f"The model was tuned on seasons to {tuned_through}, so only later ones are judged.")
+
+
+def gain_stat(label: str, gain: Estimate, help: str) -> frame.Stat:
+    meaning = "The market's mean squared error less the blend's, in squared points: above 0 is better."
+    return frame.Stat(label, blends.gain(gain.value), interval(gain, blends.gain), f"{meaning} {help}")

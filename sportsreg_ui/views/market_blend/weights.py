@@ -1,0 +1,141 @@
+"""How much weight the market should get: overall, by recent errors, and by other signals."""
+
+import pandas as pd
+import streamlit as st
+
+from sportsreg_core.blend import scores, signals
+from sportsreg_core.blend.chosen import choose_blend
+from sportsreg_core.blend.signals import BlendChoice
+from sportsreg_core.errors import MissingData
+from sportsreg_core.games.league import League
+from sportsreg_ui import blends, controls, frame
+from sportsreg_ui.cache import cached
+from sportsreg_ui.charts import blend as charts
+from sportsreg_ui.frame import Stat
+from sportsreg_ui.text import count, interval, number
+from sportsreg_ui.views.market_blend import shared
+from sportsreg_ui.views.market_blend.shared import Trial
+
+_SCORES: dict[str, tuple[scores.Score, str, str]] = {
+    "Margin error": ("rmse", "RMSE of the margin, in points (lower is better)", ".2f"),
+    "Brier score": ("brier", "Brier score of the win probability (lower is better)", ".4f"),
+}
+_WALK_FORWARD = "Each game's weight was learned from earlier games only."
+_TEXTBOOK_WEIGHT = 0.65
+
+
+def verdict(league: League) -> None:
+    top, main, side = frame.layout()
+    with side:
+        trial, blend, name = shared.pick_trial(league)
+        chosen = blends.pick_blend(blend)
+        label = controls.switch(
+            "Score", "blend_score", list(_SCORES), help="Judge the margin, or the winner."
+        )
+        shared.more_models(league)
+    score, axis, spec = _SCORES[label]
+    curve, comparison, weight = _curve(trial, score), blend.comparison, chosen.choice.weight
+    yours = scores.score_at(comparison, comparison.on(chosen.weights), score)
+    model, market = curve["score"].iloc[[0, -1]]
+    with top:
+        frame.answer(
+            blends.verdict(blend, name),
+            shared.gain_stat("Walk-forward gain", blend.gain, _WALK_FORWARD),
+            Stat(
+                "Best market weight", f"{blend.market_weight:.0%}", interval(blend.best_weight, ".0%"),
+                "For the margin, in hindsight, on the very games that it is scored on.",
+            ),
+            Stat(
+                f"{label} at {weight:.0%}", number(yours, spec),
+                f"market {number(market, spec)}, model {number(model, spec)}",
+            ),
+        )  # fmt: skip
+    with main:
+        figure = charts.error_by_weight(curve, blend.best_weight, weight, yours, axis)
+        frame.chart(figure, shared.data_used(blend), alt="Error against the market's weight")
+        frame.note(
+            "A curve drawn in hindsight tends to dip below the market. The verdict does not rest on it."
+        )
+        shared.note_hindsight(blend)
+    headers = {"weight": "Market weight", "score": label, "low": "Low", "high": "High"}
+    formats = dict.fromkeys(headers.values(), f"%{spec}") | {"Market weight": "percent"}
+    frame.table(curve.rename(columns=headers), "error_by_weight", formats)
+
+
+def error_weighted(league: League) -> None:
+    top, main, side = frame.layout()
+    with side:
+        trial, blend, _ = shared.pick_trial(league)
+        tuning = _tuning(trial)
+        percent = controls.slider(
+            "Market weight", "error_weight", 0, 100, round(100 * _TEXTBOOK_WEIGHT), format="%d%%",
+            help="The market's share when the model's recent errors equal the market's.",
+        )  # fmt: skip
+        choice = BlendChoice(percent / 100, *blends.pick_error_weighting())
+        st.button(
+            "Tune them", on_click=_tune, args=(tuning.best,), help="Set the three to their best in hindsight."
+        )
+        st.button("Use on the weekly board", on_click=blends.set_blend, args=(choice,))
+    chosen, comparison = choose_blend(blend, choice), blend.comparison
+    forward = tuning.walk_forward
+    result = "beat" if forward.low > 0 else "lost to" if forward.high < 0 else "could not be told from"
+    with top:
+        frame.answer(
+            f"Tuned each week on the weeks before, the error-weighted blend {result} the market over "
+            f"{count(blend.games, 'game')}.",
+            shared.gain_stat("Walk-forward gain", forward, "Each week's settings came from earlier weeks."),
+            shared.gain_stat("Your settings", chosen.gain, "You chose them having seen these games."),
+            shared.gain_stat("Best in hindsight", tuning.in_sample, "Never below 0, and so no evidence."),
+        )
+    weighted = scores.running_gain(comparison, chosen.past_weights)
+    with main:
+        figure = charts.error_saved(weighted, scores.running_gain(comparison, choice.weight))
+        frame.chart(figure, shared.data_used(blend), alt="Squared error saved over the market, game by game")
+    headers = {"game": "Games", "season": "Season", "saved": "Error saved", "chance": "Within chance"}
+    frame.table(weighted.rename(columns=headers), "error_weighted")
+
+
+def other_signals(league: League) -> None:
+    top, main, side = frame.layout()
+    with side:
+        trial, blend, _ = shared.pick_trial(league)
+    table = _signals(trial)
+    if table["gain"].eq(0).all():
+        raise MissingData(
+            "No signal changed the blend: there are too few games, or the model earns no weight."
+        )
+    helping = table.loc[table["helps"], "signal"].str.lower()
+    with top:
+        frame.answer(
+            f"Of {count(len(table), 'signal')}, these improve on a single weight: {', '.join(helping)}."
+            if len(helping)
+            else f"Of {count(len(table), 'signal')}, none improves on one weight for all games out of sample."
+        )
+    with main:
+        frame.chart(charts.signal_gains(table), shared.data_used(blend), alt="What each signal adds")
+        frame.note("A strength above 0 means more weight on the market when the signal is on.")
+    frame.table(table.drop(columns="helps").rename(columns=str.capitalize), "signals")
+
+
+def _tune(best: BlendChoice) -> None:
+    settings = {
+        "error_weight": round(100 * best.weight),
+        blends.SPAN_KEY: best.span,
+        blends.BASE_KEY: best.base,
+    }
+    st.session_state.update(settings)
+
+
+@cached("Scoring every weight")
+def _curve(trial: Trial, score: scores.Score) -> pd.DataFrame:
+    return scores.score_curve(shared.judged(trial).comparison, score)
+
+
+@cached("Tuning the error weighting")
+def _tuning(trial: Trial) -> signals.Tuning:
+    return signals.tune_error_weighting(shared.judged(trial).comparison)
+
+
+@cached("Trying each signal")
+def _signals(trial: Trial) -> pd.DataFrame:
+    return signals.signal_gains(shared.judged(trial).comparison)

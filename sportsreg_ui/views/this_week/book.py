@@ -1,0 +1,51 @@
+"""The lines and prices that a user has typed in from their own book, kept in the session and the URL."""
+
+from collections.abc import Hashable
+
+import pandas as pd
+import streamlit as st
+
+from sportsreg_core.board.offers import Offer, read_offer
+from sportsreg_core.errors import SportsRegError
+
+LINE, PRICE = "Your line", "Your price"
+_PARAMETER = "book"
+
+# A game's label, and the line and price typed for it.
+Book = dict[str, dict[str, str]]
+
+
+def open_book(week_key: str, labels: list[str]) -> Book:
+    books: dict[str, Book] = st.session_state.setdefault("books", {})
+    if not books:
+        linked = (entry.rsplit("|", 2) for entry in st.query_params.get_all(_PARAMETER))
+        books[week_key] = {parts[0]: {LINE: parts[1], PRICE: parts[2]} for parts in linked if len(parts) == 3}
+    book = books.setdefault(week_key, {})
+    for label in labels:
+        book.setdefault(label, {LINE: "", PRICE: ""})
+    entries = [
+        f"{label}|{book[label][LINE]}|{book[label][PRICE]}" for label in labels if any(book[label].values())
+    ]
+    if entries != st.query_params.get_all(_PARAMETER):
+        st.query_params[_PARAMETER] = entries
+    return book
+
+
+def take_edits(editor_key: str, book: Book, labels: list[str]) -> None:
+    for row, cells in st.session_state[editor_key]["edited_rows"].items():
+        book[labels[int(row)]] |= {column: (text or "").strip() for column, text in cells.items()}
+
+
+def read_offers(
+    book: Book, games: pd.DataFrame, sport: str | None
+) -> tuple[dict[Hashable, Offer], list[str]]:
+    """The offers that can be read, by game, and a sentence on each that cannot."""
+    offers, problems = {}, []
+    for game, label, home, away in games[["label", "home", "away"]].itertuples():
+        typed = book[label]
+        if any(typed.values()):
+            try:
+                offers[game] = read_offer(typed[LINE], typed[PRICE], home, away, sport)
+            except SportsRegError as error:
+                problems.append(f"{label}: {error}")
+    return offers, problems

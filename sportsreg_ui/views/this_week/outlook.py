@@ -1,0 +1,57 @@
+"""What any league with scores can show: ratings, predicted lines and who is hot."""
+
+import pandas as pd
+
+from sportsreg_core.board.weeks import predicted_week
+from sportsreg_core.games.league import League
+from sportsreg_core.games.teams import team_name
+from sportsreg_core.reversion.form import COLD, HOT
+from sportsreg_ui import frame, models
+from sportsreg_ui.cache import cached
+from sportsreg_ui.charts import board as charts
+from sportsreg_ui.frame import Stat
+from sportsreg_ui.text import number
+from sportsreg_ui.views.this_week import guide, shared
+
+
+def show(league: League) -> None:
+    top, main, side = frame.layout()
+    with side:
+        season, week = shared.pick_week(league)
+        guide.show()
+    games, ratings = _outlook(league, season, week)
+    luck = shared.luck(league, season, week)
+    best = ratings.iloc[0]
+    hot, cold = luck.index[luck == HOT], luck.index[luck == COLD][::-1]
+    with top:
+        frame.answer(
+            f"Going into week {week} of {season}, {team_name(league.sport, str(best.name))} rate best: "
+            f"{number(best['rating'], '.1f')} points a game better than an average team."
+            if best["rating"] > 0
+            else f"Going into week {week} of {season}, no result has yet set the teams apart.",
+            Stat(
+                "Best rating",
+                number(best["rating"], "+.1f"),
+                f"80%: {best['low']:+.1f} to {best['high']:+.1f}",
+            ),
+            Stat("Running hot", ", ".join(hot[:3]) or "nobody", "last four games flatter them"),
+            Stat("Running cold", ", ".join(cold[:3]) or "nobody", "better than their last four"),
+        )
+    with main:
+        frame.chart(charts.ratings(ratings, league.sport), league, alt="Power ratings going into the week")
+    rows = pd.DataFrame(
+        {
+            "Game": games["label"],
+            "Predicted line": shared.favourites(games, "line"),
+            "Home win chance": games["win_probability"],
+            "Luck": shared.luck_notes(games, luck),
+        }
+    )
+    frame.table(shared.with_results(rows, games), "predicted_lines", {"Home win chance": "percent"})
+
+
+@cached("Predicting the week", keep=64)
+def _outlook(league: League, season: int, week: int) -> tuple[pd.DataFrame, pd.DataFrame]:
+    ratings = models.ratings(league, False)
+    games = predicted_week(league, ratings.margins, season, week)
+    return games, ratings.table(int(games["slate"].min()))

@@ -1,0 +1,69 @@
+"""The week on show, its games in words, and who is running hot going into it."""
+
+import pandas as pd
+
+from sportsreg_core.board.weeks import coming_week, week_games, weeks_of
+from sportsreg_core.errors import MissingData
+from sportsreg_core.games.league import League
+from sportsreg_core.prices.odds import format_favourite
+from sportsreg_core.reversion.form import COLD, HOT, hot_and_cold
+from sportsreg_ui import controls
+from sportsreg_ui.cache import cached
+
+
+@cached("Finding the coming week")
+def has_coming_lines(league: League) -> bool:
+    games = week_games(league.games, *_coming_week(league))
+    return bool((games["home_score"].isna() & games["market_margin"].notna()).any())
+
+
+def pick_week(league: League) -> tuple[int, int]:
+    this_season, this_week = _coming_week(league)
+    season = controls.choice(
+        "Season", "board_season", league.season_labels[::-1], default=this_season,
+        help="A past week is shown as it looked before its games.",
+    )  # fmt: skip
+    weeks = weeks_of(league, season)
+    week = controls.slider(
+        "Week", "board_week", weeks[0], weeks[-1], this_week if season == this_season else weeks[-1],
+        help="Where the data has no week numbers, weeks run from Tuesday to Monday.",
+    )  # fmt: skip
+    return season, week
+
+
+def favourites(games: pd.DataFrame, column: str, digits: int = 1) -> list[str]:
+    return [
+        "" if pd.isna(margin) else format_favourite(round(margin, digits), home, away)
+        for margin, home, away in zip(games[column], games["home"], games["away"], strict=True)
+    ]
+
+
+def luck_notes(games: pd.DataFrame, status: "pd.Series[str]") -> list[str]:
+    return [
+        ", ".join(f"{team} {status[team].lower()}" for team in teams if team in status)
+        for teams in zip(games["away"], games["home"], strict=True)
+    ]
+
+
+def with_results(rows: pd.DataFrame, games: pd.DataFrame) -> pd.DataFrame:
+    scores = games[["away", "away_score", "home", "home_score"]].itertuples(index=False)
+    results = [
+        "" if pd.isna(scored) else f"{away} {scored:g}, {home} {let_in:g}"
+        for away, scored, home, let_in in scores
+    ]
+    return rows.assign(Result=results) if any(results) else rows
+
+
+@cached("Finding the coming week")
+def _coming_week(league: League) -> tuple[int, int]:
+    return coming_week(league)
+
+
+@cached("Finding who is hot", keep=64)
+def luck(league: League, season: int, week: int) -> "pd.Series[str]":
+    """HOT or COLD by team, the luckiest first; only for teams that are either."""
+    try:
+        status = hot_and_cold(league, season, week).teams["status"]
+    except MissingData:
+        return pd.Series(dtype="str")
+    return status[status.isin([HOT, COLD])]

@@ -1,0 +1,27 @@
+import numpy as np
+import pandas as pd
+import pytest
+from statsmodels.stats.proportion import proportion_confint
+from statsmodels.stats.weightstats import DescrStatsW
+
+from sportsreg_core.estimate import Estimate, mean, share
+from sportsreg_core.export import to_csv
+from sportsreg_ui.text import interval, number
+
+
+def test_exports_hold_no_formulas_and_keep_their_numbers():
+    table = pd.DataFrame({"=head": ["=1+1", "@x", "+a", "Köln"], "line": [-3.5, 2, np.nan, 0]})
+    lines = to_csv(table).decode("utf-8-sig").splitlines()
+    assert lines == ["'=head,line", "'=1+1,-3.5", "'@x,2.0", "'+a,", "Köln,0.0"]
+
+
+def test_figures_never_show_nan_or_minus_zero():
+    assert [number(np.nan), number(-0.001, "+.1f"), number(-0.001, ".0%")] == ["–", "+0.0", "0%"]
+    assert interval(Estimate(20, 8, np.inf), ".0f") == "95%: at least 8"
+
+
+def test_intervals_agree_with_statsmodels():
+    rate = share(7, 20)
+    assert (rate.low, rate.high) == pytest.approx(proportion_confint(7, 20, method="wilson"))
+    values = np.random.default_rng(0).normal(size=9)
+    assert (mean(values).low, mean(values).high) == pytest.approx(DescrStatsW(values).tconfint_mean())
