@@ -148,7 +148,7 @@ def _decimal_mark(table: Table, header: str) -> str:
     """1,234 and 1.234 are read as the column's other numbers are, or else as the file's."""
     texts = table.column(header).texts
     joined = "".join(texts)
-    if "," not in joined and ("." not in joined or table.separator is None):
+    if "," not in joined and "." not in joined:
         return "."
     if "decimal" in table.choices:
         return table.choices["decimal"]

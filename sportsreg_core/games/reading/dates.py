@@ -84,7 +84,7 @@ def clock_hours(text: str) -> float:
 
 
 def _written(text: str) -> _Written | None:
-    text = _TIME.sub(" ", text)
+    text = _TIME.sub(" ", re.sub(r"\(\d\)", "", text[:80]))
     digits = re.findall(r"[0-9]{1,9}", text)
     numbers = tuple(map(int, digits))
     named = [match for word in re.findall(r"[^\W\d]{3,}", text) if (match := _MONTH.match(squash(word)))]

@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from itertools import islice, zip_longest
+from math import inf
 
 import numpy as np
 import pyarrow as pa
@@ -20,6 +21,7 @@ from sportsreg_core.errors import DataError
 from sportsreg_core.estimate import Ints
 from sportsreg_core.games.reading import limits
 
+_ENCODINGS = ("utf_8", "utf_16", "cp1252")
 _SEPARATORS = (",", "\t", ";", "|")
 _FORMATS = "Save it as CSV, xlsx or Parquet."
 _SAMPLE_LINES = 60
@@ -45,13 +47,15 @@ def read_grids(name: str, data: bytes) -> list[Grid]:
         grids = _workbook(name, data)
     else:
         grids = _delimited(name, _decode(name, data))
-    if not grids:
+    if not (grids and grids[0].columns):
         raise DataError(f"{name}: it is empty. Choose a file with a header row and a row for each game.")
     return grids
 
 
 def _decode(name: str, data: bytes) -> str:
-    decoded = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"]).best()
+    # The first that decodes, and not the one that reads most like prose: that garbles a lone minus sign or ½.
+    fitting = from_bytes(data, cp_isolation=list(_ENCODINGS), threshold=inf)
+    decoded = min(fitting, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
     if decoded is None or "\0" in (text := str(decoded)):
         raise DataError(f"{name}: it is not text in UTF-8, UTF-16 or Windows encoding. {_FORMATS}")
     return text.lstrip("\ufeff").rstrip("\r\n \x1a")
@@ -175,7 +179,10 @@ def _column_number(letters: bytes) -> int:
 
 
 def _cell_text(cell: object) -> str:
-    return str(int(cell)) if isinstance(cell, float) and cell.is_integer() else str(cell)
+    if not isinstance(cell, float):
+        return str(cell)
+    # A fourth decimal keeps a true 1.234 from looking like thousands.
+    return str(int(cell)) if cell.is_integer() else re.sub(r"\.\d{3}$", r"\g<0>0", str(cell))
 
 
 def _parquet(name: str, data: bytes) -> Grid:

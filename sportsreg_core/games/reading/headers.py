@@ -2,6 +2,8 @@
 
 import re
 from collections import Counter
+from collections.abc import Iterator
+from itertools import takewhile
 
 import numpy as np
 import pyarrow as pa
@@ -21,19 +23,14 @@ _FIGURES = re.compile(r"[-+−]?[\d.,/:% -]*\d%?")
 
 
 def find_table(grid: Grid, choices: Choices) -> Table:
-    top = [
-        [_PANDAS_MARKS.sub("", tidy(cell)) for cell in row]
-        for row in zip(*(column[: limits.HEADER_ROWS].to_pylist() for column in grid.columns), strict=True)
-    ]
+    top = list(takewhile(lambda row: not _is_figures(row), _top_rows(grid)))
     at = _header_row(top)
     lower = _by_position(len(grid.columns)) if at is None else top[at]
     upper = _groups(top[at - 1], lower) if at else [""] * len(lower)
     start = 0 if at is None else at + 1
-    limits.check_shape(grid.name, len(grid.columns[0]) - start if grid.columns else 0, len(lower))
+    limits.check_shape(grid.name, len(grid.columns[0]) - start, len(lower))
 
-    table = Table(
-        grid.name, {}, np.arange(start, len(grid.columns[0]) if top else 0) + 1, choices, grid.separator
-    )
+    table = Table(grid.name, {}, np.arange(start, len(grid.columns[0])) + 1, choices, grid.separator)
     seen: Counter[str] = Counter()
     for number, (group, title, cells) in enumerate(zip(upper, lower, grid.columns, strict=True), 1):
         header = f"{group} {title}".strip() if title else f"Column {number}"
@@ -64,16 +61,28 @@ def find_table(grid: Grid, choices: Choices) -> Table:
     return table
 
 
+def _top_rows(grid: Grid) -> Iterator[list[str]]:
+    for at in range(min(len(grid.columns[0]), limits.HEADER_ROWS)):
+        yield [_PANDAS_MARKS.sub("", tidy(column[at].as_py())) for column in grid.columns]
+
+
+def _known(row: list[str]) -> int:
+    return len({key(cell) for cell in row} & known_headers())
+
+
+def _is_figures(row: list[str]) -> bool:
+    figures = sum(bool(_FIGURES.fullmatch(cell[:40])) for cell in row)
+    # A title may hold a year and a date, but it leaves most of its row empty.
+    return (
+        2 * sum(map(bool, row)) > max(len(row), 4)
+        and figures >= 2
+        and (figures >= len(row) / 2 or _known(row) < 3)
+    )
+
+
 def _header_row(top: list[list[str]]) -> int | None:
-    """The row with the most known headers, among those above the first row of figures."""
-    scores = []
-    for row in top:
-        cells = [cell for cell in row if cell]
-        figures = sum(bool(_FIGURES.fullmatch(cell)) for cell in cells)
-        known = len({key(cell) for cell in cells} & known_headers())
-        if len(cells) > 2 and figures >= max(2, known):
-            break
-        scores.append((len(cells) > 1, known, len(cells)))
+    """Of the rows above the first row of figures, the one with the most known headers."""
+    scores = [(sum(map(bool, row)) > 1, _known(row), sum(map(bool, row))) for row in top]
     best = max(scores, default=(False, 0, 0))
     return scores.index(best) if best[0] else None
 

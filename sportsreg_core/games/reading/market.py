@@ -11,7 +11,7 @@ from sportsreg_core.estimate import Floats
 from sportsreg_core.games.league import ModelKind
 from sportsreg_core.games.reading import cells
 from sportsreg_core.games.reading.choices import Sign
-from sportsreg_core.games.reading.columns import is_second_side
+from sportsreg_core.games.reading.forecasts import is_second_side
 from sportsreg_core.games.reading.layouts import key
 from sportsreg_core.games.reading.roles import MODEL_KINDS, SIDES
 from sportsreg_core.games.reading.sides import Sides
@@ -32,6 +32,21 @@ class Line:
     hint: Sign | None = None
     settled: bool = False
     """True when the file names the favourite, so that the values are already margins."""
+
+
+def ignore_results(table: Table, first: Floats, second: Floats) -> None:
+    """Some files call the points scored "total", and the winning margin "spread"."""
+    for role, result in (("total", first + second), ("spread", np.abs(first - second))):
+        if header := table.header(role):
+            values = np.abs(table.column(header).map(cells.line))
+            both = ~np.isnan(values + result)
+            if (
+                both.sum() > 1
+                and np.mean(values[both] == result[both]) > 0.9
+                and header not in table.choices.get("columns", {})
+            ):
+                table.roles[header] = "ignore"
+                table.note(f'"{header}" repeats the result, so it was not taken for the market\'s {role}.')
 
 
 def read_prices(table: Table, sides: Sides) -> dict[str, Floats]:
@@ -83,11 +98,17 @@ def read_models(
         )
         if role == "model_probability":
             chance = _chances(table, header)
+            if draw := table.header("draw_probability"):
+                chance += _chances(table, draw) / 2
             chances[header] = chance if side is None else 0.5 + (chance - 0.5) * sides.direction(side)
         else:
             line = _line(table, header, side, sides, None)
             line.values /= table.layout.model_units if named else 1
             lines.append(line)
+    if header := table.header(f"{sides.shape[0]}_forecast"):
+        first, second = sides.pair("forecast", lambda table, header: cells.lenient(table, header, "a number"))
+        lines.append(Line(header, first - second, None, settled=True))
+        models[header] = ("Predicted score", "expected_margin")
     return lines, chances, models
 
 
@@ -123,11 +144,10 @@ def _line(table: Table, header: str, side: str | None, sides: Sides, target: str
         # Both rows of a game carry the same number, which can only be the home team's.
         values = values * sides.direction("home")
     layout = table.layout
-    says_margin = key(header).endswith("margin") or table.roles[header] == "model_margin"
     hint = (
         (layout.model_sign if target is None else None)
         or layout.sign
-        or ("positive" if says_margin and "margin" in key(header) else None)
+        or ("positive" if "margin" in key(header) else None)
     )
     return Line(header, values, target, hint)
 

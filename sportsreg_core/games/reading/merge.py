@@ -194,8 +194,8 @@ def _models(
     models: dict[str, Floats] = {}
     kinds: dict[str, ModelKind] = {}
     for part, rows, turn in zip(parts, numbers, turned, strict=True):
-        for header, forecast in part.forecasts.items():
-            name, kind = part.models[header]
+        for header, (name, kind) in part.models.items():
+            forecast = part.forecasts.get(header, np.full(len(rows), nan))
             values = _first(
                 count, [(rows, np.where(turn, (kind == "win_probability") - forecast, forecast) + 0.0)]
             )

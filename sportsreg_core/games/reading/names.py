@@ -23,11 +23,13 @@ _NOT_A_TEAM = re.compile(r"(?i)\d{4}(-\d\d)?|game ?logs?|games|logs?|schedule|re
 
 
 class Names:
-    """One spelling for each team across all files: a franchise's code, or the name as it was first typed."""
+    """One spelling for each team across all files: a franchise's code, or the name as it is most often typed."""
 
-    def __init__(self, sport: Sport | None, known: Iterable[str] = ()) -> None:
+    def __init__(self, sport: Sport | None, tables: Sequence[Table], known: Iterable[str]) -> None:
         self.sport = sport
-        self._spellings = {_folded(name): name for name in known}
+        typed = sum(map(_name_counts, tables), Counter())
+        rarest_first = sorted(typed, key=lambda name: (typed[name], name != name.lower(), name))
+        self._spellings = {_folded(name): name for name in [*rarest_first, *known]}
 
     def meanings(self, name: str, season: float) -> list[str]:
         year = None if np.isnan(season) else int(season)
@@ -42,9 +44,7 @@ class Names:
         teams = []
         for name, season in zip(distinct[pairs // len(labels)], labels[pairs % len(labels)], strict=True):
             codes = self.meanings(name, season)
-            teams.append(
-                self._spellings.setdefault(_folded(team := codes[0] if len(codes) == 1 else name), team)
-            )
+            teams.append(codes[0] if len(codes) == 1 else name)
         return np.array(teams, dtype=object)[rows]
 
     def read_pair(self, table: Table, typed: Sequence[Texts], seasons: Floats, days: Floats) -> list[Texts]:
@@ -99,13 +99,19 @@ def find_sport(tables: Sequence[Table], onto: League | None) -> Sport | None:
     return sports()[common.pop()] if len(common) == 1 else None
 
 
-def _fitting_sports(table: Table) -> set[str]:
-    if header := table.header("sport"):
-        return {*table.column(header).texts} & {*sports()}
+def _name_counts(table: Table) -> Counter[str]:
     counts: Counter[str] = Counter()
     for header in table.headers(*(shape_of(table.roles.values()) or ())):
         column = table.column(header)
-        counts.update(dict(zip(column.texts, np.bincount(column.codes).tolist(), strict=True)))
+        for name, count in zip(column.texts, np.bincount(column.codes).tolist(), strict=True):
+            counts[name] += count
+    return counts
+
+
+def _fitting_sports(table: Table) -> set[str]:
+    if header := table.header("sport"):
+        return {*table.column(header).texts} & {*sports()}
+    counts = _name_counts(table)
     common = counts.most_common(200)
     scores = [
         table.column(header).map(cells.score)
@@ -114,7 +120,7 @@ def _fitting_sports(table: Table) -> set[str]:
     points = np.concatenate([*scores, []])
     points = points[~np.isnan(points)]
     shares = {
-        name: sum(count for team, count in common if franchises_called(name, team)) / counts.total()
+        name: sum(count for team, count in common if franchises_called(name, team)) / max(counts.total(), 1)
         for name, sport in sports().items()
         if not len(points) or sport.points[0] <= points.mean() <= sport.points[1]
     }

@@ -12,7 +12,7 @@ from sportsreg_core.games.league import ModelKind
 from sportsreg_core.games.reading import cells, market, rows
 from sportsreg_core.games.reading.dates import clock_hours
 from sportsreg_core.games.reading.names import Names, team_of_log
-from sportsreg_core.games.reading.roles import SHAPES
+from sportsreg_core.games.reading.roles import BY_TEAM
 from sportsreg_core.games.reading.seasons import read_calendar
 from sportsreg_core.games.reading.sides import Sides, find_mirror, mend_own_opponents, pair_rows
 from sportsreg_core.games.reading.stats import Stats, read_stats
@@ -55,7 +55,7 @@ class Part:
 def read_part(table: Table, shape: tuple[str, str], names: Names) -> Part:
     seasons, days, eras = read_calendar(table, names.sport)
     weeks, rounds, playoff = rows.read_stage(table)
-    when = days if table.header("date") else np.nan_to_num(seasons) * 1000 + weeks
+    when = days if not np.isnan(days).all() else np.nan_to_num(seasons) * 1000 + weeks
     site, neutral = rows.read_site(table, shape)
     sides = _read_sides(table, shape, names, site, eras, when)
 
@@ -67,6 +67,10 @@ def read_part(table: Table, shape: tuple[str, str], names: Names) -> Part:
         first[alone] = second[alone] = nan
     elif sides.second[0]:
         rows.check_scores(table, first, second, shape)
+
+    rows.blank_coming_games(table, first, second, when, names.sport)
+    market.ignore_results(table, first, second)
+    neutral |= rows.played_elsewhere(table, np.where(site < 0, sides.second, sides.first), names.sport)
 
     facts: dict[str, Any] = {
         "season": seasons, "day": days, "week": weeks, "round": rounds, "playoff": playoff,
@@ -88,11 +92,11 @@ def read_part(table: Table, shape: tuple[str, str], names: Names) -> Part:
                 )
 
     own, theirs, aliases = read_stats(table, shape, ~np.isnan(first))
-    if sides.mirror is not None or shape == SHAPES[1]:
+    if sides.mirror is not None or shape == BY_TEAM:
         _blank_doubled_rows(table, own, sides, when)
     lines, forecasts, models = market.read_models(table, sides)
     return Part(
-        table, facts, (own, theirs), shape == SHAPES[1], market.read_spreads(table, sides) + lines,
+        table, facts, (own, theirs), shape == BY_TEAM, market.read_spreads(table, sides) + lines,
         forecasts, models, aliases, _logged_teams(table, sides),
     )  # fmt: skip
 
@@ -111,10 +115,10 @@ def _read_sides(
         typed[1] = typed[0][mirror]
     first, second = names.read_pair(table, typed, eras, when)
     if header := table.header(shape[1]):
-        if shape == SHAPES[1] and not table.header("team_score"):
+        if shape == BY_TEAM and not table.header("team_score"):
             mend_own_opponents(table, first, second, when)
         table.refuse(first == second, header, "is on both sides of the game. Correct one of the teams.")
-        mirror = find_mirror(first, second, when) if shape == SHAPES[1] else None
+        mirror = find_mirror(first, second, when) if shape == BY_TEAM else None
     return Sides(table, shape, first, second, site, eras, names, mirror)
 
 
@@ -137,9 +141,9 @@ def _logged_teams(table: Table, sides: Sides) -> frozenset[str]:
         marked = zip((sides.first, sides.second), table.headers("home_logged", "away_logged"), strict=False)
         return frozenset(team for teams, header in marked for team in teams[cells.flags(table, header)])
     own, others = set(sides.first), set(sides.second)
-    if not table.header(sides.shape[0]):
+    if not table.header(sides.shape[0]) and sides.second[0]:
         return frozenset(own)
-    if sides.shape == SHAPES[1] and len(sides.first) >= 3 * len(own) and others - own - {""}:
+    if sides.shape == BY_TEAM and len(sides.first) >= 3 * len(own) and others - own - {""}:
         # Each own team's games must all be among its own rows, as they are not in a list of matchups.
         pairs = set(zip(sides.first, sides.second, strict=True))
         if all((second, first) in pairs for first, second in pairs if second in own):

@@ -60,7 +60,8 @@ def number_playoff_weeks(games: pd.DataFrame) -> "pd.Series[float]":
     """Rounds that are named, or numbered from 1 again, follow on from the regular season's weeks."""
     weeks = games["week"].copy()
     last = weeks.where(~games["playoff"]).groupby(games["season"]).transform("max")
-    odd = games["playoff"] & last.notna() & ~(weeks > last / 2)
+    final = weeks.where(games["playoff"]).groupby(games["season"]).transform("max")
+    odd = games["playoff"] & last.notna() & (weeks.isna() | (final <= last / 2))
     rounds = games[games["playoff"] & games["season"].isin(games.loc[odd, "season"])]
     # Weeks run from Tuesday, and day 5 of the calendar was one.
     order = ((rounds["day"] - 5) // 7).fillna(rounds["round"]).fillna(rounds["week"])

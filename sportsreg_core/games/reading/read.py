@@ -23,7 +23,7 @@ from sportsreg_core.games.reading.layouts import Sport
 from sportsreg_core.games.reading.merge import merge_parts
 from sportsreg_core.games.reading.names import Names, find_sport
 from sportsreg_core.games.reading.parts import Part, read_part
-from sportsreg_core.games.reading.roles import SHAPES, shape_of
+from sportsreg_core.games.reading.roles import BY_TEAM, shape_of
 from sportsreg_core.games.reading.rows import keep_games
 from sportsreg_core.games.reading.seasons import label_seasons
 from sportsreg_core.games.reading.table import Note, Table, listed
@@ -167,11 +167,11 @@ def _add_tables(
 
 
 def _build(reading: Reading, name: str, onto: League | None, choices: Choices) -> League:
-    shapes = [shape_of(table.roles.values()) or SHAPES[1] for table in reading.tables]
+    shapes = [shape_of(table.roles.values()) or BY_TEAM for table in reading.tables]
     for table, shape in zip(reading.tables, shapes, strict=True):
         keep_games(table, shape)
     sport = find_sport(reading.tables, onto)
-    names = Names(sport, onto.team_games["team"].unique() if onto else ())
+    names = Names(sport, reading.tables, onto.team_games["team"].unique() if onto else ())
     parts = [
         read_part(table, shape, names)
         for table, shape in zip(reading.tables, shapes, strict=True)
@@ -214,11 +214,12 @@ def _build(reading: Reading, name: str, onto: League | None, choices: Choices) -
         *(note for table in reading.tables for note in table.notes),
         *(Note("", text) for text in league.notes),
     ]
+    stats = set(league.stats)
     aliases = {
         header: stat
         for part in reversed(parts)
         for header, stat in part.aliases.items()
-        if stat in league.stats and header not in league.stats
+        if stat in stats and header not in stats
     }
     return replace(
         league, notes=(*(onto.notes if onto else ()), *map(str, reading.notes)), stat_aliases=aliases

@@ -6,7 +6,14 @@ from sportsreg_core.games.league import ModelKind
 
 # The two sides of a row, by the roles that name them. A file is read by the first pair that it has.
 SHAPES = (("home", "away"), ("team", "opponent"), ("winner", "loser"), ("favourite", "underdog"))
+BY_TEAM = SHAPES[1]
 SIDES = tuple(side for shape in SHAPES for side in shape)
+RECORD = ("wins", "losses", "ties", "overtime_losses")
+# When and where a game was played, and what kind of game it was.
+CALENDAR = (
+    "date", "month", "day_of_month", "weekday", "kickoff", "season", "week", "game_id", "game_number", "stage",
+    "playoff", "regular", "neutral", "site", "status", "remarks", "outcome",
+)  # fmt: skip
 MODEL_KINDS: dict[str, ModelKind] = {
     "model_line": "fair_margin",
     "model_margin": "expected_margin",
@@ -16,7 +23,8 @@ MODEL_KINDS: dict[str, ModelKind] = {
 _SIDE_NAMES = {"home": "Home team", "away": "Away team"} | {side: side.capitalize() for side in SIDES[2:]}
 _SIDE_FIELDS = {
     "score": "score", "stat": "stat", "spread": "spread", "open_spread": "opening spread",
-    "spread_odds": "spread price", "moneyline": "moneyline", "quarterback": "quarterback", "coach": "coach",
+    "spread_odds": "spread price", "moneyline": "moneyline", "forecast": "predicted score",
+    "quarterback": "quarterback", "coach": "coach",
 }  # fmt: skip
 
 ROLES = {
@@ -43,6 +51,9 @@ ROLES = {
     "over_odds": "Price of the over",
     "under_odds": "Price of the under",
     "draw_moneyline": "Price of the draw",
+    "draw_probability": "A model's chance of a draw",
+    "month": "Month",
+    "day_of_month": "Day of the month",
     "neutral": "Neutral site (yes or no)",
     "playoff": "Playoff game (yes or no)",
     "regular": "Regular season (yes or no)",
@@ -69,6 +80,6 @@ def can_repeat(role: str) -> bool:
 
 
 def shape_of(roles: Collection[str]) -> tuple[str, str] | None:
-    """A team's log may name only the opponent, and a table of each team's figures only the team."""
+    """A team's log may name only the opponent, and a table of figures only the team, or nobody."""
     whole = next((shape for shape in SHAPES if shape[0] in roles and shape[1] in roles), None)
-    return whole or (SHAPES[1] if "team" in roles or "opponent" in roles else None)
+    return whole or (BY_TEAM if any(role in roles for role in (*BY_TEAM, "team_stat")) else None)

@@ -11,9 +11,10 @@ from sportsreg_core.errors import DataError
 from sportsreg_core.estimate import Bools, Floats
 from sportsreg_core.games.reading import cells, limits
 from sportsreg_core.games.reading.headers import ragged
-from sportsreg_core.games.reading.layouts import key, pattern, words
+from sportsreg_core.games.reading.layouts import Sport, key, pattern, words
 from sportsreg_core.games.reading.roles import SIDES
-from sportsreg_core.games.reading.table import Table
+from sportsreg_core.games.reading.table import Table, Texts
+from sportsreg_core.games.teams import team_name
 
 _NUMBERED_WEEK = re.compile(
     r"(?i)(?:(?:match|game)? ?(?:week|wk|w|round|day|md|gw|regular season)\W*)?(\d{1,3})([.,]0*)?"
@@ -22,6 +23,8 @@ _NUMBERED_WEEK = re.compile(
 
 def keep_games(table: Table, shape: tuple[str, str]) -> None:
     _check_team_count(table, shape)
+    if table.header(shape[1]):
+        _check_for_unnamed_scores(table)
     scores = table.headers(*(f"{side}_score" for side in SIDES))
     called_off = cells.says(table, "status", "called_off") | cells.says(table, "remarks", "called_off")
     for header in scores:
@@ -43,7 +46,8 @@ def keep_games(table: Table, shape: tuple[str, str]) -> None:
     table.leave_out(exhibition, "preseason and exhibition games were left out.")
 
     teams = table.headers(*shape)
-    nameless = [table.column(header).map(lambda text: not text, bool) for header in teams]
+    nobody = np.zeros(len(table.rows), bool)
+    nameless = [table.column(header).map(lambda text: not text, bool) for header in teams] or [nobody]
     no_game = np.any(
         [
             table.column(header).map(lambda text: bool(pattern("no_game").match(key(text))), bool)
@@ -58,7 +62,7 @@ def keep_games(table: Table, shape: tuple[str, str]) -> None:
         axis=0,
     )
     dated = cells.filled(table, header) if (header := table.header("date")) else ~np.all(nameless, axis=0)
-    for header, blank in zip(teams, nameless, strict=True):
+    for header, blank in zip(teams, nameless, strict=False):
         table.refuse(
             blank & scored & dated & ~no_game, header, "names no team. Fill it in, or remove the row."
         )
@@ -176,3 +180,50 @@ def check_scores(table: Table, first: Floats, second: Floats, shape: tuple[str, 
             first[backwards], second[backwards] = second[backwards], first[backwards]
         else:
             table.note(f'"{outcome}" disagrees with the score, which was kept.', backwards)
+
+
+def blank_coming_games(
+    table: Table, first: Floats, second: Floats, when: Floats, sport: Sport | None
+) -> None:
+    """Some schedules write 0-0 for a game to come. In the known leagues nothing after the last result is that."""
+    nil = first + second == 0
+    if sport and nil.any():
+        coming = nil & ~(when < np.nanmax(when[first + second > 0], initial=-np.inf)) | (
+            nil & (sport.points[0] > 1)
+        )
+        table.note("0-0 was taken for a game that has not been played.", coming)
+        first[coming] = second[coming] = nan
+
+
+def played_elsewhere(table: Table, hosts: Texts, sport: Sport | None) -> Bools:
+    """A remark such as "at O2 Arena (Prague CZ)" that does not name the home team's city."""
+    elsewhere = np.zeros(len(hosts), bool)
+    if sport and (header := table.header("remarks")):
+        remarks = table.text(header)
+        for row in np.flatnonzero(table.column(header).map(lambda text: text.startswith("at "), bool)):
+            elsewhere[row] = key(team_name(sport.name, hosts[row]).split()[0]) not in key(remarks[row])
+        table.note("the remark puts the game in another city, so the site was taken as neutral.", elsewhere)
+    return elsewhere
+
+
+def _check_for_unnamed_scores(table: Table) -> None:
+    """Two columns of small counts in a table with no scores, lines or stats are its scores, under other names."""
+    if any(
+        role.endswith(("_score", "_stat", "spread", "moneyline")) or role.startswith("model")
+        for role in table.roles.values()
+    ):
+        return
+    chosen = table.choices.get("columns", {})
+    counts = [
+        header
+        for header in table.headers("ignore")
+        if header not in chosen
+        and not pattern("not_a_stat").search(key(header))
+        and (sample := table.column(header).sample())
+        and all(re.fullmatch(r"\d{1,3}", text) for text in sample)
+    ]
+    if len(counts) >= 2:
+        raise DataError(
+            f'{table.name}: no scores were found, though "{counts[0]}" and "{counts[1]}" may be scores. Name them '
+            'home_score and away_score, or say what each column is (in Python, columns={"its header": "home_score"}).'
+        )

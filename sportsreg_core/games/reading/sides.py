@@ -1,5 +1,6 @@
 """The two teams of each row, and which of them a column such as "winner's points" is about."""
 
+from collections import defaultdict, deque
 from collections.abc import Callable
 from dataclasses import dataclass
 from math import nan
@@ -98,9 +99,14 @@ def pair_rows(table: Table, site: Floats, days: Floats) -> Ints | None:
 
 def find_mirror(first: Texts, second: Texts, days: Floats) -> Ints | None:
     """For rows that name the opponent: the other row of each game, or the row itself if there is none."""
-    rows = {row: at for at, row in enumerate(zip(first, second, np.nan_to_num(days), strict=True))}
-    others = zip(second, first, np.nan_to_num(days), strict=True)
-    mirror = np.array([rows.get(row, at) for at, row in enumerate(others)])
+    mirror = np.arange(len(first))
+    waiting: dict[tuple[str, str, float], deque[int]] = defaultdict(deque)
+    for at, (team, opponent, day) in enumerate(zip(first, second, np.nan_to_num(days).tolist(), strict=True)):
+        if others := waiting.get((opponent, team, day)):
+            other = others.popleft()
+            mirror[at], mirror[other] = other, at
+        else:
+            waiting[team, opponent, day].append(at)
     return mirror if np.mean(mirror != np.arange(len(mirror))) > 0.9 else None
 
 

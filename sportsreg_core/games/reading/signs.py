@@ -11,6 +11,7 @@ from sportsreg_core.games.reading.choices import Question, Sign
 from sportsreg_core.games.reading.layouts import key, pattern
 from sportsreg_core.games.reading.market import Line
 from sportsreg_core.games.reading.parts import Part
+from sportsreg_core.games.reading.table import shortened
 from sportsreg_core.games.teams import team_name
 
 # How many times likelier the data must be with a correlation than with none, for its sign to be believed.
@@ -34,7 +35,9 @@ def settle_lines(part: Part, results: Floats, market: Floats, sport: str | None)
         if not line.settled:
             line.values = line.values * _direction(part, line, evidence, sport) + 0.0
         row = _telling_row(line.values)
-        table.readbacks[line.header] = _in_words(part, row, line.values[row], sport)
+        table.readbacks[line.header] = (
+            f"{_quoted(part, line, row)}: {_in_words(part, row, line.values[row], sport)}."
+        )
         if line.target:
             facts[line.target] = line.values
         else:
@@ -82,7 +85,7 @@ def _direction(part: Part, line: Line, evidence: Sequence[Floats], sport: str | 
     sign = chosen.get(line.header) if isinstance(chosen, Mapping) else chosen
     if sign is None and line.target is None and table.layout.name:
         sign = line.hint
-    if sign is None and _is_unsigned(part, line):
+    if sign is None and not table.layout.sign and _is_unsigned(part, line):
         return _side_of_moneylines(part, line)
     if sign is None:
         shown = next(filter(None, (direction_shown(line.values, reference) for reference in evidence)), 0)
@@ -97,7 +100,7 @@ def _direction(part: Part, line: Line, evidence: Sequence[Floats], sport: str | 
         ways = {str(_sign(way)): _in_words(part, row, way * line.values[row], sport) for way in (-1, 1)}
         if line.values[row] == 0:
             return 1
-        cause = f'"{line.header}" is {line.values[row]:+g} in row {table.rows[row]}, and nothing settles whom that favours.'
+        cause = f"{_quoted(part, line, row)}, and nothing settles which team that sign favours."
         raise Question(table.name, cause, "spread_sign", ways, line.header)
     assumed = table.assumed.get("spread_sign", {})
     table.assumed["spread_sign"] = {**(assumed if isinstance(assumed, Mapping) else {}), line.header: sign}
@@ -157,6 +160,10 @@ def _telling_row(values: Floats) -> int:
     """The first row with a clear favourite."""
     sizes = np.nan_to_num(np.abs(values), nan=-1)
     return int(np.argmax(sizes >= min(3, sizes.max())))
+
+
+def _quoted(part: Part, line: Line, row: int) -> str:
+    return f'"{line.header}" is {shortened(part.table.text(line.header)[row])} in row {part.table.rows[row]}'
 
 
 def _in_words(part: Part, row: int, margin: float, sport: str | None) -> str:

@@ -10,7 +10,7 @@ from sportsreg_core.estimate import Bools, Floats
 from sportsreg_core.games.league import TEAM_GAME_KEYS
 from sportsreg_core.games.reading import cells
 from sportsreg_core.games.reading.layouts import key, pattern, rules, side_words, synonyms
-from sportsreg_core.games.reading.roles import SHAPES
+from sportsreg_core.games.reading.roles import BY_TEAM
 from sportsreg_core.games.reading.table import Table
 
 Stats = dict[str, Floats]
@@ -18,7 +18,6 @@ Stats = dict[str, Floats]
 
 def guess_stat_roles(table: Table, shape: tuple[str, str]) -> dict[str, str]:
     """In a row a game, a stat is a pair of columns, one for each side. In a team's row, any figure is."""
-    bare = shape == SHAPES[1] and not any(map(table.header, ("opponent", "site", "game_id")))
     free = [
         header
         for header in table.cells
@@ -28,7 +27,7 @@ def guess_stat_roles(table: Table, shape: tuple[str, str]) -> dict[str, str]:
         and cells.is_numeric(table, header)
     ]
     first, second = ({header: _stem(table, header, side) for header in free} for side in shape)
-    if shape == SHAPES[1]:
+    if shape == BY_TEAM:
         own = {key(stem or header) for header, stem in first.items() if not second[header]}
         theirs = {
             header: stem
@@ -48,7 +47,7 @@ def guess_stat_roles(table: Table, shape: tuple[str, str]) -> dict[str, str]:
     return {
         header: f"{side}_stat"
         for header, (side, stem) in found.items()
-        if bare or not (_is_game_fact(key(stem)) or _is_game_fact(key(header)))
+        if table.is_bare or not (_is_game_fact(key(stem)) or _is_game_fact(key(header)))
     }
 
 
@@ -61,7 +60,7 @@ def read_stats(table: Table, shape: tuple[str, str], played: Bools) -> tuple[Sta
     stems = [
         {header: _stem(table, header, side) for header in table.headers(f"{side}_stat")} for side in shape
     ]
-    if shape == SHAPES[1]:
+    if shape == BY_TEAM:
         # "Off" in "OffRtg" marks a side only if the other side has that stat too, or the stat is a known one.
         paired = (
             {key(stem) for stem in stems[1].values() if stem}
@@ -92,9 +91,9 @@ def read_stats(table: Table, shape: tuple[str, str], played: Bools) -> tuple[Sta
                 name = f"{name.replace('_', ' ')} (stat)"
             spellings.setdefault(key(stem), name)
             stats[name] = cells.lenient(table, header, "a number")
-            alias = f"opp_{name}" if number and shape == SHAPES[1] else name
+            alias = f"opp_{name}" if number and shape == BY_TEAM else name
             if alias != header:
-                aliases[header if shape == SHAPES[1] else stem] = alias
+                aliases[header if shape == BY_TEAM else stem] = alias
     for stats in sides:
         _repair(table, stats, played)
         _add_implied(stats)

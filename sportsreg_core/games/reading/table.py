@@ -16,7 +16,8 @@ from sportsreg_core.games.reading.choices import Choices
 from sportsreg_core.games.reading.layouts import Layout, words
 
 Texts = NDArray[np.object_]
-_LISTED = 6
+# Anything that `tidy` would change, in texts that are joined by NUL.
+_UNTIDY = re.compile(r"[^\S ]|[\u200b\ufeff]| [ \0]|\0[ '=]")
 
 
 @dataclass(frozen=True)
@@ -42,7 +43,10 @@ class Column:
     @classmethod
     def of(cls, cells: pa.Array) -> "Column":
         encoded = cells.dictionary_encode()
-        return cls([tidy(text) for text in encoded.dictionary.to_pylist()], encoded.indices.to_numpy())
+        texts = encoded.dictionary.to_numpy(zero_copy_only=False).tolist()
+        if _UNTIDY.search("\0".join(["", *texts, ""])):
+            texts = [tidy(text) for text in texts]
+        return cls(texts, encoded.indices.to_numpy())
 
     def map(self, parse: Callable[[str], object], dtype: DTypeLike = float) -> NDArray[Any]:
         return np.array([parse(text) for text in self.texts], dtype=dtype)[self.codes]
@@ -88,6 +92,11 @@ class Table:
     def headers(self, *roles: str) -> list[str]:
         return [header for header, role in self.roles.items() if role in roles]
 
+    @property
+    def is_bare(self) -> bool:
+        """Whether nothing in it could say who a team played."""
+        return not self.headers("away", "opponent", "loser", "underdog", "site", "game_id")
+
     def note(self, text: str, where: Bools | Ints | None = None) -> None:
         """Record a remark on the whole file, or on the rows that `where` picks if it picks any."""
         rows = () if where is None else tuple(self.rows[where].tolist())
@@ -130,7 +139,7 @@ def shortened(text: str) -> str:
     return text if len(text) <= 40 else f"{text[:37]}..."
 
 
-def listed(items: Iterable[object]) -> str:
-    shown = [shortened(str(item)) for item in items]
-    more = f" and {len(shown) - _LISTED:,} more" if len(shown) > _LISTED else ""
-    return ", ".join(shown[:_LISTED]) + more
+def listed(items: Iterable[object], most: int = 6) -> str:
+    items = list(items)
+    more = f" and {len(items) - most:,} more" if len(items) > most else ""
+    return ", ".join(shortened(str(item)) for item in items[:most]) + more

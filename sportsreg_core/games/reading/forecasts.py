@@ -1,0 +1,79 @@
+"""Which columns are somebody's forecast: a line, an expected margin, a chance, or predicted scores."""
+
+import re
+
+import numpy as np
+
+from sportsreg_core.games.reading import cells
+from sportsreg_core.games.reading.layouts import key, pattern
+from sportsreg_core.games.reading.roles import MODEL_KINDS, shape_of
+from sportsreg_core.games.reading.table import Table
+
+# No sport's lines reach this; ratings and totals do.
+_WIDEST_LINE = 70
+
+
+def guess_model_roles(table: Table) -> dict[str, str]:
+    """Columns that are named like a forecast; in a sheet with no results, any that look like one."""
+    shape = shape_of(table.roles.values())
+    if shape is None or not table.header(shape[1]):
+        return {}
+    any_name = bool(table.header("home")) and not any(
+        role.endswith("_score") for role in table.roles.values()
+    )
+    roles = {}
+    for header in table.cells:
+        name = key(header)
+        if header in table.roles or pattern("id").search(name) or not cells.is_numeric(table, header, _line):
+            continue
+        named = bool(pattern("model").search(name))
+        if named and pattern("model_score").search(name):
+            roles[header] = f"{shape[is_second_side(header)]}_forecast"
+        elif pattern("draw_probability").search(name):
+            roles[header] = "draw_probability"
+        elif pattern("not_a_model").search(name):
+            continue
+        elif pattern("model_probability").search(name):
+            roles[header] = "model_probability"
+        elif (named or any_name) and (role := _by_values(table, header, named)):
+            roles[header] = role
+    if sorted(role for role in roles.values() if role.endswith("_forecast")) != sorted(
+        f"{side}_forecast" for side in shape
+    ):
+        roles = {header: "ignore" if role.endswith("_forecast") else role for header, role in roles.items()}
+    # Given for both sides, the second side's chance or line says nothing more.
+    firsts = {role for header, role in roles.items() if role in MODEL_KINDS and _is_first_side(header)}
+    return {
+        header: "ignore" if is_second_side(header) and role in firsts else role
+        for header, role in roles.items()
+    }
+
+
+def is_second_side(header: str) -> bool:
+    return bool(re.search(r"away|road|visitor|^opp|opponent|against|(prob|score)2$", key(header)))
+
+
+def _is_first_side(header: str) -> bool:
+    return bool(re.search(r"home|team|(prob|score)1$", key(header))) and not is_second_side(header)
+
+
+def _by_values(table: Table, header: str, named: bool) -> str | None:
+    column = table.column(header)
+    values = column.map(_line)
+    low, high = np.nanmin(values), np.nanmax(values)
+    if any("%" in text for text in column.sample()) or 0 < low < high < 1:
+        return "model_probability" if named or not pattern("not_a_stat").search(key(header)) else None
+    if max(-low, high) > _WIDEST_LINE or not (named or (low < 0 < high and not _has_partner(table, header))):
+        return None
+    return "model_margin" if pattern("model_margin").search(key(header)) else "model_line"
+
+
+def _has_partner(table: Table, header: str) -> bool:
+    """A figure that is given for both teams is a stat."""
+    name = key(header)
+    partner = name.replace("home", "away") if "home" in name else name.replace("away", "home")
+    return partner != name and partner in map(key, table.cells)
+
+
+def _line(text: str) -> float:
+    return cells.line(text.rpartition(" ")[2])

@@ -1,0 +1,180 @@
+"""Controls that show what was assumed about a file, and change it.
+
+They are not in the URL, as a link cannot carry the file. Each is keyed by its value, so that it always
+shows what the latest reading used.
+"""
+
+from collections.abc import Callable, Mapping
+from datetime import date
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from sportsreg_core.games.reading.choices import Question
+from sportsreg_core.games.reading.layouts import sports
+from sportsreg_core.games.reading.read import Reading
+from sportsreg_core.games.reading.roles import ROLES, can_repeat
+from sportsreg_core.games.reading.table import Table
+from sportsreg_ui.text import plain
+from sportsreg_ui.views.your_data.draft import Draft
+
+_LISTS = {
+    "date_order": (
+        "Dates are written",
+        {"day_first": "Day first", "month_first": "Month first", "year_first": "Year first"},
+        "The order of the numbers in a date such as 03/04/2024.",
+    ),
+    "decimal": ("Decimal mark", {".": "Point", ",": "Comma"}, "The other mark separates thousands."),
+    "repeats": (
+        "Of two rows that conflict",
+        {"first": "Keep the earlier", "last": "Keep the later", "both": "Keep both, as two games"},
+        "For rows that give the same game different scores.",
+    ),
+}
+_SEASON_HELP = "The year in which the season starts: 2024 for 2024-25."
+_LINES_SHOWN = 3
+
+
+def ask(draft: Draft, question: Question) -> None:
+    """The reader's question, with the control that answers it."""
+    st.warning(plain(f"{question.file}: {question.cause}"), icon=":material/help:")
+    choices = draft.choices(question.file)
+    key = f"answer {question.file} {question.argument} {question.column}"
+    store = _setter(choices, question.argument, question.column)
+    if question.options:
+        meanings = {value: plain(text[0].upper() + text[1:]) for value, text in question.options.items()}
+        st.radio(
+            "Which is right?", list(meanings), None, meanings.__getitem__, key,
+            "The file can be read either way, so nothing is guessed.", _on_change(key, store),
+        )  # fmt: skip
+    else:
+        st.number_input(
+            "Season", 1, 2250, None, key=key, help=_SEASON_HELP, on_change=_on_change(key, store), width=200
+        )
+
+
+def columns(draft: Draft, table: Table) -> None:
+    """What each column was taken for, used ones first, and a way to change any."""
+    roles = {header: table.roles.get(header, "ignore") for header in table.cells}
+    headers = sorted(roles, key=lambda header: (roles[header] == "ignore", roles[header].endswith("_stat")))
+    examples = [
+        next((text for text in table.cells[header][:200].to_pylist() if text.strip()), "")
+        for header in headers
+    ]
+    shown = {
+        "Column": headers,
+        "Taken for": [ROLES[roles[header]] for header in headers],
+        "Example": examples,
+    }
+    st.dataframe(pd.DataFrame(shown), hide_index=True, height=min(len(headers), 9) * 35 + 38)
+    left, right = st.columns(2)
+    header = left.selectbox(
+        "Change column", headers, key=f"column {table.name}", help="Pick a column to correct."
+    )
+
+    def assign(role: str) -> None:
+        chosen = draft.choices(table.name).setdefault("columns", {})
+        # Two columns cannot share a role such as the home score, so they trade.
+        if not can_repeat(role) and (holder := table.header(role)):
+            chosen[holder] = roles[header]
+        chosen[header] = role
+
+    with right:
+        _pick(
+            "Take it for", f"{table.name} {header}", ROLES, roles[header], assign, "What this column holds."
+        )
+    lines = list(table.readbacks)
+    for line in dict.fromkeys([*lines[:_LINES_SHOWN], *({header} & {*lines})]):
+        _sign(draft, table, line)
+
+
+def assumptions(draft: Draft, table: Table) -> None:
+    choices = draft.choices(table.name)
+    values: dict[str, Any] = {**table.assumed, **choices}
+    if "team" in values:
+        key = f"team {table.name} {values['team']}"
+        st.text_input(
+            "Whose log is this?", values["team"], 80, key, on_change=_on_change(key, _setter(choices, "team")),
+            help="The file does not name its own team, so this came from the file's name.",
+        )  # fmt: skip
+    if "season" in values:
+        key = f"season {table.name} {values['season']}"
+        st.number_input(
+            "Season", 1, 9999, values["season"], key=key, help=_SEASON_HELP,
+            on_change=_on_change(key, _setter(choices, "season")),
+        )  # fmt: skip
+    for argument, (label, options, help) in _LISTS.items():
+        if argument in values:
+            _pick(label, table.name, options, values[argument], _setter(choices, argument), help)
+
+
+def league_settings(draft: Draft, reading: Reading) -> None:
+    choices = draft.choices()
+    if not draft.adding and (reading.league or "sport" in choices):
+        _pick(
+            "League", "", {name: name for name in sports()} | {"other": "Another league"},
+            choices.get("sport") or (reading.league and reading.league.sport) or "other", _setter(choices, "sport"),
+            "In a known league, a franchise's old names and codes count as one team.",
+        )  # fmt: skip
+    if ends := reading.regular_season_ends:
+        seasons = sorted(ends, reverse=True)
+        season = seasons[0]
+        if len(seasons) > 1:
+            season = st.selectbox(
+                "Check the end of season", seasons, help="These seasons' playoffs are not flagged."
+            )
+        key = f"end {season} {ends[season]}"
+        st.date_input(
+            "Last day of the regular season", ends[season], date(1800, 1, 1), date(2251, 1, 1), key,
+            "The file does not flag playoffs. Later games count for ratings and margins, and not for records.",
+            _on_change(key, _setter(choices, "regular_season_end", season)), format="YYYY-MM-DD",
+        )  # fmt: skip
+
+
+def _sign(draft: Draft, table: Table, header: str) -> None:
+    """A real row read back in words, and a way to turn the column round unless the file names favourites."""
+    row = st.container(horizontal=True, vertical_alignment="center")
+    with row:
+        st.markdown(plain(table.readbacks[header]))
+        signs = table.assumed.get("spread_sign", {})
+        if isinstance(signs, Mapping) and header in signs:
+            store = _setter(draft.choices(table.name), "spread_sign", header)
+            opposite = "negative" if signs[header] == "positive" else "positive"
+            st.button(
+                "Reverse", f"sign {table.name} {header}", "Press this if the other team was the favourite.",
+                store, (opposite,), icon=":material/swap_horiz:",
+            )  # fmt: skip
+
+
+def _pick(
+    label: str, about: str, options: Mapping[str, str], value: str, store: Callable[[str], None], help: str
+) -> None:
+    key = f"{label} {about} {value}"
+    st.selectbox(
+        label,
+        list(options),
+        list(options).index(value),
+        options.__getitem__,
+        key,
+        help,
+        _on_change(key, store),
+    )
+
+
+def _setter(choices: dict[str, Any], argument: str, entry: object = None) -> Callable[[Any], None]:
+    def store(value: object) -> None:
+        if entry is None:
+            choices[argument] = value
+        else:
+            choices.setdefault(argument, {})[entry] = value
+
+    return store
+
+
+def _on_change(key: str, store: Callable[[Any], None]) -> Callable[[], None]:
+    def changed() -> None:
+        if (value := st.session_state.pop(key)) is not None:
+            store(value)
+
+    return changed

@@ -1,0 +1,209 @@
+"""The page, top to bottom: the uploader, what was found, how it was read, and the cleaned table."""
+
+import pandas as pd
+import streamlit as st
+
+from sportsreg_core.games.league import League
+from sportsreg_core.games.reading import limits
+from sportsreg_core.games.reading.choices import Question
+from sportsreg_core.games.reading.cleaned import cleaned_table
+from sportsreg_core.games.reading.read import Reading
+from sportsreg_core.games.reading.table import Table, listed
+from sportsreg_core.games.teams import team_name
+from sportsreg_core.shipped import DATA
+from sportsreg_ui import frame, sources
+from sportsreg_ui.text import count, plain
+from sportsreg_ui.views.your_data import corrections
+from sportsreg_ui.views.your_data.draft import Draft, current, take_uploads
+from sportsreg_ui.views.your_data.uses import show_uses
+
+_PREVIEW_ROWS = 100
+_TEMPLATES = {
+    "games": "A row a game",
+    "team_games": "A row a team and game",
+    "my_lines": "My lines",
+    "team_figures": "Figures only",
+    "standings": "Standings",
+}
+
+
+def show(in_use: League) -> None:
+    st.file_uploader(
+        "Drop in what you have: results, team logs, stats, odds, your own lines or standings",
+        accept_multiple_files=True, key="uploader", on_change=take_uploads, args=("uploader",),
+        help=f"CSV, TSV, text, xlsx or Parquet, up to {limits.MAX_ROWS:,} rows each. Several files are joined on "
+        "the game. They stay in this session's memory, and nobody else sees them.",
+    )  # fmt: skip
+    if draft := current():
+        _check(draft, in_use)
+    else:
+        _templates()
+        _summary(in_use, f"In use now: {in_use.name}, with")
+        show_uses(in_use)
+        _notes(pd.DataFrame({"What": in_use.notes}))
+        _cleaned(in_use)
+
+
+def _templates() -> None:
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        st.caption("Most sites' files open as they are. Or start from a template:", width="content")
+        for name, label in _TEMPLATES.items():
+            data = (DATA / "templates" / f"{name}.csv").read_bytes()
+            st.download_button(
+                label, data, f"{name}.csv", "text/csv", on_click="ignore", icon=":material/download:"
+            )
+
+
+def _check(draft: Draft, in_use: League) -> None:
+    if in_use is not draft.used:
+        draft.base = in_use
+    reading = _own_or_added(draft)
+    if isinstance(reading.error, Question):
+        corrections.ask(draft, reading.error)
+    elif reading.league is None:
+        st.error(plain(reading.error))
+        frame.note(f"Nothing has changed: the data in use is still {in_use.name}.")
+    else:
+        _summary(reading.league, "Together they have" if draft.adding else "Found")
+        _use(draft, reading.league, in_use)
+    if reading.tables:
+        st.subheader("How it was read", anchor=False)
+        table = _chosen_table(reading)
+        main, side = st.columns([5, 2], gap="medium")
+        with main:
+            corrections.columns(draft, table)
+        with side:
+            corrections.assumptions(draft, table)
+            corrections.league_settings(draft, reading)
+        if reading.league is None:
+            st.dataframe(table.preview(_PREVIEW_ROWS), height=250)
+    if reading.league is not None:
+        notes = [
+            (note.text[0].upper() + note.text[1:], listed(note.rows, 50), note.file) for note in reading.notes
+        ]
+        _notes(pd.DataFrame(notes, columns=["What", "Rows", "File"]))
+        st.subheader("What it can drive", anchor=False)
+        show_uses(reading.league)
+        _cleaned(reading.league, table)
+
+
+def _own_or_added(draft: Draft) -> Reading:
+    """Files that bring no results of their own, or a model but no market, start out added to the data in use."""
+    assert draft.base is not None
+    if draft.adding is None:
+        draft.adding = False
+        roles = {role for table in draft.reading().tables for role in table.roles.values()}
+        no_results = not any(role.endswith("_score") for role in roles) and roles & {"away", "opponent"}
+        no_market = (
+            any(role.startswith("model") for role in roles) and "spread" not in roles and draft.base.has_lines
+        )
+        if (no_results or no_market) and not draft.base.simulated:
+            draft.adding = True
+            draft.adding = draft.reading().league is not None or isinstance(draft.reading().error, Question)
+
+    def switch(key: str) -> None:
+        draft.adding = st.session_state.pop(key)
+
+    key = f"adding {draft.adding}"
+    labels = {False: "on its own", True: f"added to {plain(draft.base.name)}"}
+    st.radio(
+        plain(f"Use {listed(name for name, _ in draft.files)}"), list(labels), int(draft.adding), labels.__getitem__, key,
+        "Add lines, models or stats to games that are already in use, or start afresh from these files.",
+        switch, (key,), horizontal=True,
+    )  # fmt: skip
+    return draft.reading()
+
+
+def _summary(league: League, opening: str) -> None:
+    games, rows, seasons = league.games, league.team_games, league.season_labels
+    sport = f"{league.sport} " if league.sport else ""
+    teams = (rows if len(rows) else league.standings)["team"].nunique()
+    if len(games):
+        coming = games["home_score"].isna().sum()
+        what = count(len(games), f"{sport}game") + (f", {coming:,} of them not yet played," if coming else "")
+    else:
+        what = (
+            count(len(rows), f"{sport}team-game")
+            if len(rows)
+            else count(len(league.standings), f"{sport}record")
+        )
+    whose = listed(team_name(league.sport, team) for team in sorted(league.logged_teams)) or count(
+        teams, "team"
+    )
+    when = f"{seasons[0]} to {seasons[-1]}" if len(seasons) > 1 else f"season {seasons[0]}"
+    frame.answer(
+        f"{opening} {what} for {whose}, {when}.",
+        frame.Stat(
+            "Playoff games", f"{games['playoff'].sum():,}", help="They do not count for records or metrics."
+        ),
+        frame.Stat(
+            "With a line", f"{games['market_margin'].count():,}", help="Games that have the market's spread."
+        ),
+        frame.Stat(
+            "Stats",
+            str(sum(not stat.startswith("opp_") for stat in league.stats)),
+            help="Figures for each team and game.",
+        ),
+        frame.Stat(
+            "Models", str(len(league.models.columns)), help="Forecasts that can be blended with the market."
+        ),
+    )
+
+
+def _use(draft: Draft, league: League, in_use: League) -> None:
+    def use() -> None:
+        draft.used = league
+        sources.use_upload(league)
+
+    if league is in_use:
+        st.success("This is now the data on every page.", icon=":material/check:")
+    else:
+        st.button(
+            "Use this data",
+            type="primary",
+            on_click=use,
+            help="Until you press this, the other pages are unchanged.",
+        )
+
+
+def _chosen_table(reading: Reading) -> Table:
+    tables = {table.name: table for table in reading.tables}
+    if len(tables) == 1:
+        return reading.tables[0]
+    stopped_at = next(
+        (name for name in tables if str(reading.error).startswith(name)), reading.tables[0].name
+    )
+    return tables[
+        st.selectbox(
+            "File", list(tables), list(tables).index(stopped_at), help="Each file is read on its own."
+        )
+    ]
+
+
+def _notes(notes: pd.DataFrame) -> None:
+    st.subheader("Assumed, repaired or left out", anchor=False)
+    if notes.empty:
+        st.caption("Nothing.")
+    else:
+        config = {"What": st.column_config.TextColumn(width=640)}
+        st.dataframe(
+            notes, hide_index=True, column_config=config, row_height=52, height=min(len(notes), 5) * 52 + 38
+        )
+
+
+def _cleaned(league: League, source: Table | None = None) -> None:
+    st.subheader("Preview", anchor=False)
+    table = cleaned_table(league)
+    shown = (
+        table.head(_PREVIEW_ROWS)
+        .loc[:, table.notna().any()]
+        .drop(columns=["game_id", "sport"], errors="ignore")
+    )
+    cleaned, *raw = st.tabs(["Cleaned", "As in the file"]) if source else [st.container()]
+    config = {"date": st.column_config.DateColumn(format="YYYY-MM-DD")}
+    cleaned.dataframe(
+        shown, hide_index=True, column_config=config, placeholder="", height=min(len(shown), 8) * 35 + 38
+    )
+    if source:
+        raw[0].dataframe(source.preview(_PREVIEW_ROWS), height=318)
+    frame.download(table, "cleaned", "Download the cleaned table")

@@ -1,0 +1,275 @@
+"""Signs, dates, repeats, seasons and playoffs: settled by evidence, or asked about."""
+
+from datetime import date
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import sportsreg_core as sr
+from sportsreg_core.games.reading.choices import Question
+from sportsreg_core.games.reading.read import try_reading
+from sportsreg_core.games.reading.signs import direction_shown
+from tests.reading.tables import file, read, results, said, saved, season
+
+HEAD = "date,home,away,home_score,away_score"
+
+
+@pytest.mark.parametrize("sign", [1, -1])
+def test_results_settle_the_spreads_sign(sign):
+    games = season()
+    league = sr.read_league(saved(games.assign(line=sign * games["line"])))
+    assert list(league.games["market_margin"]) == list(-games["line"])
+
+
+def test_the_spread_is_flipped_on_the_away_teams_row():
+    rows = read(f"{HEAD},market_margin\n2024-09-05,KC,BAL,27,20,3").team_games
+    assert dict(zip(rows["team"], rows["market_margin"], strict=True)) == {"KC": 3, "BAL": -3}
+
+
+@pytest.mark.parametrize("away_sign", [-1, 1], ids=["each team's own line", "the home line on both rows"])
+def test_two_rows_a_game_give_the_home_margin(away_sign):
+    games = season()
+    home = games.set_axis(["date", "team", "opponent", "points", "opp_points", "line"], axis=1)
+    away = games.set_axis(["date", "opponent", "team", "opp_points", "points", "line"], axis=1)
+    rows = pd.concat([away.assign(site="A", line=away_sign * games["line"]), home.assign(site="H")])
+    assert list(sr.read_league(saved(rows)).games["market_margin"]) == list(-games["line"])
+
+
+def test_moneylines_settle_the_sign_before_any_result():
+    games = season().head(8).drop(columns=["home_score", "away_score"])
+    games = games.assign(home_ml=1 + np.exp(games["line"] / 7), away_ml=1 + np.exp(-games["line"] / 7))
+    assert list(sr.read_league(saved(games)).games["market_margin"]) == list(-games["line"])
+
+
+def test_an_open_sign_is_asked_on_a_real_row():
+    text = f"{HEAD},spread\n2024-09-05,GB,NO,42,34,-5\n2024-09-08,KC,BAL,7,20,1"
+    with pytest.raises(Question, match=r'spread_sign="negative" \(Green Bay Packers favoured by 5') as asked:
+        read(text)
+    assert asked.value.column == "spread"
+    reading = try_reading([file(text)], choices={"spread_sign": "positive"})
+    assert list(reading.league.games["market_margin"]) == [-5, 1]
+    assert "New Orleans Saints favoured by 5" in reading.tables[0].readbacks["spread"]
+
+
+@pytest.mark.parametrize("games", [5, 16, 64])
+def test_results_almost_never_show_the_wrong_sign(games):
+    rng = np.random.default_rng(games)
+    lines = rng.normal(2, 6, (2000, games))
+    shown = [direction_shown(line, line + rng.normal(0, 13.5, games)) for line in lines]
+    assert shown.count(-1) <= 2
+
+
+def test_results_overrule_a_layout_whose_sign_was_changed():
+    games = season().rename(columns={"home": "home_team", "away": "away_team", "line": "spread_line"})
+    league = sr.read_league(saved(games))
+    assert list(league.games["market_margin"]) == list(-games["spread_line"])
+    assert "opposite sign" in said(league)
+
+
+def test_seasons_pasted_together_with_opposite_signs_are_refused():
+    later = season(1, start="2024-10-12")
+    with pytest.raises(sr.DataError, match="positive for the favourite in 2024 and negative in 2023"):
+        sr.read_league(saved(pd.concat([season(), later.assign(line=-later["line"])])))
+
+
+def test_an_unsigned_spread_is_not_given_to_the_home_team():
+    games = season().query("line != 0")
+    unsigned = games.assign(line=games["line"].abs())
+    with pytest.raises(sr.DataError, match="does not say who is favoured"):
+        sr.read_league(saved(unsigned))
+    priced = unsigned.assign(
+        home_ml=np.where(games["line"] < 0, -150, 130), away_ml=np.where(games["line"] < 0, 130, -150)
+    )
+    assert list(sr.read_league(saved(priced)).games["market_margin"]) == list(-games["line"])
+
+
+def test_a_missing_spread_is_never_filled_in():
+    league = read(
+        f"{HEAD},market_margin\n2024-09-05,KC,BAL,27,20,\n2024-09-08,GB,NO,7,3,NL\n2024-09-08,SF,LA,7,3,PK"
+    )
+    assert [game[-1] for game in results(league, "market_margin")] == [None, None, 0]
+
+
+def test_points_scored_are_not_taken_for_the_markets_total():
+    games = read(f"{HEAD},total\n2024-09-05,KC,BAL,27,20,47\n2024-09-08,GB,NO,7,3,10").games
+    assert games["market_total"].isna().all()
+    games = read(f"{HEAD},total\n2024-09-05,KC,BAL,27,20,47\n2024-09-08,GB,NO,7,3,41").games
+    assert list(games["market_total"]) == [47, 41]
+
+
+@pytest.mark.parametrize(
+    ("cells", "decimal"),
+    [
+        (("Evens", "−150"), (2, 5 / 3)),
+        (("EVEN", "+1,200"), (2, 13)),
+        (("26", "1.05"), (26, 1.05)),
+        (("5/2", "4/11"), (3.5, 15 / 11)),
+        (("150", "-200"), (2.5, 1.5)),
+    ],
+)
+def test_odds_in_any_notation(cells, decimal):
+    league = read(f'{HEAD},home_ml\n2024-09-05,KC,BAL,27,20,"{cells[0]}"\n2024-09-08,GB,NO,7,3,"{cells[1]}"')
+    assert list(league.games["home_moneyline"]) == pytest.approx(decimal)
+
+
+def test_a_tie_stays_a_tie_and_an_impossible_one_is_noted():
+    tie = read("Date,Winner/tie,,Loser/tie,PtsW,PtsL\n2024-09-05,Lions,@,Steelers,16,16")
+    assert results(tie) == [("DET", "PIT", 16, 16)] and "tie" not in said(tie)
+    assert "row 2: an NBA game cannot end in a tie" in said(read(f"{HEAD}\n2024-11-05,Suns,Knicks,95,95"))
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"{HEAD},location\n2024-09-05,KC,BAL,27,20,Neutral",
+        f"{HEAD},neutral\n2024-09-05,KC,BAL,27,20,TRUE",
+        "date,team,,opp,pf,pa\n2024-09-05,KC,N,BAL,27,20",
+        "date,matchup,pts\n2024-09-05,KC @ BAL,27\n2024-09-05,BAL @ KC,20",
+    ],
+)
+def test_a_neutral_site_is_kept(text):
+    assert list(read(text).games["neutral"]) == [True]
+
+
+def test_day_and_month_are_settled_by_any_row_or_a_weekday_or_else_asked():
+    text = f"{HEAD}\n03/04/2024,A,B,1,0\n{{}},B,A,2,2"
+    assert read(text.format("13/04/2024")).games["date"][0] == pd.Timestamp("2024-04-03")
+    assert read(text.format("03/13/2024")).games["date"][0] == pd.Timestamp("2024-03-04")
+    assert read(f"day,{HEAD}\nMon,03/04/2024,A,B,1,0").games["date"][0] == pd.Timestamp("2024-03-04")
+    with pytest.raises(Question, match=r'date_order="day_first" \(3 April 2024\)'):
+        read(text.format("05/04/2024"))
+    assert read(text.format("05/04/2024"), date_order="day_first").games["date"][1] == pd.Timestamp(
+        "2024-04-05"
+    )
+    with pytest.raises(sr.DataError, match=r"row \d.*not a date"):
+        read(text.format("13/04/2024") + "\n04/14/2024,A,B,0,0")
+
+
+def test_a_thousands_mark_is_not_guessed():
+    text = "team;game;metres\nA;1;1.234\nA;2;987"
+    with pytest.raises(Question, match="decimal="):
+        read(text)
+    assert read(text, decimal=",").team_games["metres"][0] == 1234
+    assert read("team;game;metres;share\nA;1;1.234;0,5\nA;2;987;0,25").team_games["metres"][0] == 1234
+
+
+def test_an_exact_repeat_is_dropped_with_a_note():
+    league = read(f"{HEAD}\n2024-09-05,KC,BAL,27,20\n2024-09-08,GB,NO,7,3\n2024-09-05,KC,BAL,27,20")
+    assert len(league.games) == 2 and "row 4: an exact repeat" in said(league)
+
+
+def test_conflicting_repeats_are_named_and_asked_about():
+    text = f"{HEAD}\n2024-09-05,KC,BAL,27,20\n2024-09-05,Chiefs,Ravens,27,21"
+    with pytest.raises(Question, match=r"rows 2 and 3 conflict.*repeats="):
+        read(text)
+    assert [
+        [game[2] for game in results(read(text, repeats=keep))] for keep in ("first", "last", "both")
+    ] == [[20], [21], [20, 21]]
+
+
+def test_a_games_two_rows_must_agree():
+    with pytest.raises(Question, match="rows 2 and 3 conflict"):
+        read("date,team,opp,site,pf,pa\n2024-09-05,KC,BAL,H,27,20\n2024-09-05,BAL,KC,A,21,27")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"{HEAD}\n2024-06-01,Cubs,Reds,3,2\n2024-06-01,Cubs,Reds,1,5",
+        f"{HEAD},game\n2024-06-01,Cubs,Reds,3,2,1\n2024-06-01,Cubs,Reds,3,2,2",
+        f"{HEAD},time\n2024-06-01,Owls,Hens,3,2,1:05 PM\n2024-06-01,Owls,Hens,3,2,6:40 PM",
+        f"{HEAD}\n2024-06-01,Owls,Hens,3,2\n2024-06-01,Owls,Hens,1,5",
+        "Gm#,Date,Tm,,Opp,R,RA\n58,Saturday Jun 1 (1),CHC,@,CIN,3,2\n59,Saturday Jun 1 (2),CHC,@,CIN,3,2",
+        "date,team,opp,site,runs\n2024-06-01,CHC,CIN,H,3\n2024-06-01,CHC,CIN,H,1\n2024-06-01,CIN,CHC,A,2\n2024-06-01,CIN,CHC,A,5",
+    ],
+)
+def test_doubleheaders_are_kept(text):
+    games = read(text, "2024.csv").played
+    assert list(games["margin"].abs()) in ([1, 1], [1, 4])
+    assert set(games["date"]) == {pd.Timestamp("2024-06-01")}
+
+
+def test_unplayed_games_stay_as_fixtures_and_postponed_ones_go():
+    league = read(
+        f"{HEAD}\n2024-09-05,KC,BAL,27,20\n2024-09-08,GB,NO,PPD,PPD\n2024-09-10,GB,NO,7,3\n2024-09-15,BUF,KC"
+    )
+    assert results(league)[1:] == [("NO", "GB", 3, 7), ("KC", "BUF", None, None)]
+    assert "row 3: a game that was called off" in said(league)
+
+
+def test_coming_games_written_as_nil_nil_are_fixtures():
+    assert results(read(f"{HEAD}\n2024-09-05,KC,BAL,27,20\n2024-09-15,BUF,KC,0,0"))[1] == (
+        "KC",
+        "BUF",
+        None,
+        None,
+    )
+    assert results(read(f"{HEAD}\n2024-09-05,Fulham,Leeds,0,0"))[0] == ("Leeds", "Fulham", 0, 0)
+
+
+@pytest.mark.parametrize(
+    "starts",
+    [
+        ("2021-08-14", "2022-08-06", "2023-08-12"),
+        ("2021-03-06", "2022-02-26", "2023-03-04"),
+        ("2021-12-26", "2022-12-20"),
+    ],
+)
+def test_seasons_stay_whole_wherever_they_start(starts):
+    games = pd.concat(
+        [season(n, rounds=38, start=start).assign(truth=int(start[:4])) for n, start in enumerate(starts)]
+    )
+    assert list(sr.read_league(saved(games)).games["season"]) == list(games["truth"])
+
+
+def test_a_long_pause_does_not_split_a_season():
+    spells = {"2018-08-11": 38, "2019-08-10": 30, "2020-06-17": 6, "2020-09-12": 36}
+    games = pd.concat(
+        [season(n, rounds=rounds, start=start) for n, (start, rounds) in enumerate(spells.items())]
+    )
+    assert sr.read_league(saved(games)).games.groupby("season").size().to_dict() == {
+        2018: 152,
+        2019: 144,
+        2020: 144,
+    }
+
+
+def with_playoffs():
+    regular = season()
+    semis, final = (
+        season(1, ["NA", "Köln", "None", "Málaga"], 2, "2024-03-02"),
+        season(2, ["NA", "Köln"], 1, "2024-03-16"),
+    )
+    return pd.concat([regular, semis, final])
+
+
+def test_unflagged_playoffs_are_found_and_can_be_moved():
+    reading = try_reading([saved(with_playoffs())])
+    assert reading.regular_season_ends == {2023: date(2024, 2, 24)}
+    assert set(reading.league.regular_season.groupby("team").size()) == {20}
+    assert "5 later games count as playoffs" in said(reading.league)
+    assert sr.read_league(saved(with_playoffs()), regular_season_end="2024-03-09").games["playoff"].sum() == 1
+
+
+def test_a_season_in_progress_has_no_playoffs():
+    games = season()
+    assert not any(
+        sr.read_league(saved(games.head(n)), spread_sign="negative").games["playoff"].any()
+        for n in range(37, 45)
+    )
+
+
+def test_a_logs_games_past_the_season_are_playoffs():
+    days = pd.date_range("2023-09-10", periods=19, freq="7D")
+    log = pd.DataFrame(
+        {"date": days, "opponent": ["Bills", "Jets", "Rams"] * 6 + ["Lions"], "pf": 24, "pa": 20}
+    )
+    assert list(sr.read_league(saved(log, "KC.csv")).games["playoff"]) == [False] * 17 + [True] * 2
+
+
+def test_playoff_weeks_follow_the_regular_seasons():
+    league = read(
+        f"week,{HEAD}\n17,2020-01-01,KC,LV,7,3\nWildCard,2020-01-05,KC,NE,7,3\nSuperBowl,2020-02-02,KC,SF,7,3"
+    )
+    assert [game[-2:] for game in results(league, "week", "playoff")] == [(17, False), (18, True), (19, True)]
