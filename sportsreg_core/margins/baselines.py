@@ -12,6 +12,7 @@ from sportsreg_core.margins.model import MarginModel
 OURS, NORMAL, MIXTURE = "SportsReg", "Normal curve", "Textbook mixture"
 # The mixture is fitted to frequencies, and those of rare spreads and margins are mostly noise.
 COMMON_SPREAD_GAMES, COMMON_MARGIN_SHARE = 20, 0.002
+FEWEST_TO_FIT = 100
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,17 +67,16 @@ class Mixture:
 
 
 def fit_baselines(model: MarginModel, by_spread: pd.DataFrame) -> dict[str, Normal | Mixture]:
-    """Both, from `Observed.by_spread`; the mixture only where some spreads have enough games."""
+    """Both, from `Observed.by_spread`; with few spreads, just a normal curve as wide as our model."""
     counts, spreads = by_spread.to_numpy(), by_spread.index.to_numpy(dtype=float)
     margins = model.curve.outcomes
-    if counts.sum() < COMMON_SPREAD_GAMES:
+    if counts.sum() < FEWEST_TO_FIT:
         return {NORMAL: Normal(margins, model.sd)}
     variance = np.sum(counts * (margins - spreads[:, None]) ** 2) / counts.sum()
     # Cutting into whole margins adds a variance of 1/12 of its own.
     normal = Normal(margins, float(np.sqrt(max(variance - 1 / 12, 0.25))))
-    common = counts.sum(axis=1) >= COMMON_SPREAD_GAMES
-    if not common.any():
-        return {NORMAL: normal}
+    games = counts.sum(axis=1)
+    common = games >= min(COMMON_SPREAD_GAMES, games.max() / 2)
     return {NORMAL: normal, MIXTURE: _fit_mixture(normal, model.key_numbers, spreads[common], counts[common])}
 
 

@@ -14,7 +14,8 @@ from sportsreg_core.margins.likelihood import Groups
 from sportsreg_core.margins.model import Provenance, Source
 from sportsreg_core.margins.sports import Sport
 
-HALF_LIFE_SEASONS = 8
+# Whichever is shorter: a league with long seasons can afford to follow its changes sooner.
+HALF_LIFE_SEASONS, HALF_LIFE_GAMES = 8, 2400
 # What a game still counts for once the scoring rules have changed; chosen on the NFL's change of 1994.
 OLD_RULES_WEIGHT = 0.35
 FEWEST_GAMES = 10
@@ -91,8 +92,7 @@ def gather(games: pd.DataFrame, market: tuple[Floats, Floats], away_sign: int, s
 
     sound = _without_typos(scores - points, usual_sd)
     seasons = games["season"].to_numpy()[sound]
-    era = np.searchsorted(sport.scoring_changes, seasons, side="right")
-    weights = 0.5 ** ((seasons.max() - seasons) / HALF_LIFE_SEASONS) * OLD_RULES_WEIGHT ** (era.max() - era)
+    weights = _recency(seasons, sport)
     prior = USUAL_SD_GAMES if usual_sd else 0
     squares = weights @ (scores - points)[sound] ** 2 + prior * (usual_sd or 0) ** 2
     sd = max(float(np.sqrt(squares / (weights.sum() + prior))), 0.7)
@@ -103,6 +103,14 @@ def gather(games: pd.DataFrame, market: tuple[Floats, Floats], away_sign: int, s
     return Evidence(
         whole(scores[sound]), points[sound], shares[used][sound] if from_lines else None, weights, seasons, sd
     )
+
+
+def _recency(seasons: Ints, sport: Sport) -> Floats:
+    """1 for the latest season, and less for each older one."""
+    longest_season = np.unique(seasons, return_counts=True)[1].max()
+    half_life = min(HALF_LIFE_SEASONS, HALF_LIFE_GAMES / longest_season)
+    era = np.searchsorted(sport.scoring_changes, seasons, side="right")
+    return np.asarray(0.5 ** ((seasons.max() - seasons) / half_life) * OLD_RULES_WEIGHT ** (era.max() - era))
 
 
 def _without_typos(misses: Floats, usual_sd: float | None) -> Bools:

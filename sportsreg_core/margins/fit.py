@@ -5,6 +5,7 @@ from math import ceil, pi, sqrt
 import numpy as np
 import pandas as pd
 
+from sportsreg_core.errors import MissingData
 from sportsreg_core.games.league import League
 from sportsreg_core.margins.evidence import Evidence, gather
 from sportsreg_core.margins.likelihood import CurveFit, Shape, fit_curve
@@ -16,6 +17,8 @@ from sportsreg_core.margins.stored import prefers_shipped, shipped_margins
 
 def fit_margins(league: League) -> MarginModel:
     """Fit on the league's own games, about their lines if they have them. Older seasons count for less."""
+    if league.played.empty:
+        raise MissingData("Fitting margins needs games with final scores, and this data has none.")
     return fit_on_games(league.games, league.sport)
 
 

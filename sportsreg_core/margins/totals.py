@@ -13,6 +13,8 @@ from sportsreg_core.margins.model import TotalModel
 from sportsreg_core.margins.sports import sport_facts
 from sportsreg_core.margins.stored import prefers_shipped, shipped_totals
 
+TYPICAL_OF_GAMES = 1000
+
 
 def totals_for(league: League) -> TotalModel:
     """The league's own fit, but the shipped one for NFL data with few lines."""
@@ -37,4 +39,5 @@ def fit_totals(league: League) -> TotalModel:
     bell = (poisson - poisson.max()) * mean / sd**2
     shape = Shape(totals, bell, (totals - mean) / sd, False, sport.scoring_unit)
     curve = fit_curve(shape, evidence.groups(totals, mean, False)).curve
-    return TotalModel(curve, evidence.provenance, floor(mean) + 0.5)
+    typical = floor(np.median(results[-TYPICAL_OF_GAMES:])) + 0.5
+    return TotalModel(curve, evidence.provenance, typical)

@@ -7,8 +7,10 @@ from sportsreg_core.prices.odds import (
     format_american,
     format_favourite,
     format_line,
+    parse_chance,
     parse_line,
     parse_odds,
+    parse_prices,
 )
 
 
@@ -60,6 +62,13 @@ def test_what_is_not_a_line_is_refused(typed):
 def test_american_odds_read_back_as_typed():
     for american in [*range(-2000, -100), *range(100, 2000)]:
         assert format_american(parse_odds(american)) == f"{american:+d}"
+
+
+def test_chances_and_rows_of_prices():
+    assert [parse_chance(typed) for typed in ("62%", "62", "0.62", "0,5%")] == [0.62, 0.62, 0.62, 0.005]
+    assert parse_prices("2.6, 2,4; +330") == [2.6, 2.4, 4.3]
+    with pytest.raises(SportsRegError, match="not a chance"):
+        parse_chance("100%")
 
 
 def test_writing():

@@ -216,8 +216,8 @@ def closing_value(league: League) -> None:
         slip = fields.read()
         bet = slip.wager.bet
         frame.answer(
-            f"{slip.offer(slip.wager)} {'beat' if bet.kelly else 'did not beat'} the close: by the closing line "
-            f"without its vig, the bet's EV is {number(bet.ev, '+.1%')}.",
+            f"{slip.offer(slip.wager)} {'beat' if bet.kelly else 'did not beat'} the close: by the closing "
+            f"line without its vig, the bet's EV is {number(bet.ev, '+.1%')}.",
             Stat("Closing line value", number(bet.ev, "+.1%"), "per unit risked"),
             fair_price_stat(bet),
         )

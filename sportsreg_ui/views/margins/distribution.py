@@ -30,7 +30,9 @@ def distribution(league: League) -> None:
         make_game = _game_controls(model)
         playoff = playoff_control(model)
         about = "What happened is counted in games whose spread was this close. Wider is steadier."
-        within = controls.slider("Nearby spreads", "nearby", 0.0, 3.0, model.line_step, step=0.25, format="±%g", help=about)
+        within = controls.slider(
+            "Nearby spreads", "nearby", 0.0, 3.0, model.line_step, step=0.25, format="±%g", help=about
+        )
         study = chosen_study(league)
     with top, frame.explained():
         game = make_game(study.model, playoff)
@@ -43,7 +45,7 @@ def distribution(league: League) -> None:
             frame.note(_about(study, compared="share" in table))
         with foot:
             shown = drawn.rename(columns=HAPPENED).rename_axis("Margin").reset_index()
-            frame.table(shown, "margins", {name: "percent" for name in shown.select_dtypes("float").columns})
+            frame.table(shown, "margins", dict.fromkeys(shown.select_dtypes("float").columns, "percent"))
 
 
 def _game_controls(model: MarginModel) -> Callable[[MarginModel, bool], Distribution]:
@@ -59,12 +61,18 @@ def _game_controls(model: MarginModel) -> Callable[[MarginModel, bool], Distribu
         return lambda fit, playoff: fit.distribution(-line, playoff=playoff)
     if kind == "Win probability":
         about = "Outright." if model.draws_are_common else "A tie counts as half a win."
-        percent = controls.slider("Home team's chance to win", "win_pct", 1, 99, 60, format="%d%%", help=about)
+        percent = controls.slider(
+            "Home team's chance to win", "win_pct", 1, 99, 60, format="%d%%", help=about
+        )
         return lambda fit, playoff: fit.winning(percent / 100, playoff)
-    about = "American, decimal, fractional or a percentage. The vig is removed; the draw's price is not needed."
+    about = (
+        "American, decimal, fractional or a percentage. The vig is removed; the draw's price is not needed."
+    )
     home = controls.typed("Home moneyline", "home_moneyline", "-160", help=about)
     away = controls.typed("Away moneyline", "away_moneyline", "+140", help=about)
-    return lambda fit, playoff: fit.covering(0, float(no_vig_share(parse_odds(home), parse_odds(away))), playoff)
+    return lambda fit, playoff: fit.covering(
+        0, float(no_vig_share(parse_odds(home), parse_odds(away))), playoff
+    )
 
 
 def _answer(model: MarginModel, game: Distribution, table: pd.DataFrame) -> None:
@@ -74,13 +82,17 @@ def _answer(model: MarginModel, game: Distribution, table: pd.DataFrame) -> None
     moneyline = price_spread(game, -0.5 if model.draws_are_common else 0)
     about_mean = "The mean. Near a key number it can be a point or more from the fair spread."
     stats = [
-        Stat("Home wins", f"{moneyline.win:.1%}", f"tie {game.chance(0):.1%}" if model.can_tie else "no ties"),
+        Stat(
+            "Home wins", f"{moneyline.win:.1%}", f"tie {game.chance(0):.1%}" if model.can_tie else "no ties"
+        ),
         Stat("Fair moneyline", format_american(moneyline.fair_odds), "for the home team"),
         Stat("Expected margin", number(game.expected_margin, "+.1f"), "home minus away", about_mean),
     ]
     if "share" in table:
         detail = f"95%: {chances['low']:.1%} to {chances['high']:.1%}, {count(table['games'].sum(), 'game')}"
-        stats.append(Stat(f"Ended {result}", f"{chances['share']:.1%}", detail, "Past games at nearby spreads."))
+        stats.append(
+            Stat(f"Ended {result}", f"{chances['share']:.1%}", detail, "Past games at nearby spreads.")
+        )
     frame.answer(
         f"At {format_favourite(game.fair_margin, 'Home', 'Away')}, the likeliest finish is {result}: "
         f"{chances[OURS]:.1%}, where a normal curve says {chances[NORMAL]:.1%}.",
@@ -90,7 +102,9 @@ def _answer(model: MarginModel, game: Distribution, table: pd.DataFrame) -> None
 
 def _about(study: Study, compared: bool) -> str:
     keys = ", ".join(map(str, study.model.key_numbers))
-    said = f"Key numbers, most common first: {keys}." if keys else "No margin stands out clearly in this data."
+    said = (
+        f"Key numbers, most common first: {keys}." if keys else "No margin stands out clearly in this data."
+    )
     if study.model.fitted_on.source == "shipped":
         said += " The data in use has few lines or none, so this is the NFL fit that comes with SportsReg."
     if study.observed.by_spread.empty:

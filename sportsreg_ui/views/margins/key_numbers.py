@@ -23,15 +23,17 @@ def half_points(league: League) -> None:
     best = table.nlargest(1, "cents").iloc[0]
     with top:
         frame.answer(
-            f"The best half point to get is {format_line(best['line'])} to {format_line(best['better'])}, worth "
-            f"{best['cents']:.0f} cents: it turns even money into {format_american(best['fair_odds'])}. "
-            f"A typical one is worth {table['cents'].median():.0f}."
+            f"The best half point to get is {format_line(best['line'])} to {format_line(best['better'])}, "
+            f"worth {best['cents']:.0f} cents: it turns even money into "
+            f"{format_american(best['fair_odds'])}. A typical one is worth {table['cents'].median():.0f}."
         )
     with main:
-        frame.chart(charts.half_points(table), credit(league, study.model), alt="What each half point is worth")
+        frame.chart(
+            charts.half_points(table), credit(league, study.model), alt="What each half point is worth"
+        )
     names = {
-        "line": "From", "better": "To", "fair_odds": "Fair price", "cents": "Cents", "number": "Margin gained",
-        "lands": "Its chance", "seen": "Happened", "games": "Games at this line",
+        "line": "From", "better": "To", "fair_odds": "Fair price", "cents": "Cents",
+        "number": "Margin gained", "lands": "Its chance", "seen": "Happened", "games": "Games at this line",
     }  # fmt: skip
     shown = table.assign(fair_odds=table["fair_odds"].map(format_american))[list(names)].rename(columns=names)
     formats = {"From": "%+g", "To": "%+g", "Cents": "%.1f", "Its chance": "percent", "Happened": "percent"}
@@ -44,9 +46,13 @@ def history(league: League) -> None:
     observed = study.observed
     with side:
         options, usual = sorted(observed.commonest(30)), observed.commonest(4)
-        margins = controls.several("Margins", "key_numbers", options, usual, help="By either team; 0 is a tie.")
+        margins = controls.several(
+            "Margins", "key_numbers", options, usual, help="By either team; 0 is a tie."
+        )
         about = "Single seasons are noisy, so runs of seasons can be counted together."
-        pooled = controls.slider("Seasons to a point", "pooled", 1, 10, 1 + len(observed.by_season) // 10, help=about)
+        pooled = controls.slider(
+            "Seasons to a point", "pooled", 1, 10, 1 + len(observed.by_season) // 10, help=about
+        )
     margins = margins or observed.commonest(1)
     rows = observed.history(margins, pooled)
     with top:
@@ -67,7 +73,8 @@ def _change_sentence(changes: list[Change]) -> str:
     figures = f"{most.before:.1%} of games before {most.season} and {most.after:.1%} since"
     if not most.clear:
         return f"None of these margins has clearly changed. The nearest is {most.margin}: {figures}."
-    return f"A margin of {most.margin} is {'more' if most.after > most.before else 'less'} common now: {figures}."
+    direction = "more" if most.after > most.before else "less"
+    return f"A margin of {most.margin} is {direction} common now: {figures}."
 
 
 def full_table(league: League) -> None:
@@ -75,7 +82,9 @@ def full_table(league: League) -> None:
     with side:
         largest = _largest_spread(margin_model(league))
         study = chosen_study(league)
-        name = controls.choice("Model", "margin_model", [OURS, *study.baselines], help="Whose chances to show.")
+        name = controls.choice(
+            "Model", "margin_model", [OURS, *study.baselines], help="Whose chances to show."
+        )
     table = study.spread_table(name, largest)
     margin = table.max()[::-1].idxmax()
     with top:
@@ -85,12 +94,16 @@ def full_table(league: League) -> None:
         )
     drawn = table.loc[:, table.max() > table[margin].max() / 25]
     with main:
-        frame.chart(charts.spread_map(drawn), credit(league, study.model), alt="The chance of each margin by spread")
+        frame.chart(
+            charts.spread_map(drawn), credit(league, study.model), alt="The chance of each margin by spread"
+        )
 
     def for_people(chances: pd.DataFrame) -> pd.DataFrame:
         return chances.rename(columns=str).rename_axis("Favourite's line").reset_index()
 
-    frame.table(for_people(drawn), "spread_by_common_margin", dict.fromkeys(map(str, drawn.columns), "percent"))
+    frame.table(
+        for_people(drawn), "spread_by_common_margin", dict.fromkeys(map(str, drawn.columns), "percent")
+    )
     frame.download(for_people(table), "spread_by_margin", "Download with every margin")
 
 

@@ -27,7 +27,12 @@ def scores(league: League) -> None:
         f"On {games} that it had not seen, our model {verdict} the {rival['model'].lower()}, and "
         f"{card.checks_passed} of {len(card.checks)} checks fell inside the interval of what happened.",
         *(
-            Stat(row["model"], f"{row['log_loss']:.3f}", f"log loss; CRPS {row['crps']:.3f}", "Lower is better.")
+            Stat(
+                row["model"],
+                f"{row['log_loss']:.3f}",
+                f"log loss; CRPS {row['crps']:.3f}",
+                "Lower is better.",
+            )
             for _, row in card.scores.iterrows()
         ),
         Stat("Our lead in log loss", number(lead.value, "+.3f"), interval(lead, "+.3f")),

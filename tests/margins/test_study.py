@@ -1,0 +1,97 @@
+import numpy as np
+import pandas as pd
+import pytest
+from scipy.stats import norm
+
+import sportsreg_core as sr
+from sportsreg_core.margins.baselines import MIXTURE, NORMAL, OURS, Mixture, Normal, fit_baselines
+from sportsreg_core.margins.observed import observe
+from sportsreg_core.margins.scoring import Forecasts, losses, score, walk_forward
+from sportsreg_core.margins.stored import shipped_margins
+from sportsreg_core.margins.study import study_margins
+from sportsreg_core.prices.odds import format_american
+from tests.margins.leagues import league_of, smooth_league
+
+MARGINS = np.arange(-75, 76)
+
+
+def test_the_mixture_recovers_its_own_parameters():
+    truth = Mixture(Normal(MARGINS, 13.0), np.array([3, 7]), np.array([0.06, 0.03]), 14, 1.2, 0.8, 6)
+    spreads = np.arange(0, 14, 0.5)
+    counts = pd.DataFrame(np.rint(1e6 * truth.chances(spreads)), spreads, MARGINS)
+    fitted = fit_baselines(shipped_margins(), counts)[MIXTURE].chances(spreads)
+    assert np.abs(fitted - truth.chances(spreads)).max() < 0.004
+    under = np.clip(spreads[:, None] - MARGINS + 0.5, 0, 1)
+    np.testing.assert_allclose((fitted * under).sum(axis=1), 0.5)
+
+
+def test_the_normal_curve_is_fitted():
+    league = smooth_league(4000, sd=9)
+    normal = study_margins(league, sr.fit_margins(league)).baselines[NORMAL]
+    assert normal.sd == pytest.approx(9, abs=0.3)
+    expected = norm.cdf(normal.margins + 0.5, 3, normal.sd) - norm.cdf(normal.margins - 0.5, 3, normal.sd)
+    np.testing.assert_allclose(normal.chances([3])[0], expected, atol=1e-8)
+
+
+def test_past_games_are_counted_from_the_side_asked_for():
+    observed = observe(league_of([3, -3, 7, -10, 1], [3, -3, -2.5, 3.5, 9]).games, None, 20)
+    assert observed.near(3, 0.5).query("games > 0")["games"].to_dict() == {-10: 1, -7: 1, 3: 2}
+    assert observed.near(-3, 0).query("games > 0")["share"].to_dict() == {-3: 1}
+    assert observed.near(6, 0.5).empty
+
+
+def test_a_change_over_the_seasons_is_told_from_noise():
+    margins = [3] * 40 + [7] * 20 + [1] * 40 + [3] * 10 + [7] * 22 + [1] * 68
+    observed = observe(league_of(margins, seasons=np.repeat([2001, 2002], 100)).games, None, 20)
+    assert [(c.margin, c.before, c.after, c.clear) for c in observed.changes([7, 3])] == [
+        (3, 0.4, 0.1, True),
+        (7, 0.2, 0.22, False),
+    ]
+    assert observed.history([3], pooled=2)[["first", "last", "share"]].to_numpy().tolist() == [
+        [2001, 2002, 0.25]
+    ]
+
+
+def test_scores_follow_their_definitions():
+    games = pd.DataFrame({"margin": [1, -1], "row": [0, 0]})
+    log_loss, crps = losses(Forecasts(games, np.array([-1, 0, 1]), {OURS: np.array([[0.2, 0.3, 0.5]])}), OURS)
+    np.testing.assert_allclose(log_loss, -np.log([0.5, 0.2]))
+    np.testing.assert_allclose(crps, [0.2**2 + 0.5**2, 0.8**2 + 0.5**2])
+
+
+def test_forecasts_are_made_without_the_games_that_they_score():
+    games = smooth_league(600).played
+    margins, seasons = games["margin"].to_numpy(), np.repeat([2001, 2002], 300)
+    forecasts = [
+        walk_forward(league_of(results, games["market_margin"], "NFL", seasons))
+        for results in (margins, np.where(seasons == 2002, 3, margins))
+    ]
+    assert len(forecasts[0].games) == 300
+    for name in (OURS, NORMAL, MIXTURE):
+        np.testing.assert_array_equal(forecasts[0].chances[name], forecasts[1].chances[name])
+    with pytest.raises(sr.MissingData, match="200 games"):
+        walk_forward(smooth_league(150))
+
+
+def test_half_points_are_worth_what_bettors_know_them_to_be():
+    table = study_margins(sr.load_sample(), shipped_margins()).half_points(14).set_index("line")
+    assert -123 <= int(format_american(table.loc[3, "fair_odds"])) <= -117
+    assert -115 <= int(format_american(table.loc[-7, "fair_odds"])) <= -111
+    assert table.loc[[3, -3], "seen"].tolist() == pytest.approx([104 / 1144] * 2)
+
+
+def test_out_of_sample_on_the_nfl(nfl):
+    card = score(walk_forward(nfl.seasons(1999, 2024), 2015), "NFL")
+    scores, checks = card.scores.set_index("model"), card.checks.set_index("check")
+    assert scores.loc[OURS, "games"] == 2743
+    assert scores.loc[NORMAL, "log_loss"] == pytest.approx(3.9686, abs=0.002)
+    assert scores.loc[OURS, "log_loss"] < 3.8477  # nfelotranslation's
+    assert scores.loc[OURS, "log_loss"] < scores.loc[MIXTURE, "log_loss"] < scores.loc[NORMAL, "log_loss"]
+    assert checks.loc["Teaser from +1.5 to +2.5", ["games", "happened"]].tolist() == pytest.approx(
+        [417, 325 / 417]
+    )
+    assert checks.loc["Teaser from -8.5 to -7.5", ["games", "happened"]].tolist() == pytest.approx(
+        [231, 172 / 231]
+    )
+    checks = checks.drop("Push on 1")
+    assert checks[OURS].between(checks["low"], checks["high"]).all()
