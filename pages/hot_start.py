@@ -7,7 +7,7 @@ A start is talent plus luck, and only the talent carries on.
 
 **Textbook.** Regress the rest of the season on the first $n$ games. The slope can be rebuilt from variance:
 
-$$\text{luck} = \overline{p(1-p)}/n \qquad \text{share} = \frac{\text{variance} - \text{luck}}{\text{variance}}$$
+$$\text{luck} = \overline{p(1-p)}/n \qquad \text{share} = 1 - \text{luck} / \text{variance}$$
 
 The forecast is the mean plus that share of a team's distance from it. This understates the luck in a short
 start, so our talent share measures luck over each team's whole season.

@@ -94,6 +94,7 @@ def main() -> None:
     }
     path = DATA / "ratings.json"
     constants = json.loads(path.read_text(encoding="utf-8"))
+    constants["last_tuned_season"] = LAST_SEASON
     constants["tuned"] = {
         sport: {"results": tune(league, start, False), "lines": tune(league, start, True)}
         for sport, (league, start) in leagues.items()

@@ -5,6 +5,8 @@ import streamlit as st
 from sportsreg_core.games.league import League
 from sportsreg_core.lines.builder import Choice, Estimates, Lines, build_lines, estimate_stats, stat_choices
 from sportsreg_core.lines.ratings import Ratings, fit_ratings
+from sportsreg_core.lines.settings import last_tuned_season
+from sportsreg_ui import frame
 from sportsreg_ui.cache import cached
 
 _CHOICE = "built_model"
@@ -30,6 +32,15 @@ def builder_choice(league: League) -> Choice:
 
 def remember_choice(choice: Choice) -> None:
     st.session_state[_CHOICE] = choice
+
+
+def note_tuning(league: League, first_season: int) -> None:
+    """Say so where the ratings are scored on seasons that their constants were tuned on."""
+    last = last_tuned_season(league.sport)
+    if last is not None and first_season <= last:
+        frame.note(
+            f"The ratings' constants were tuned on seasons to {last}, which flatters them a little there."
+        )
 
 
 @cached("Estimating each team's stats")

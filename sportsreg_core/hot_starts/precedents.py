@@ -1,6 +1,6 @@
 """The past teams that had the same start, and what became of them."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import pandas as pd
 
@@ -35,4 +35,6 @@ def same_start(league: League, record: Record) -> Precedents:
         )
     rest = teams["rest_win_pct"]
     latest_first = teams.sort_values(["season", "team"], ascending=[False, True])
-    return Precedents(latest_first, mean(rest), int((rest >= record.win_pct).sum()))
+    average = mean(rest)
+    average = replace(average, low=max(average.low, 0.0), high=min(average.high, 1.0))
+    return Precedents(latest_first, average, int((rest >= record.win_pct).sum()))

@@ -33,6 +33,11 @@ class Projection:
     notes: tuple[str, ...]
     """Sentences on what the projection rests on."""
 
+    @property
+    def season_games(self) -> int:
+        """The longest of the teams' seasons, played and to come."""
+        return int(self.teams[["wins", "losses", "ties", "games_left"]].sum(axis=1).max())
+
     def inside_interval(self) -> "pd.Series[bool]":
         """For each team that has played all of its rest, whether that fell inside the interval."""
         teams, actual = self.teams, self.actual

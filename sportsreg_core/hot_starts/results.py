@@ -62,7 +62,7 @@ def season_results(league: League) -> Results:
     teams, names = pd.factorize(table["team"])
     keys, owner = np.unique(table["season"].to_numpy()[rows] * len(names) + teams[rows], return_inverse=True)
     owners = pd.DataFrame({"season": keys // len(names), "team": names[keys % len(names)]})
-    number = pd.Series(np.where(np.isnan(margins), np.nan, 1.0)).groupby(owner).cumsum().to_numpy(np.float64)
+    number = np.asarray(pd.Series(np.where(np.isnan(margins), np.nan, 1.0)).groupby(owner).cumsum())
     return Results(owners, owner, rows, number, margins)
 
 
@@ -87,7 +87,7 @@ def games_played(league: League) -> dict[int, Ints]:
     games = games[games > 0]
     if games.empty:
         raise MissingData("No team in this data has a result yet.")
-    return {int(season): games.loc[[season]].to_numpy(np.int64) for season in sorted(set(games.index))}
+    return {int(season): np.asarray(games.loc[[season]]) for season in sorted(set(games.index))}
 
 
 def check_games(games: int, least: int) -> None:

@@ -14,7 +14,7 @@ from sportsreg_core.lines.regression import StraightLine, fit_line
 
 Measure = Literal["win_pct", "margin"]
 LEVEL = 0.9
-_MOST_CUTS = 60
+_MOST_CUTS = 170
 
 
 @dataclass(frozen=True, eq=False)

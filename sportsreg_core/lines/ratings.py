@@ -75,19 +75,29 @@ class Ratings:
             played = self.evidence.slates[self._played]
             slate = int(played[-1] + 1 if len(played) else self.evidence.slates[0])
         season = int(self.evidence.seasons[self._first_game(np.array(slate))])
-        table = self._tables(season, np.array([slate]))
-        return table.drop(columns="slate").set_index("team").sort_values("rating", ascending=False)
+        table = self._tables(season, pd.Series([slate])).drop(columns=["week", "slate"])
+        return table.set_index("team").sort_values("rating", ascending=False)
 
     def history(self, season: int) -> pd.DataFrame:
-        """The columns of `table` for every `team` going into each `week`, and after the last result."""
-        games = self.league.seasons(season).games
+        """The columns of `table` by `team` and `week`, up to the week after the last result."""
+        games = self.league.games[self.league.games["season"] == season]
+        if games.empty:
+            raise MissingData(f"There are no games in {season}.")
         weeks = games.groupby("week")["slate"].min()
         played = games[games["home_score"].notna()]
-        end = played["slate"].max() + 1 if len(played) else weeks.min()
-        weeks = weeks[weeks < end]
-        weeks.loc[weeks.index.max() + 1 if len(weeks) else games["week"].min()] = end
-        table = self._tables(season, weeks.to_numpy())
-        return table.assign(week=table["slate"].map(pd.Series(weeks.index, weeks.to_numpy())))
+        if played.empty:
+            return self._tables(season, weeks.head(1))
+        weeks = weeks.loc[: played["week"].max()]
+        weeks.loc[played["week"].max() + 1] = played["slate"].max() + 1
+        return self._tables(season, weeks)
+
+    def long_history(self) -> pd.DataFrame:
+        """Every season's `history`, with `when`: the season, plus most of a year for its weeks."""
+        seasons = np.unique(self.evidence.seasons[self._played]).tolist()
+        histories = [self.history(season).assign(season=season) for season in seasons]
+        return pd.concat(
+            [each.assign(when=each["season"] + 0.9 * each["week"] / each["week"].max()) for each in histories]
+        )
 
     def home_advantage(self, slates: Ints) -> Floats:
         """In points, going into each of `slates`."""
@@ -140,11 +150,12 @@ class Ratings:
     def _teams_in(self, season: int) -> Ints:
         return np.unique(self.evidence.teams[self.evidence.seasons == season])
 
-    def _tables(self, season: int, slates: Ints) -> pd.DataFrame:
+    def _tables(self, season: int, slate_by_week: pd.Series[int]) -> pd.DataFrame:
         # An unknown sport has no scale until its first result.
-        slates = slates[~np.isnan(self.noise(slates))]
-        if not len(slates):
+        slate_by_week = slate_by_week[~np.isnan(self.noise(np.asarray(slate_by_week)))]
+        if slate_by_week.empty:
             raise MissingData("There are no earlier results to rate the teams on.")
+        slates = np.asarray(slate_by_week)
         teams = self._teams_in(season)
         at = np.repeat(slates, len(teams))
         rating, variance = self.going_into(np.full(len(at), season), np.tile(teams, len(slates)), at)
@@ -154,6 +165,7 @@ class Ratings:
         names = np.tile(np.array(self.evidence.team_names, dtype=object)[teams], len(slates))
         return pd.DataFrame(
             {
+                "week": slate_by_week.index.repeat(len(teams)),
                 "slate": at,
                 "team": names,
                 "rating": rating,

@@ -62,10 +62,16 @@ class Settings:
         return cls(**{**entry, **parts})
 
 
+def last_tuned_season(sport: str | None) -> int | None:
+    """The last season that the sport's settings were tuned on: only later ones are a fair test of them."""
+    constants = _constants()
+    return int(constants["last_tuned_season"]) if sport in constants["tuned"] else None
+
+
 @cache
 def candidates(sport: str | None, use_lines: bool) -> tuple[Settings, ...]:
     """A sport's tuned settings or, without any, a range of them for the games to choose among."""
-    constants = json.loads((DATA / "ratings.json").read_text(encoding="utf-8"))
+    constants = _constants()
     if sport in constants["tuned"]:
         return (Settings.from_json(constants["tuned"][sport]["lines" if use_lines else "results"]),)
     untuned = constants["untuned"]
@@ -74,3 +80,8 @@ def candidates(sport: str | None, use_lines: bool) -> tuple[Settings, ...]:
         for variance in untuned["talent_by_sport"].get(sport, untuned["talent"])
         for pace in untuned["paces"]
     )
+
+
+@cache
+def _constants() -> Any:
+    return json.loads((DATA / "ratings.json").read_text(encoding="utf-8"))

@@ -1,6 +1,7 @@
 """Pieces of the charts that draw teams, games or models as dots."""
 
 from collections.abc import Iterable, Mapping
+from colorsys import hls_to_rgb, rgb_to_hls
 from typing import Any
 
 import pandas as pd
@@ -17,10 +18,18 @@ def thinned(rows: pd.DataFrame) -> pd.DataFrame:
     return rows if len(rows) <= MOST_DOTS else rows.sample(MOST_DOTS, random_state=0)
 
 
+def team_ink(sport: str | None, team: str) -> str | None:
+    """The team's colour in a middle tone: navy is lost on a dark page, and gold on a light one."""
+    colour = team_colour(sport, team)
+    if colour is None:
+        return None
+    hue, lightness, saturation = rgb_to_hls(*(part / 255 for part in bytes.fromhex(colour[1:])))
+    parts = hls_to_rgb(hue, min(max(lightness, 0.45), 0.55), min(saturation, 0.7))
+    return "#" + bytes(round(255 * part) for part in parts).hex()
+
+
 def team_marker(sport: str | None, teams: Iterable[str], size: int) -> dict[str, Any]:
-    """Team colours, outlined so that dark ones show on a dark page."""
-    colours = [team_colour(sport, team) or style.OURS for team in teams]
-    return {"color": colours, "size": size, "line": {"color": style.GREY, "width": 1}}
+    return {"color": [team_ink(sport, team) or style.OURS for team in teams], "size": size}
 
 
 def ranked_errors(

@@ -6,13 +6,14 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from sportsreg_core.games.teams import team_colour
 from sportsreg_core.lines.yards import YardsFit
 from sportsreg_ui.charts import style
-from sportsreg_ui.charts.dots import thinned
+from sportsreg_ui.charts.dots import team_ink, thinned
 from sportsreg_ui.text import chart_text
 
 _MOST_BACKGROUND_TEAMS = 40
+_MOST_POINTS_A_TEAM = 300
+_RATING = "Points better than an average team"
 _DASHES = ("solid", "dash", "dot", "dashdot")
 
 
@@ -50,21 +51,29 @@ def ratings_by_week(history: pd.DataFrame, teams: Sequence[str], sport: str | No
     # One trace for all of them, broken by a gap after each team.
     weeks = np.tile(np.append(others.index, np.nan), others.shape[1])
     values = np.vstack([others.round(2), np.full(others.shape[1], np.nan)]).T.ravel()
-    traces = [style.line(weeks, values, "Other teams", style.faded(style.GREY, 0.2), hoverinfo="skip")]
+    league = style.line(weeks, values, "Other teams", style.faded(style.GREY, 0.2), hoverinfo="skip")
+    traces = [league, *_rating_paths(history, "week", teams, sport)]
+    shapes = [style.rule(y=0), style.rule(x=week)]
+    return style.figure(traces, "Going into week", _RATING, hovermode="x unified", shapes=shapes)
+
+
+def ratings_by_season(history: pd.DataFrame, teams: Sequence[str], sport: str | None) -> go.Figure:
+    traces = _rating_paths(history, "when", teams, sport)
+    return style.figure(traces, "Season", _RATING, xaxis_tickformat="d", shapes=[style.rule(y=0)])
+
+
+def _rating_paths(
+    history: pd.DataFrame, time: str, teams: Sequence[str], sport: str | None
+) -> list[go.Scatter]:
+    traces = []
     for place, team in enumerate(teams):
         own = history[history["team"] == team]
-        colour = team_colour(sport, team) or style.SERIES[place % len(style.SERIES)]
-        path = style.line(
-            own["week"], own["rating"], team, colour, _DASHES[place % len(_DASHES)], hovertemplate="%{y:+.1f}"
-        )
+        own = own.iloc[:: 1 + len(own) // _MOST_POINTS_A_TEAM]
+        colour = team_ink(sport, team) or style.SERIES[place % len(style.SERIES)]
+        dash = _DASHES[place % len(_DASHES)]
+        path = style.line(own[time], own["rating"], team, colour, dash, hovertemplate="%{y:+.1f}")
         traces += [
-            style.band(own["week"], own["low"], own["high"], team, colour, showlegend=False),
-            path.update(mode="lines+markers", marker={"size": 7, "line": {"color": style.GREY, "width": 1}}),
+            style.band(own[time], own["low"], own["high"], team, colour, showlegend=False),
+            path.update(mode="lines+markers" if time == "week" else "lines"),
         ]
-    return style.figure(
-        traces,
-        "Going into week",
-        "Points better than an average team",
-        hovermode="x unified",
-        shapes=[style.rule(y=0), style.rule(x=week)],
-    )
+    return traces

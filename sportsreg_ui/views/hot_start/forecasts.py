@@ -5,6 +5,7 @@ import pandas as pd
 from sportsreg_core.errors import MissingData
 from sportsreg_core.games.league import League
 from sportsreg_core.hot_starts.calculator import Record
+from sportsreg_core.hot_starts.prior import sports
 from sportsreg_core.hot_starts.projection import Projection, project_season
 from sportsreg_core.hot_starts.results import FEWEST_TEAMS
 from sportsreg_core.hot_starts.scoreboard import OURS, rest_forecasts, score_forecasts
@@ -14,7 +15,7 @@ from sportsreg_ui import cache, controls, frame, models
 from sportsreg_ui.charts import hot_starts as charts
 from sportsreg_ui.frame import Stat
 from sportsreg_ui.text import count, interval, number
-from sportsreg_ui.views.hot_start.shared import choose_start, games_played, long_table, pct
+from sportsreg_ui.views.hot_start.shared import LONGEST_SEASON, choose_start, games_played, long_table, pct
 
 _REST, _FINAL = "Rest of season", "Final wins"
 _COLUMNS = {
@@ -52,18 +53,9 @@ def projections(league: League) -> None:
                 -(-most // 4) if over else most,
                 help="Nothing that happened after a team's own game of this number is used for it.",
             )
-        length = None
-        if season == max(played) and league.games["home_score"].notna().all():
-            length = controls.amount(
-                "Games in the season",
-                "projected_length",
-                0,
-                1000,
-                0,
-                help="For a season in progress whose later games are not listed. 0 leaves it to the data.",
-            )
+        length = _choose_length(league, now) if season == max(played) else None
         shown = controls.switch("Show", "projected_as", [_REST, _FINAL], help="What the chart projects.")
-        projection = _projection(league, use_lines, season, after, length or None)
+        projection = _projection(league, use_lines, season, after, length)
         for note in projection.notes:
             frame.note(note)
         if len(projection.teams) > charts.MOST_TEAMS:
@@ -77,6 +69,23 @@ def projections(league: League) -> None:
         frame.chart(figure, cache.seasons(league, season, season), alt="Every team's start and projection")
     formats = {name: "%.1f" if "wins" in name.lower() else "%.3f" for name in _COLUMNS.values()}
     long_table(_projection_rows(projection), f"projections_{season}", formats | {"Games left": "%d"})
+
+
+def _choose_length(league: League, now: Projection) -> int | None:
+    """Asked only where neither the data nor the sport settles it; None keeps the projection's own guess."""
+    listed = league.games["home_score"].isna().any()
+    if listed or (league.sport in sports() and not now.teams["games_left"].any()):
+        return None
+    guess = now.season_games
+    length = controls.amount(
+        "Games in the season",
+        "projected_length",
+        1,
+        max(guess, LONGEST_SEASON),
+        guess,
+        help="The data lists no games to come, so say how many a team plays in all.",
+    )
+    return None if length == guess else length
 
 
 def _hottest_team(projection: Projection) -> None:
@@ -123,7 +132,8 @@ def scoreboard(league: League) -> None:
     with side:
         first, last, after = choose_start(league)
         use_lines = _choose_lines(league)
-        frame.note("No method sees a game that it forecasts. Lines are 95% intervals.")
+        frame.note("Each forecast uses the start and nothing later. Whiskers are 95% intervals.")
+        models.note_tuning(league, first)
     scores = score_forecasts(_rest_forecasts(league, use_lines, after), first, last)
     rival = scores.drop(index=OURS).sort_values("rmse").iloc[0]
     verdicts = {"worse": "beats", "better": "loses to"}

@@ -12,10 +12,9 @@ from sportsreg_ui import cache, controls, frame
 from sportsreg_ui.charts import hot_starts as charts
 from sportsreg_ui.frame import Stat
 from sportsreg_ui.text import count, interval, number
-from sportsreg_ui.views.hot_start.shared import games_played, long_table, pct
+from sportsreg_ui.views.hot_start.shared import LONGEST_SEASON, games_played, long_table, pct
 
 _THIS_DATA = "This data"
-_LONGEST_SEASON = 1000
 
 
 def calculator(league: League) -> None:
@@ -39,8 +38,8 @@ def calculator(league: League) -> None:
             "Games in the season",
             "record_season",
             1,
-            _LONGEST_SEASON,
-            min(usual, _LONGEST_SEASON),
+            LONGEST_SEASON,
+            min(usual, LONGEST_SEASON),
             help="Regular-season games for one team.",
         )
     record = parse_record(typed, sport)
@@ -75,7 +74,7 @@ def _judgement(record: Record, outlook: Outlook, total: int) -> None:
         f"{chance:.0%}" if settled or 0.01 <= chance <= 0.99 else "under 1%" if chance < 0.5 else "over 99%"
     )
     to_come = [
-        Stat(f"Last {count(outlook.games_left, 'game')}", pct(rest.value), interval(rest, pct)),
+        Stat(f"The {count(outlook.games_left, 'game')} left", pct(rest.value), interval(rest, pct)),
         Stat("Final wins", number(final.value, ".1f"), interval(final, ".1f")),
         Stat(f"Chance of {total} or more", odds),
     ]

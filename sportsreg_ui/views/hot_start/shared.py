@@ -2,6 +2,7 @@
 
 import numpy as np
 import pandas as pd
+import streamlit as st
 
 from sportsreg_core.errors import MissingData
 from sportsreg_core.estimate import Ints
@@ -10,6 +11,7 @@ from sportsreg_core.hot_starts import results
 from sportsreg_ui import cache, controls, frame
 from sportsreg_ui.text import number
 
+LONGEST_SEASON = 1000
 _DEFAULT_SEASONS = 10
 _MOST_ROWS = 400
 
@@ -27,7 +29,7 @@ def games_played(league: League) -> dict[int, Ints]:
 def choose_start(league: League) -> tuple[int, int, int]:
     """The first and last season, and the number of games that make the start."""
     played = games_played(league)
-    seasons = list(played)
+    seasons, main_control = list(played), st.container()
     first, last = controls.span(
         "Seasons",
         "start_seasons",
@@ -40,14 +42,15 @@ def choose_start(league: League) -> tuple[int, int, int]:
     if not chosen:
         raise MissingData(f"This data has no results from {first} to {last}.")
     usual = int(max(np.median(games) for games in chosen))
-    after = controls.slider(
-        "Games in the start",
-        "after",
-        1,
-        usual - 1,
-        usual // 2,
-        help="Each team's season is cut after this many of its own games, so byes do not matter.",
-    )
+    with main_control:
+        after = controls.slider(
+            "Games in the start",
+            "after",
+            1,
+            usual - 1,
+            usual // 2,
+            help="Each team's season is cut after this many of its own games, so byes do not matter.",
+        )
     return first, last, after
 
 

@@ -39,7 +39,7 @@ def own_model(league: League) -> None:
             "Sides",
             "model_sides",
             list(_SIDES),
-            help="Expect each team's stats from its own offence, from the defence that it faces, or from both.",
+            help="Expect a team's stats from its own offence, the defence that it faces, or both.",
         )
         shrunk = controls.toggle(
             "Shrunk estimates",
@@ -77,7 +77,8 @@ def own_model(league: League) -> None:
             shapes=[style.rule(x=scores.rmse(reference))],
         )
         frame.chart(figure, cache.seasons(league, first, last), alt="Each model's walk-forward error")
-        frame.note(f"Each bar is the 95% interval of the gap to the dotted line. {_equation(lines, labels)}")
+        frame.note(f"Whiskers are 95% intervals of the gap to the dotted line. {_equation(lines, labels)}")
+        models.note_tuning(league, first)
         navigation.link("market_blend", "Blend it with the market")
     show_lines(_lines(league, choice, first, last), "my_model")
 
@@ -106,7 +107,7 @@ def _verdict(scores: Scores, yours: str, reference: str) -> None:
 
 def _equation(lines: Lines, labels: dict[str, str]) -> str:
     if list(lines.weights) == [POINTS]:
-        return "A team's expected points need no equation."
+        return ""
     terms = (
         f"{'−' if weight < 0 else '+'} {abs(weight):.3g} × {labels[name]}"
         for name, weight in lines.weights.items()

@@ -9,7 +9,7 @@ from sportsreg_core.errors import MissingData
 from sportsreg_core.games.league import League
 from sportsreg_core.lines.scoring import score_margins
 from sportsreg_ui import cache, controls, frame, models
-from sportsreg_ui.charts.lines import ratings_by_week
+from sportsreg_ui.charts.lines import ratings_by_season, ratings_by_week
 from sportsreg_ui.frame import Stat
 from sportsreg_ui.text import count, number
 from sportsreg_ui.views.model_builder.shared import choose_season, market_stat
@@ -46,6 +46,10 @@ def power_ratings(league: League) -> None:
             sorted(league.logged_teams & set(latest)) or [latest[-1], latest[0]],
             help="These get a colour and their 80% band.",
         )
+        all_seasons = len(league.season_labels) > 1 and controls.toggle(
+            "Chart every season", "rating_all", help="Follow the chosen teams through all of the data."
+        )
+        models.note_tuning(league, season)
     best = table.iloc[0]
     home = models.ratings(league, use_lines).home_advantage(np.array([best["slate"]]))[0]
     when = "After the latest games" if asked == weeks.max() else f"Going into week {asked}"
@@ -62,8 +66,12 @@ def power_ratings(league: League) -> None:
             *_errors(league, use_lines, season),
         )
     with main:
-        figure = ratings_by_week(history, teams, league.sport, asked)
-        frame.chart(figure, cache.seasons(league, season, season), alt="Power ratings week by week")
+        if all_seasons and teams:
+            figure = ratings_by_season(_long_history(league, use_lines), teams, league.sport)
+            frame.chart(figure, league, alt="Power ratings over the seasons")
+        else:
+            figure = ratings_by_week(history, teams, league.sport, asked)
+            frame.chart(figure, cache.seasons(league, season, season), alt="Power ratings week by week")
     names = {"team": "Team", "rating": "Rating", "sd": "SD", "low": "80% low", "high": "80% high"}
     frame.table(table[list(names)].rename(columns=names), f"ratings_{season}_week_{asked}")
 
@@ -71,6 +79,11 @@ def power_ratings(league: League) -> None:
 @cache.cached("Tracing the ratings")
 def _history(league: League, use_lines: bool, season: int) -> pd.DataFrame:
     return models.ratings(league, use_lines).history(season)
+
+
+@cache.cached("Tracing the ratings through every season")
+def _long_history(league: League, use_lines: bool) -> pd.DataFrame:
+    return models.ratings(league, use_lines).long_history()
 
 
 @cache.cached("Scoring the ratings")

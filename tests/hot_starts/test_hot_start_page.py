@@ -1,0 +1,40 @@
+from tests.pages import open_page, words
+
+
+def test_the_nba_file_opens_on_the_textbook_slope(shared):
+    app = open_page("hot_start", shared.uploaded("nba_home_results.csv"))
+    assert "Slope 0.775" in words(app)
+    assert "Slope 0.588" in words(app.slider(key="after").set_value(10).run())
+
+
+def test_the_calculator_from_its_link():
+    said = words(open_page("hot_start", hot_start_view="Calculator", record="8-2", win_total="12"))
+    assert "really about a .636 team. Expect about 12.5 wins in all." in said
+    assert "Chance of 12 or more 75%" in said
+
+
+def test_another_league_brings_its_own_season():
+    app = open_page("hot_start", hot_start_view="Calculator")
+    assert "a .625 team. Expect about 53.0 wins" in words(
+        app.selectbox(key="record_league").select("NBA").run()
+    )
+
+
+def test_a_bad_record_gets_a_message_and_keeps_its_box():
+    app = open_page("hot_start", hot_start_view="Calculator", record="eight")
+    assert "such as 8-2" in app.error[0].value
+    assert app.text_input(key="record").value == "eight"
+
+
+def test_a_team_log_opens_on_its_projection(shared):
+    said = words(
+        open_page("hot_start", shared.uploaded("pfr_team_games_falcons_2019.csv"), projected_after="8")
+    )
+    assert "At 1-7, ATL looks like a .350 team" in said
+    assert "NFL's constant" in said
+
+
+def test_the_scoreboard_gives_a_verdict():
+    assert "After 4 games, ours beats" in words(
+        open_page("hot_start", hot_start_view="Scoreboard", after="4")
+    )

@@ -1,0 +1,30 @@
+from sportsreg_core.lines.builder import Choice
+from tests.pages import assert_sound, charts, open_page, words
+
+
+def test_the_2011_equation_and_its_errors(shared):
+    said = words(open_page("model_builder", shared.uploaded("nfl2011stats.csv"), yards="356"))
+    assert "Points = 0.07141 × yards − 2.58814, so 356 yards is worth 22.8 points." in said
+    assert "Textbook RMSE 14.69 240 games" in said
+    assert "Market's RMSE 13.53" in said
+
+
+def test_a_choice_is_scored_at_once_and_kept_for_other_pages():
+    app = open_page("model_builder", model_builder_view="Build your own", data="Simulated league")
+    shrunk = app.metric[0].value
+    assert "worse than the market" in words(app)
+    app.toggle(key="model_shrunk").set_value(False).run()
+    assert_sound(app)
+    assert float(app.metric[0].value) > float(shrunk)
+    assert app.session_state["built_model"] == Choice(shrunk=False)
+
+
+def test_no_stats_chosen_asks_for_some():
+    app = open_page("model_builder", model_builder_view="Build your own")
+    assert "Choose from one to 8 stats" in words(app.multiselect(key="model_stats").set_value([]).run())
+
+
+def test_ratings_for_a_past_week_and_through_the_seasons():
+    app = open_page("model_builder", model_builder_view="Power ratings", rating_week="9", rating_all="true")
+    assert "Going into week 9 of 2019, NE rates highest" in words(app)
+    assert charts(app)[0]["layout"]["xaxis"]["title"]["text"] == "Season"
