@@ -14,14 +14,18 @@ from scipy.optimize import least_squares
 
 from sportsreg_core.estimate import Floats
 from sportsreg_core.games.league import League
+from sportsreg_core.hot_starts.projection import project_season
+from sportsreg_core.hot_starts.results import games_played
 from sportsreg_core.lines.evidence import gather_evidence
 from sportsreg_core.lines.kalman import run_filter
+from sportsreg_core.lines.ratings import Ratings
 from sportsreg_core.lines.settings import Settings
 from sportsreg_core.shipped import DATA
 from tests import shared_data
 
 LAST_SEASON = 2014
 LINE_SHARE = 0.7
+UNFORESEEN = (0.0, 0.005, 0.01, 0.015, 0.02, 0.03, 0.04)
 
 Entry = dict[str, Any]
 
@@ -84,7 +88,26 @@ def tune(league: League, start: Entry, use_lines: bool) -> Entry:
     entry = with_numbers(start, {name: float(f"{value:.4g}") for name, value in scaled(best.x).items()})
     run = run_filter(evidence, Settings.from_json(entry))
     noise = np.mean(((evidence.margins - run.margins) ** 2 / run.variances)[scored])
-    return entry | {"noise_sd": round(float(np.sqrt(noise)), 2)}
+    entry["noise_sd"] = round(float(np.sqrt(noise)), 2)
+
+    def fit_of(unforeseen: float) -> float:
+        settings = Settings.from_json(entry | {"unforeseen": unforeseen})
+        return projection_likelihood(Ratings(league, evidence, (settings,), (run,)))
+
+    return entry | {"unforeseen": max(UNFORESEEN, key=fit_of)}
+
+
+def projection_likelihood(ratings: Ratings) -> float:
+    """The log chance that projections from several points of each season gave the final win totals."""
+    total = 0.0
+    for season, games in list(games_played(ratings.league).items())[1:]:
+        for part in (1 / 8, 1 / 4, 1 / 2):
+            projection = project_season(ratings.league, ratings, season, int(part * games.max()))
+            for team, wins in projection.actual["final_wins"].dropna().items():
+                outlook = projection.outlooks[str(team)]
+                # Within half a win, so that a rare tie does not outweigh the rest.
+                total += np.log(outlook.chances[np.abs(outlook.totals - wins) <= 0.5].sum())
+    return total
 
 
 def main() -> None:

@@ -75,7 +75,8 @@ def matchups(ratings: Ratings, results: Results, strength: Strength, games: Bool
     venue = ratings.home_advantage(strength.slate)[owner] * at_home * evidence.hosted[rows // 2]
     margin = strength.rating[owner] - opposing + venue
     drift = (ratings.drift(strength.slate) * results.count(games))[owner]
+    unforeseen = ratings.settings[0].unforeseen
     # A random walk has half of its final variance on average, and its own average has a third.
-    spread = np.sqrt(1 + opposing_variance + drift / 2)
-    doubt = np.sqrt(strength.variance[owner] + drift / 3)
+    spread = np.sqrt(1 + opposing_variance + drift / 2 + unforeseen)
+    doubt = np.sqrt(strength.variance[owner] + drift / 3 + unforeseen)
     return Matchups(margin / strength.noise_sd[owner] / spread, doubt / spread)

@@ -7,7 +7,7 @@ variances are kept, not covariances, so a game touches five numbers however many
 """
 
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import islice, pairwise
 from math import isnan
 
 import numpy as np
@@ -40,28 +40,30 @@ class Run:
 def run_filter(evidence: Evidence, settings: Settings) -> Run:
     state = _State(evidence, settings)
     circumstances = evidence.circumstances(settings)
-    games = list(
-        zip(
-            *evidence.teams.T.tolist(), *evidence.quarterbacks.T.tolist(), evidence.hosted.tolist(),
-            (evidence.performances(settings) - circumstances).tolist(),
-            (evidence.lines - circumstances).tolist(),
-            *evidence.passing.T.tolist(), strict=True,
-        )
-    )  # fmt: skip
+    performances, lines = evidence.performances(settings) - circumstances, evidence.lines - circumstances
+    columns = (
+        *evidence.teams.T,
+        *evidence.quarterbacks.T,
+        evidence.hosted,
+        performances,
+        lines,
+        *evidence.passing.T,
+    )
+    games = zip(*(column.tolist() for column in columns), strict=True)
     seasons = evidence.seasons.tolist()
     slate_starts = np.flatnonzero(np.diff(evidence.slates, prepend=-1)).tolist()
     before: list[float] = []
     after: list[float] = []
     homes: list[float] = []
     openings = []
-    for start, end in pairwise([*slate_starts, len(games)]):
+    for start, end in pairwise([*slate_starts, len(seasons)]):
         if start == 0 or seasons[start] != seasons[start - 1]:
             state.rest_between_seasons(
                 min(seasons[start] - seasons[start - 1], LONGEST_BREAK) if start else 0
             )
             openings.append(state.all_teams())
         homes += (state.home, state.home_variance) * (end - start)
-        state.play_slate(games[start:end], before, after)
+        state.play_slate(list(islice(games, end - start)), before, after)
 
     sides, home = np.reshape(before, (-1, 2, 2)), np.reshape(homes, (-1, 2))
     return Run(
@@ -73,6 +75,7 @@ def run_filter(evidence: Evidence, settings: Settings) -> Run:
     )
 
 
+# Home and away team, their quarterbacks, hosted, performance, line, and each side's passing.
 _Game = tuple[int, int, int, int, float, float, float, float, float]
 
 

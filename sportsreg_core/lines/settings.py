@@ -55,6 +55,8 @@ class Settings:
     rest_points: float = 0.0
     """The worth of a day's rest, between the limits of `rest_days`."""
     rest_days: tuple[float, float] = (0.0, 0.0)
+    unforeseen: float = 0.0
+    """For season projections: the variance of what drift misses, such as the loss of a quarterback."""
 
     @classmethod
     def from_json(cls, entry: Mapping[str, Any]) -> "Settings":

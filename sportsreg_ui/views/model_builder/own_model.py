@@ -79,7 +79,7 @@ def own_model(league: League) -> None:
         frame.chart(figure, cache.seasons(league, first, last), alt="Each model's walk-forward error")
         frame.note(f"Whiskers are 95% intervals of the gap to the dotted line. {_equation(lines, labels)}")
         models.note_tuning(league, first)
-        navigation.link("market_blend", "Blend it with the market")
+        navigation.link("market_blend", "Blend it with the market", model="Built model")
     show_lines(_lines(league, choice, first, last), "my_model")
 
 
