@@ -129,6 +129,18 @@ def numeric_columns(league: League) -> list[str]:
     return scores + league.stats
 
 
+def only_columns_of(league: League, name: str) -> League:
+    """The league without the stats that this metric does not need, which makes it quick to cut up."""
+    needed = {
+        form
+        for column in find_metric(league, name).columns
+        for form in (column, column.removeprefix(DEFENCE))
+    }
+    return replace(
+        league, team_games=league.team_games.drop(columns=[s for s in league.stats if s not in needed])
+    )
+
+
 def rate_name(made: str, attempts: str) -> str:
     """The name of the metric that is one column divided by another."""
     return f"{made} / {attempts}"

@@ -20,14 +20,14 @@ from sportsreg_core.games.league import League
 from sportsreg_core.games.metrics import observe
 from sportsreg_core.reversion.fade_bets import FadeBets, Record, fade_bets
 from sportsreg_core.reversion.fit import games_in_season
-from sportsreg_core.reversion.form import COLD, HOT
+from sportsreg_core.reversion.form import hot_or_cold
 from sportsreg_core.reversion.pregame import walk_forward
 from sportsreg_core.reversion.series import GameSeries, game_series, rolling_mean
-from sportsreg_core.reversion.shifts import NEW_QUARTERBACK, SHIFT, Shifts, find_shifts
+from sportsreg_core.reversion.shifts import Shifts, Words, find_shifts
 from sportsreg_core.reversion.tracking import counted_rows, require_teams, trailing_mean
 
 COMBINED = "Combined signal"
-THRESHOLDS = np.arange(0.5, 3.01, 0.25)
+THRESHOLDS = tuple(quarters / 4 for quarters in range(2, 13))
 _FEWEST_FOR_SWEEP = 20
 
 
@@ -53,7 +53,7 @@ class Signals:
     streaks: Floats
     reversions: Floats
     """NaN where the team has no next game."""
-    excuses: NDArray[np.str_]
+    excuses: Words
     """Why a streak may last and is not faded; empty if it is."""
     shuffled_z: Floats
     shuffled_reversions: Floats
@@ -79,36 +79,20 @@ class Signals:
             ),
         )
 
-    def sweep(self) -> pd.DataFrame:
-        """`outcome` at each threshold that leaves enough signals to go by; the lowest always stays."""
-        rows: dict[float, dict[str, float]] = {}
-        for threshold in THRESHOLDS:
-            outcome = self.outcome(threshold)
-            if outcome.signals < (_FEWEST_FOR_SWEEP if rows else 1):
-                break
-            hits, record = outcome.hit_rate, outcome.record
-            row = {
-                "signals": outcome.signals,
-                "hit_rate": hits.value,
-                "hit_low": hits.low,
-                "hit_high": hits.high,
-            }
-            row["shuffled_hit_rate"] = outcome.shuffled_hit_rate
-            if record:
-                cover = record.cover_rate
-                row |= {"cover_rate": cover.value, "cover_low": cover.low, "cover_high": cover.high}
-                row |= {"bets": record.bets, "return": record.profit.value}
-            rows[threshold] = row
-        if not rows:
+    def sweep(self) -> dict[float, Outcome]:
+        """`outcome` at each threshold that leaves enough signals to go by."""
+        outcomes = {threshold: self.outcome(threshold) for threshold in THRESHOLDS}
+        fewest = min(_FEWEST_FOR_SWEEP, outcomes[THRESHOLDS[0]].signals)
+        if not fewest:
             raise MissingData("No streak of this length stands out and has a next game: try a shorter one.")
-        return pd.DataFrame.from_dict(rows, orient="index")
+        return {threshold: outcome for threshold, outcome in outcomes.items() if outcome.signals >= fewest}
 
     def now(self, threshold: float) -> pd.DataFrame:
         """Teams whose latest streak in the latest season is a signal, the highest first."""
         series = self.history.series
-        latest = (series.later(1) < 0) & (series.seasons == series.seasons[-1]) & (np.abs(self.z) > threshold)
-        z, excuses = self.z[latest], self.excuses[latest]
-        status = np.where(excuses == "", np.where(z * series.metric.better > 0, HOT, COLD), excuses)
+        latest = series.is_latest(series.seasons[-1]) & (np.abs(self.z) > threshold)
+        z = self.z[latest]
+        status = hot_or_cold(z * series.metric.better, self.excuses[latest])
         teams = {"team": self.history.teams[latest], "streak": self.streaks[latest], "z": z, "status": status}
         return pd.DataFrame(teams).sort_values("z", ascending=False)
 
@@ -132,8 +116,7 @@ class FadeHistory:
         z = (streaks - self.mean) / self.sd * np.sqrt(window)
         # Rounded, so that a next game equal to the rolling mean is never a hit by a rounding error.
         reversions = np.where(following >= 0, np.sign(z) * (streaks - values[:, following]), np.nan).round(9)
-        flags = [self.shifts.of_quarterback(series.places, window), self.shifts.of_level(z[0])]
-        excuses = np.select([flag & skip_shifts for flag in flags], [NEW_QUARTERBACK, SHIFT], "")
+        excuses = np.where(skip_shifts, self.shifts.excuses(series.places, window, z[0]), "")
         graded = ~np.isnan(reversions[1:])
         return Signals(z[0], streaks[0], reversions[0], excuses, z[1:][graded], reversions[1:][graded], self)
 

@@ -17,10 +17,12 @@ from sportsreg_core.reversion.tracking import (
     counted_rows,
     has_opponents,
     require_teams,
+    require_values,
     venues,
 )
 
 _FEWEST_GAMES = 24
+_TINY = 1e-12
 
 
 def fit_reversion(league: League, metric: str) -> ReversionFit:
@@ -70,52 +72,63 @@ def games_in_season(league: League) -> int:
 
 @dataclass(frozen=True)
 class _Sample:
-    """One metric's regular-season games, less their season's mean and the home edge."""
+    """One metric's regular-season games, as the filter is fitted on them."""
 
     metric: Metric
     values: Floats
     centred: Floats
+    """Less the home edge and the league's mean at that point of the season."""
     weights: Floats
+    compared: Bools
+    """Which games have another team's to be compared with."""
+    independent_share: float
+    """What is left of those games' information once each round's mean has been taken from them."""
     home_edge: float
     typical_attempts: float
-    teams: float
-    """In an average season."""
 
 
 def _sample(rows: pd.DataFrame, observed: Observed, counted: Bools) -> _Sample:
-    label = observed.metric.label
     values, attempts = (
-        np.asarray(observed.values, dtype=np.float64)[counted],
-        observed.attempts.to_numpy(float)[counted],
+        np.asarray(part, dtype=np.float64)[counted] for part in (observed.values, observed.attempts)
     )
     seen = ~np.isnan(values)
-    if not seen.any():
-        raise MissingData(f"No finished regular-season game has a value for {label}.")
-    seasons, teams = pd.factorize(rows["season"])[0], pd.factorize(rows["team"])[0]
-    team_seasons = np.unique(seasons[seen] * len(rows) + teams[seen])
-    teams_a_season = len(team_seasons) / len(np.unique(seasons[seen]))
-    require_teams(teams_a_season, label)
-    if seen.sum() < _FEWEST_GAMES or seen.sum() < 1.5 * len(np.unique(teams[seen])):
+    _require_enough(rows[["season", "team"]][seen], values[seen], observed.metric.label)
+    typical = float(np.nanmean(attempts))
+    weights, known = np.where(seen, attempts / typical, 0.0), np.nan_to_num(values)
+
+    # Each game is measured from the mean of all teams' games of the same number, so that what moves the
+    # whole league (winter, a rule change) is not taken for talent. That mean holds a share of the game
+    # itself, which takes the same share off its variance: the square root puts it back.
+    rounds = pd.factorize(rows["season"].to_numpy() * len(rows) + rows["game_number"].to_numpy())[0]
+    own_share = weights / np.maximum(np.bincount(rounds, weights), _TINY)[rounds]
+    compared = seen & (own_share < 1 - _TINY)
+    restored = compared / np.sqrt(np.maximum(1 - own_share, _TINY))
+
+    def centre(column: Floats) -> Floats:
+        return np.asarray((column - np.bincount(rounds, column * own_share)[rounds]) * restored)
+
+    centred, venue = centre(known), centre(venues(rows))
+    home_edge = float((centred * weights) @ venue / max(float(weights @ venue**2), 1.0))
+    centred -= home_edge * venue
+    if np.abs(centred).max() <= _TINY * np.abs(known).max():
+        raise MissingData(
+            f"{observed.metric.label} does not differ between teams, so there is no talent to find."
+        )
+    independent = float(np.mean(1 - own_share[compared]))
+    return _Sample(observed.metric, values[seen], centred, weights, compared, independent, home_edge, typical)
+
+
+def _require_enough(rows: pd.DataFrame, values: Floats, label: str) -> None:
+    require_values(len(values), label)
+    seasons, (teams, names) = pd.factorize(rows["season"])[0], pd.factorize(rows["team"])
+    _, firsts, runs = np.unique(seasons * len(names) + teams, return_index=True, return_inverse=True)
+    require_teams(len(firsts) / (seasons.max() + 1), label)
+    if len(values) < max(_FEWEST_GAMES, 1.5 * len(firsts)):
         raise MissingData(
             f"Telling talent from luck in {label} takes at least two games a team and {_FEWEST_GAMES} in all."
         )
-    typical = float(np.nanmean(attempts))
-    weights, known = np.where(seen, attempts / typical, 0.0), np.nan_to_num(values)
-    season_means = np.bincount(seasons, known * weights) / np.maximum(np.bincount(seasons, weights), 1e-300)
-    centred = np.where(seen, known - season_means[seasons], 0.0)
-    if np.abs(centred).max() <= 1e-12 * np.abs(known).max():
-        raise MissingData(f"{label} is the same in every game of a season, so there is nothing to explain.")
-    venue = venues(rows) * seen
-    home_edge = float((centred * weights) @ venue / max(weights @ venue**2, 1))
-    return _Sample(
-        observed.metric,
-        values[seen],
-        centred - home_edge * venue,
-        weights,
-        home_edge,
-        typical,
-        teams_a_season,
-    )
+    if (values == values[firsts][runs]).all():
+        raise MissingData(f"{label} never changes during a team's season, so there is no luck to measure.")
 
 
 def _fit_samples(league: League, samples: list[_Sample], rows: pd.DataFrame) -> dict[str, ReversionFit]:
@@ -125,7 +138,7 @@ def _fit_samples(league: League, samples: list[_Sample], rows: pd.DataFrame) -> 
     optima = maximise(
         schedule,
         np.column_stack([sample.centred for sample in samples])[schedule.order],
-        np.column_stack([sample.weights for sample in samples])[schedule.order],
+        np.column_stack([sample.weights * sample.compared for sample in samples])[schedule.order],
         games[schedule.order],
         season_games,
     )
@@ -139,10 +152,11 @@ def _fit_samples(league: League, samples: list[_Sample], rows: pd.DataFrame) -> 
             home_edge=sample.home_edge,
             typical_attempts=sample.typical_attempts,
             game_noise=float(np.mean(1 / weights)),
+            spacing=float(np.mean(weights)),  # Weights average 1 over all games, those with no attempts too.
             limits=(floor, 100.0 if sample.metric.unit == "%" else np.inf),
             team_games=len(weights),
             season_games=season_games,
-            optimum=optimum.corrected_for_centring(sample.teams),
+            optimum=replace(optimum, covariance=optimum.covariance / sample.independent_share),
         )
     return fits
 

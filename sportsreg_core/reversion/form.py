@@ -6,11 +6,13 @@ import numpy as np
 import pandas as pd
 
 from sportsreg_core.errors import MissingData
+from sportsreg_core.estimate import Floats
 from sportsreg_core.games.league import League
+from sportsreg_core.games.metrics import only_columns_of
 from sportsreg_core.reversion.fit import fit_reversion, recent_seasons
 from sportsreg_core.reversion.result import ReversionFit
-from sportsreg_core.reversion.series import game_series, rolling_mean
-from sportsreg_core.reversion.shifts import NEW_QUARTERBACK, SHIFT, find_shifts
+from sportsreg_core.reversion.series import GameSeries, game_series, rolling_mean
+from sportsreg_core.reversion.shifts import Shifts, Words, find_shifts
 from sportsreg_core.reversion.tracking import counted_rows
 
 HOT, COLD = "Hot", "Cold"
@@ -33,6 +35,33 @@ class Form:
     """
 
 
+@dataclass(frozen=True)
+class SeasonForm:
+    """All that `Form` needs and that does not depend on the window."""
+
+    fit: ReversionFit
+    season: int
+    series: GameSeries
+    talent: pd.DataFrame
+    """After each game of the series, by team."""
+    shifts: Shifts
+
+    def over(self, window: int) -> Form:
+        fit, series = self.fit, self.series
+        latest = series.is_latest(self.season) & (series.places >= window - 1)
+        if not latest.any():
+            raise MissingData(
+                f"No team has {window} games with a value for {fit.metric.label} in {self.season} yet."
+            )
+        recent = rolling_mean(series.values, series.places, window)
+        luck = recent - self.talent["talent"].to_numpy()
+        z = fit.metric.better * luck / (fit.noise_sd * np.sqrt(fit.game_noise / window))
+        excuses = self.shifts.excuses(series.places, window, luck)
+        status = np.where(np.abs(z) < _FAR, "", hot_or_cold(z, excuses))
+        teams = self.talent.assign(recent=recent, luck=luck, z=z, status=status)
+        return Form(fit, self.season, window, teams[latest].sort_values("z", ascending=False))
+
+
 def hot_and_cold(
     league: League,
     season: int | None = None,
@@ -41,32 +70,26 @@ def hot_and_cold(
     window: int = 4,
 ) -> Form:
     """Form as it looked before that week, or after the season's latest game; by default, now."""
+    return season_form(league, season, week, metric).over(window)
+
+
+def season_form(
+    league: League, season: int | None = None, week: int | None = None, metric: str = "scoring_margin"
+) -> SeasonForm:
     played = league.team_games.loc[counted_rows(league), "season"]
     if played.empty:
         raise MissingData("Nobody is hot or cold until regular-season games have been played.")
     season = int(played.max()) if season is None else season
-    known = recent_seasons(league, season, _FIT_ON_GAMES)
+    known = recent_seasons(only_columns_of(league, metric), season, _FIT_ON_GAMES)
     known = known if week is None else known.as_of(season, week)
-
-    series = game_series(known, metric)
-    latest = (series.later(1) < 0) & (series.seasons == season) & (series.places >= window - 1)
-    if not latest.any():
-        raise MissingData(
-            f"No team has {window} games with a value for {series.metric.label} in {season} yet."
-        )
-    fit = fit_reversion(known, metric)
+    fit, series = fit_reversion(known, metric), game_series(known, metric)
     track = fit.track(known)
-    talent = fit.talent_table(track).iloc[series.rows]
-    recent = rolling_mean(series.values, series.places, window)
-    luck = recent - talent["talent"].to_numpy()
-    z = fit.metric.better * luck / (fit.noise_sd * np.sqrt(fit.game_noise / window))
-    shifts = find_shifts(known, series, track.surprise, fit.season_games)
-    status = np.select(
-        [np.abs(z) < _FAR, shifts.of_quarterback(series.places, window), shifts.of_level(luck), z > 0],
-        ["", NEW_QUARTERBACK, SHIFT, HOT],
-        COLD,
+    talent = fit.talent_table(track).set_axis(pd.Index(known.team_games["team"])).iloc[series.rows]
+    return SeasonForm(
+        fit, season, series, talent, find_shifts(known, series, track.surprise, fit.season_games)
     )
-    teams = talent.assign(recent=recent, luck=luck, z=z, status=status).set_axis(
-        pd.Index(known.team_games["team"].iloc[series.rows])
-    )
-    return Form(fit, season, window, teams[latest].sort_values("z", ascending=False))
+
+
+def hot_or_cold(flattery: Floats, excuses: Words) -> Words:
+    """Each streak's status: its excuse if it has one, or else by whether it flatters the team."""
+    return np.where(excuses == "", np.where(flattery > 0, HOT, COLD), excuses)

@@ -25,7 +25,7 @@ _NUDGE = 1e-5
 _LONGEST_STEP = 1.5
 _CLOSE_ENOUGH = 0.01  # of log-likelihood still to gain
 _MOST_PASSES = 40
-_MOST_CELLS = 400_000  # rows x metrics in one pass, which bounds the memory
+_MOST_CELLS = 1_000_000  # rows x metrics in one pass, which bounds the memory
 
 
 @dataclass(frozen=True)
@@ -40,17 +40,11 @@ class Optimum:
         order = [1, 0, 3, 2, 5, 4, 6]
         return replace(self, point=self.point[order], covariance=self.covariance[np.ix_(order, order)])
 
-    def corrected_for_centring(self, teams: float) -> "Optimum":
-        """Taking a season's mean off T teams leaves (T - 1) / T of the variance between them."""
-        point = self.point.copy()
-        point[:2] += np.where(point[:2] > 0, np.log(teams / (teams - 1)), 0)
-        return replace(self, point=point)
-
 
 def dynamics_at(points: Floats, season_games: int) -> Dynamics:
     """The parameters at coordinates given along the first axis; beyond a limit, those at the limit."""
     variance, fading, carry = points[:-1].reshape(3, -1, *points.shape[1:])
-    theta = np.maximum(np.exp(fading) - _THETA_OFFSET, 0) / season_games
+    theta = np.clip((np.exp(fading) - _THETA_OFFSET) / season_games, 0, 10)
     return Dynamics(np.maximum(np.expm1(variance), 0) / season_games, np.exp(-theta), np.clip(carry, 0, 1))
 
 
@@ -77,13 +71,20 @@ def _climb(
         active = [place for place, search in enumerate(searches) if not search.done]
         if not active:
             break
-        trials = np.stack([searches[place].trials() for place in active], axis=1)
-        dynamics = dynamics_at(trials, season_games)
-        mean, variance = run_filter(schedule, values[:, active, None], weights[:, active, None], dynamics)
-        for column, place in enumerate(active):
-            surprise = values[:, place, None] - mean[:, :, column].sum(axis=0)
-            searches[place].advance(surprise, variance[:, :, column].sum(axis=0), weights[:, place])
+        _advance_together(
+            [searches[place] for place in active], schedule, values[:, active], weights[:, active]
+        )
     return [search.optimum(games, weights[:, place]) for place, search in enumerate(searches)]
+
+
+def _advance_together(searches: list["_Search"], schedule: Schedule, values: Floats, weights: Floats) -> None:
+    """One pass of the filter, over every metric and every trial."""
+    trials = np.stack([search.trials() for search in searches], axis=1)
+    dynamics = dynamics_at(trials, searches[0].season_games)
+    mean, variance = run_filter(schedule, values[..., None], weights[..., None], dynamics)
+    for column, search in enumerate(searches):
+        surprise = values[:, column, None] - mean[:, :, column].sum(axis=0)
+        search.advance(surprise, variance[:, :, column].sum(axis=0), weights[:, column])
 
 
 class _Search:

@@ -30,6 +30,10 @@ class Path:
     path; and the mean that `followed` similar streaks, with `followed_low` and `followed_high`. For a
     real team also what it `actual`ly did. NaN where there is too little to go on."""
 
+    @property
+    def next_game(self) -> float:
+        return float(self.games["talent"].iloc[0])
+
 
 def streak_range(series: GameSeries, window: int) -> tuple[float, float, float, float]:
     """Round figures for choosing a streak: the lowest, the highest, a good one, and a step."""
@@ -43,24 +47,19 @@ def streak_range(series: GameSeries, window: int) -> tuple[float, float, float, 
 
 def path_after_streak(fit: ReversionFit, series: GameSeries, window: int, streak: float) -> Path:
     """The path drops at once to the streak's real share, and then fades at the talent half-life."""
-    share, variance = fit.after_streak(window)
-    return _path(fit, series, window, streak, fit.mean, share * (streak - fit.mean), variance)
+    return _path(fit, series, window, streak, fit.mean, *fit.after_streak(window, streak - fit.mean))
 
 
 def path_of_team(season: TeamSeason, series: GameSeries, window: int, week: int) -> Path:
     """From all that was known of a real team after that week. `series` supplies the comparisons."""
-    fit, games = season.fit, season.games
+    fit, games = season.fitted(), season.games
     played = int((games["week"] <= week).sum())
     if played < window:
         raise MissingData(
             f"By week {week} of {season.season}, {season.team} had too few games for a {window}-game streak."
         )
-    if fit is None:
-        raise MissingData(season.fitted_on)
-    now, keep, settled = games.iloc[played - 1], fit.dynamics.keep[0], fit.dynamics.variance[0]
-    streak = float(games["value"].iloc[played - window : played].mean())
-    edge, variance = keep * now["edge"], settled + keep**2 * (now["variance"] - settled)
-    path = _path(fit, series, window, streak, float(now["league_mean"]), edge, variance)
+    now, streak = games.iloc[played - 1], float(games["value"].iloc[played - window : played].mean())
+    path = _path(fit, series, window, streak, now["league_mean"], now["edge"], now["variance"])
     path.games["actual"] = games["value"].reset_index(drop=True).rename(lambda place: place + 1 - played)
     return path
 
@@ -74,10 +73,10 @@ def _path(
     edge: float,
     variance: float,
 ) -> Path:
-    """`edge` and `variance` describe the team's talent in its next game."""
+    """`edge` and `variance` describe the team's talent at the end of the streak."""
     ahead = np.arange(1, int(np.clip(fit.season_games - window, 3, _MOST_GAMES_AHEAD)) + 1)
-    kept, settled = fit.dynamics.keep[0] ** (ahead - 1), fit.dynamics.variance[0]
-    games = fit.banded(mean + edge * kept, settled + kept**2 * (variance - settled)).set_axis(ahead)
+    edges, variances = fit.games_later(edge, variance, ahead)
+    games = fit.banded(mean + edges, variances).set_axis(ahead)
     textbook = fit_textbook(series, window)
     # About this era's mean, which need not be that of the seasons fitted.
     games["textbook"] = textbook.path(streak - mean + fit.mean, ahead.astype(float)) + mean - fit.mean

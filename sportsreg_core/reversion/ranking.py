@@ -39,7 +39,8 @@ class Ranking:
         """A row a metric, by name, with the most real `window`-game streak first.
 
         `real_share`, `stabilization`, `half_life` and `talent_sd` each have a `_low` and a `_high`. The
-        textbook's figures are NaN where there are too few streaks.
+        textbook's figures are NaN where there are too few streaks, and the half-life where there may be
+        no talent.
         """
         rows = []
         for fit, series in zip(self.fits, self.series, strict=True):
@@ -73,6 +74,7 @@ def rank_metrics(league: League, names: Sequence[str] = ()) -> Ranking:
         ],
         [fit.metric.name for fit in fits],
     )
+    lasting.loc[lasting["half_life_low"] == 0, "half_life"] = np.nan
     return Ranking(fits, [game_series(league, fit.metric.name) for fit in fits], reasons, lasting)
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from sportsreg_core.errors import MissingData, SportsRegError
-from sportsreg_core.estimate import Estimate, Floats, z_score
+from sportsreg_core.estimate import Estimate, Floats, Ints, z_score
 from sportsreg_core.games.league import League
 from sportsreg_core.games.metrics import Metric, observe
 from sportsreg_core.reversion.filter import Dynamics
@@ -39,6 +39,8 @@ class ReversionFit:
     typical_attempts: float
     game_noise: float
     """The noise variance of an average game over that of a game with typical attempts."""
+    spacing: float
+    """Games played for each one with a value: about 2 for close games, and 1 for most metrics."""
     limits: tuple[float, float]
     """What a game's value cannot go beyond, as 0 and 100 for a percentage."""
     team_games: int
@@ -90,12 +92,17 @@ class ReversionFit:
 
         Cov(next talent, streak) / Var(streak), where talent h games apart has correlation keep^h.
         """
-        return _estimate(self._streak_moments(window)[0], level)
+        return _estimate(self._streak_moments(window)[0] * self._draws[0].keep[0] ** self.spacing, level)
 
-    def after_streak(self, window: int) -> tuple[float, float]:
-        """The real share of a streak, and the variance left in the next game's talent once it is known."""
-        share, streak_variance = (float(moment[0]) for moment in self._streak_moments(window))
-        return share, max(float(self.dynamics.variance[0]) - share**2 * streak_variance, 0.0)
+    def after_streak(self, window: int, distance: float) -> tuple[float, float]:
+        """A team's edge at the end of a streak that far from the mean, and that edge's variance."""
+        slope, streak_variance = (float(moment[0]) for moment in self._streak_moments(window))
+        return slope * distance, float(self.dynamics.variance[0]) - slope**2 * streak_variance
+
+    def games_later(self, edge: float, variance: float, games: Ints) -> tuple[Floats, Floats]:
+        """A talent's distance from the mean and its variance, that many games with a value later."""
+        kept, settled = self.dynamics.keep[0] ** (self.spacing * games), self.dynamics.variance[0]
+        return edge * kept, settled + kept**2 * (variance - settled)
 
     def forecast(self, league: League) -> "pd.Series[float]":
         """The expected value in each row of `league.team_games`, from games of earlier slates only."""
@@ -147,19 +154,20 @@ class ReversionFit:
         root = axes * np.sqrt(np.maximum(sizes, 0)) @ axes.T
         points = optimum.point[:, None] + root @ _normal_draws(len(root))
         # Far beyond anything that a league can show, and small enough for exp().
-        points[:-1] = np.minimum(points[:-1], 50)
+        points[:, 1:] = np.minimum(points[:, 1:], 100)
         return dynamics_at(points, optimum.season_games), np.exp(points[-1])
 
     def _streak_moments(self, window: int) -> tuple[Floats, Floats]:
+        """For each draw, the slope of talent at a streak's end on the streak, and the streak's variance."""
         if window < 1:
             raise SportsRegError("A streak needs at least one game.")
         dynamics, _ = self._draws
         talent, opponent = dynamics.variance
         lags = np.arange(window)
-        alike = dynamics.keep[0, :, None] ** lags
+        alike = np.exp(np.outer(np.log(dynamics.keep[0]), self.spacing * lags))
         pairs = np.where(lags == 0, window, 2 * (window - lags)) / window**2
         streak_variance = talent * (alike @ pairs) + (opponent + self.game_noise) / window
-        return talent * dynamics.keep[0] * alike.mean(axis=1) / streak_variance, streak_variance
+        return talent * alike.mean(axis=1) / streak_variance, streak_variance
 
     def __repr__(self) -> str:
         return (

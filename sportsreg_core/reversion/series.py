@@ -6,11 +6,11 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from sportsreg_core.errors import MissingData, SportsRegError
-from sportsreg_core.estimate import Floats, Ints
+from sportsreg_core.errors import SportsRegError
+from sportsreg_core.estimate import Bools, Floats, Ints
 from sportsreg_core.games.league import League
 from sportsreg_core.games.metrics import Metric, observe
-from sportsreg_core.reversion.tracking import counted_rows
+from sportsreg_core.reversion.tracking import counted_rows, require_values
 
 # Enough shuffles to hold about this many games in all, so that chance hardly moves their figures.
 _SHUFFLED_GAMES = 25_000
@@ -42,6 +42,10 @@ class GameSeries:
         )
         return np.hstack([rng.permuted(season, axis=1) for season in seasons])
 
+    def is_latest(self, season: int) -> Bools:
+        """Whether each game is its team's latest of that season."""
+        return np.asarray((self.later(1) < 0) & (self.seasons == season))
+
     def later(self, games: int) -> Ints:
         """For each game, the place in this series of its team's game that many on; -1 past the season."""
         places = np.minimum(np.arange(len(self.runs)) + games, len(self.runs) - 1)
@@ -59,8 +63,7 @@ def game_series(league: League, name: str) -> GameSeries:
     same_run = (np.diff(seasons[order]) == 0) & (np.diff(teams[order]) == 0)
     values = np.asarray(observed.values, dtype=np.float64)[order]
     kept = counted_rows(league)[order] & ~np.isnan(values)
-    if not kept.any():
-        raise MissingData(f"No finished regular-season game has a value for {observed.metric.label}.")
+    require_values(int(kept.sum()), observed.metric.label)
     runs = np.append(0, np.cumsum(~same_run))[kept]
     following = np.append(np.where(same_run & (np.diff(slates[order]) > 0), order[1:], -1), -1)
     places = np.arange(len(runs)) - np.searchsorted(runs, runs)

@@ -4,10 +4,13 @@ from dataclasses import dataclass
 from functools import cache
 
 import numpy as np
+from numpy.typing import NDArray
 
 from sportsreg_core.estimate import Bools, Floats, Ints
 from sportsreg_core.games.league import League
 from sportsreg_core.reversion.series import GameSeries, rolling_mean
+
+Words = NDArray[np.str_]
 
 SHIFT, NEW_QUARTERBACK = "May be the new normal", "New quarterback"
 _SHORTEST_RUN, _LONGEST_RUN = 3, 20
@@ -30,15 +33,15 @@ class Shifts:
     """Whether this game had another starter than the one before."""
     next_quarterback_is_new: Bools
 
-    def of_level(self, distance: Floats) -> Bools:
-        """Whether a shift is flagged in the direction of each streak's distance from normal."""
-        return self.strength * np.sign(distance) > 1
+    def excuses(self, places: Ints, window: int, distance: Floats) -> Words:
+        """Why each streak, at that distance from normal, may last; empty if there is no reason.
 
-    def of_quarterback(self, places: Ints, window: int) -> Bools:
-        """Whether the starter changed during the last `window` games, or is about to."""
-        latest = np.maximum.accumulate(np.where(self.new_quarterback, np.arange(len(places)), -len(places)))
-        since = np.arange(len(places)) - latest
-        return (since < np.minimum(window, places)) | self.next_quarterback_is_new
+        Either the starter changed during the streak or is about to, or a shift is flagged the streak's way.
+        """
+        games = np.arange(len(places))
+        since = games - np.maximum.accumulate(np.where(self.new_quarterback, games, -len(games)))
+        changed = (since < np.minimum(window, places)) | self.next_quarterback_is_new
+        return np.select([changed, self.strength * np.sign(distance) > 1], [NEW_QUARTERBACK, SHIFT], "")
 
 
 def find_shifts(league: League, series: GameSeries, surprise: Floats, season_games: int) -> Shifts:

@@ -19,12 +19,12 @@ _FIT_ON_GAMES = 4000  # team-games: eight NFL seasons
 
 
 @dataclass(frozen=True)
-class Shift:
-    game_number: int
+class ChangePoint:
+    first_game: int
     """The first game of the new level."""
-    quarterback: str | None = None
-    """The new starter; None for a change point found in the games themselves."""
-    rise: bool = False
+    last_game: int
+    """The last game after which the shift was still flagged."""
+    rise: bool
 
 
 @dataclass(frozen=True)
@@ -36,23 +36,44 @@ class TeamSeason:
     games: pd.DataFrame
     """The rows of `Season.games` for this team."""
 
+    @property
+    def average(self) -> float:
+        return float(self.games["value"].mean())
+
+    def fitted(self) -> ReversionFit:
+        if self.fit is None:
+            raise MissingData(self.fitted_on)
+        return self.fit
+
+    def weeks_with_streak(self, window: int) -> tuple[int, int]:
+        """The first and the last week after which the team had that many games."""
+        weeks = self.games["week"]
+        if len(weeks) < window:
+            raise MissingData(
+                f"{self.team} has fewer than {window} games in {self.season}: try a shorter streak."
+            )
+        return int(weeks.iloc[:window].max()), int(weeks.max())
+
     def table(self, window: int) -> pd.DataFrame:
         values = self.games["value"].to_numpy(np.float64)
         return self.games.assign(rolling=rolling_mean(values, np.arange(len(values)), window))
 
     @property
-    def shifts(self) -> list[Shift]:
-        """Each new quarterback, and the season's strongest change point if it set off the alarm."""
-        games = self.games
+    def new_quarterbacks(self) -> dict[int, str]:
+        """Each new starter, by the number of his first game."""
+        starts = self.games[self.games["new_quarterback"]] if self.fit else self.games[:0]
+        return dict(zip(starts["game_number"], starts["quarterback"], strict=True))
+
+    @property
+    def change_point(self) -> ChangePoint | None:
+        """The season's strongest shift, if it set off the alarm."""
         if self.fit is None:
-            return []
-        starters = games[games["new_quarterback"]]
-        shifts = [Shift(*new) for new in zip(starters["game_number"], starters["quarterback"], strict=True)]
-        peak = int(np.abs(games["shift_strength"].to_numpy()).argmax())
-        strength, length = games["shift_strength"].iloc[peak], games["shift_length"].iloc[peak]
-        if abs(strength) > 1:
-            shifts.append(Shift(int(games["game_number"].iloc[peak - length + 1]), rise=bool(strength > 0)))
-        return shifts
+            return None
+        strength, numbers = self.games["shift_strength"].to_numpy(), self.games["game_number"].to_numpy()
+        peak = int(np.abs(strength).argmax())
+        flagged = numbers[strength * np.sign(strength[peak]) > 1]
+        first = numbers[min(peak, peak - self.games["shift_length"].iloc[peak] + 1)]
+        return ChangePoint(int(first), int(flagged[-1]), bool(strength[peak] > 0)) if len(flagged) else None
 
 
 @dataclass(frozen=True)
@@ -69,7 +90,7 @@ class Season:
     games: pd.DataFrame
     """team, week, game_number, opponent, quarterback and value. With a fit, also what was known after
     each game: `talent`, `low` and `high`; `league_mean`; the talent's `edge` over it and that edge's
-    `variance`; and the columns behind `TeamSeason.shifts`."""
+    `variance`; and the columns behind a team's shifts."""
 
     @property
     def teams(self) -> list[str]:
@@ -78,8 +99,10 @@ class Season:
     @property
     def most_changed_team(self) -> str:
         """A team with a story, to open on."""
-        change = self.games["shift_strength"].abs() if self.fit else self.games["value"]
-        return str(self.games["team"].iloc[int(change.argmax())])
+        if self.fit is None:
+            return self.teams[0]
+        edges = self.games.groupby("team")["edge"]
+        return str((edges.last() - edges.first()).abs().idxmax())
 
     def of(self, team: str) -> TeamSeason:
         games = self.games[self.games["team"] == team]

@@ -110,6 +110,11 @@ def counted_rows(league: League) -> Bools:
     return np.asarray(league.team_games.index.isin(league.regular_season.index))
 
 
+def require_values(count: int, label: str) -> None:
+    if not count:
+        raise MissingData(f"No finished regular-season game has a value for {label}.")
+
+
 def require_teams(teams: float, label: str) -> None:
     if teams < _FEWEST_TEAMS:
         raise MissingData(

@@ -15,12 +15,15 @@ def as_bare_table(league):
 
 
 def centred_rows(league, metric):
-    """The rows with a `value` less its season's mean, and a `weight`."""
+    """The rows with a `weight`, and a `value` measured from its round's mean as the fit measures it."""
     observed, rows = observe(league, metric), league.team_games
     weights = (observed.attempts / observed.attempts.mean()).fillna(0)
-    totals = (observed.values * weights).groupby(rows["season"]).transform("sum")
-    means = totals / weights.groupby(rows["season"]).transform("sum")
-    return rows.assign(value=observed.values - means, weight=weights)
+    rounds = [rows["season"], rows["game_number"]]
+    shares = weights / weights.groupby(rounds).transform("sum")
+    distances = observed.values - (observed.values * shares).groupby(rounds).transform("sum")
+    return rows.assign(
+        value=distances / np.sqrt(1 - shares.where(shares < 1)), weight=weights.where(shares < 1, 0)
+    )
 
 
 def parameters(fit):

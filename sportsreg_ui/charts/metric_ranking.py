@@ -1,0 +1,119 @@
+"""Metrics ranked by how much of them is real. Each takes the rows of `Ranking.table`, top row first."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+from numpy.typing import ArrayLike
+
+from sportsreg_core.estimate import Bools, Floats
+from sportsreg_core.reversion.ranking import VERDICTS
+from sportsreg_core.reversion.result import LEVEL
+from sportsreg_ui.charts import style
+from sportsreg_ui.text import chart_text
+
+Trace = dict[str, Any]
+
+_COLOURS = dict(zip(VERDICTS, (style.BLUE, style.SKY, style.RED, style.GREY), strict=True))
+_SYMBOLS = dict(zip(VERDICTS, ("circle", "square", "x", "circle-open"), strict=True))
+_MOST_GAMES = 1000  # where the axis ends, and an arrow takes over
+_LONGEST_LABEL = 40
+
+
+def real_shares(table: pd.DataFrame, window: int, textbook: bool) -> go.Figure:
+    share, low, high = table[["real_share", "real_share_low", "real_share_high"]].to_numpy().T
+    bars = [
+        {"type": "bar", "orientation": "h", "width": 0.7, "x": share[rows], "y": np.flatnonzero(rows)}
+        | {"name": verdict, "marker": {"color": _COLOURS[verdict]}}
+        for verdict, rows in _by_verdict(table).items()
+    ]
+    traces = [*bars, _intervals(low, high), _captions(high, [f" {each:.0%}" for each in share])]
+    if textbook:
+        traces.append(_dots(table["textbook_share"], "Textbook", style.TEXTBOOK, "diamond"))
+    reach = max(high.max() + 0.08, 1 if textbook else 0)
+    axis = {"tickformat": ".0%", "range": [0, reach]}
+    return _ranked(traces, table, f"Real share of {window}-game streaks", axis)
+
+
+def stabilization(table: pd.DataFrame, season_games: int) -> go.Figure:
+    games, low, high = _within_axis(table, "stabilization")
+    dots = [
+        _dots(np.where(rows, games, np.nan), verdict, _COLOURS[verdict], _SYMBOLS[verdict])
+        for verdict, rows in _by_verdict(table).items()
+    ]
+    season = style.rule(x=season_games, label=f" {season_games} games")
+    traces = [_intervals(low, high), _open_ends(high), *dots]
+    return _ranked(traces, table, "Games until half is talent", _log_axis(low), shapes=[season])
+
+
+def half_lives(table: pd.DataFrame, window: int) -> go.Figure:
+    """A metric that may hold no talent has no half-life to draw."""
+    known = table["half_life_low"].to_numpy() > 0
+    games, low, high = np.where(known, _within_axis(table, "half_life"), np.nan)
+    textbook = table[["textbook_half_life", "shuffled_half_life"]].clip(upper=_MOST_GAMES).to_numpy()
+    traces = [
+        _intervals(low, high),
+        _open_ends(high),
+        _dots(np.where(games < _MOST_GAMES, games, np.nan), "Talent", style.OURS, "circle"),
+        _dots(textbook[:, 0], f"Textbook, {window}-game means", style.TEXTBOOK, "diamond"),
+        _dots(textbook[:, 1], "Textbook, shuffled games", style.GREY, "line-ns-open"),
+        _captions(np.full(len(table), 20), ["" if each else "cannot tell" for each in known]),
+    ]
+    return _ranked(traces, table, "Half-life in games", _log_axis(np.append(low, textbook)))
+
+
+def _ranked(traces: list[Trace], table: pd.DataFrame, title: str, axis: Trace, **layout: Any) -> go.Figure:
+    labels = [
+        chart_text(label if len(label) <= _LONGEST_LABEL else label[: _LONGEST_LABEL - 1] + "…")
+        for label in table["label"]
+    ]
+    return style.figure(
+        traces, title, "", height=max(260, 150 + 23 * len(table)), barmode="overlay", hovermode="y unified",
+        yaxis_tickvals=np.arange(len(table)), yaxis_ticktext=labels, yaxis_range=[len(table) - 0.4, -1.2],
+        yaxis_showgrid=False, yaxis_zeroline=False, xaxis_showgrid=True,
+        legend_xref="container", legend_yref="container", legend_y=1, legend_yanchor="top",
+        **{f"xaxis_{name}": value for name, value in axis.items()}, **layout,
+    )  # fmt: skip
+
+
+def _by_verdict(table: pd.DataFrame) -> dict[str, Bools]:
+    verdicts = table["verdict"].to_numpy()
+    return {verdict: verdicts == verdict for verdict in VERDICTS if verdict in verdicts}
+
+
+def _dots(x: ArrayLike, name: str, colour: str, symbol: str) -> Trace:
+    marker = {"color": colour, "symbol": symbol, "size": 9}
+    return {"mode": "markers", "x": x, "y": np.arange(np.size(x)), "name": name, "marker": marker}
+
+
+def _intervals(low: Floats, high: Floats) -> Trace:
+    ends = np.column_stack([low, high, np.full(len(low), np.nan)]).ravel()
+    return {
+        "mode": "lines", "x": ends, "y": np.repeat(np.arange(len(low)), 3), "name": f"{LEVEL:.0%} interval",
+        "line": {"color": style.GREY, "width": 1.5}, "hoverinfo": "skip", "legendrank": 2000,
+    }  # fmt: skip
+
+
+def _open_ends(high: Floats) -> Trace:
+    arrows = _dots(np.where(high >= _MOST_GAMES, high, np.nan), "", style.GREY, "triangle-right")
+    return arrows | {"hoverinfo": "skip", "showlegend": False}
+
+
+def _captions(x: ArrayLike, texts: list[str]) -> Trace:
+    return {
+        "mode": "text", "x": x, "y": np.arange(len(texts)), "text": texts, "textposition": "middle right",
+        "showlegend": False, "hoverinfo": "skip", "cliponaxis": False,
+    }  # fmt: skip
+
+
+def _within_axis(table: pd.DataFrame, column: str) -> Floats:
+    return table[[column, f"{column}_low", f"{column}_high"]].clip(0.01, _MOST_GAMES).to_numpy(np.float64).T
+
+
+def _log_axis(values: Floats) -> Trace:
+    ticks = [0.01, 0.1, 1, 3, 10, 30, 100, 300]
+    return {
+        "type": "log", "range": np.log10([np.nanmin(values, initial=3) / 1.4, _MOST_GAMES * 1.25]),
+        "tickvals": ticks, "ticktext": [f"{tick:g}" for tick in ticks], "tickangle": 0, "hoverformat": ".3r",
+    }  # fmt: skip

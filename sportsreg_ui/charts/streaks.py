@@ -1,0 +1,147 @@
+"""Streaks and what follows them: the reversion path, a team's season, fades, and who is hot."""
+
+from collections.abc import Mapping
+from dataclasses import astuple
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+from numpy.typing import ArrayLike
+
+from sportsreg_core.estimate import Estimate
+from sportsreg_core.games.metrics import Metric
+from sportsreg_core.games.teams import team_colour
+from sportsreg_core.reversion.fades import Outcome
+from sportsreg_core.reversion.form import COLD, HOT, Form
+from sportsreg_core.reversion.paths import Path
+from sportsreg_core.reversion.result import BAND, LEVEL
+from sportsreg_core.reversion.team_season import TeamSeason
+from sportsreg_ui.charts import style
+from sportsreg_ui.text import chart_text, count
+
+_MOST_TEAMS = 40
+
+
+def reversion_path(path: Path, metric: Metric) -> go.Figure:
+    games, ahead = path.games, path.games.index.to_numpy()
+    from_streak = np.append(0, ahead)
+    traces = [
+        style.band(ahead, games["low"], games["high"], f"True level, {BAND:.0%} band", style.OURS),
+        style.line(from_streak, np.append(path.streak, games["talent"]), "Expected", style.OURS),
+        style.line(
+            from_streak, np.append(path.streak, games["textbook"]), "Textbook", style.TEXTBOOK, "dash"
+        ),
+        _level(from_streak, path.league_mean, "League mean"),
+        _dots([0], [path.streak], "The streak", style.OURS, "star", 15, showlegend=False),
+    ]
+    if games["followed"].notna().any():
+        interval = style.whiskers(games["followed"], games["followed_low"], games["followed_high"])
+        name = f"After similar streaks, {LEVEL:.0%} interval"
+        traces.append(_dots(ahead, games["followed"], name, style.OBSERVED, error_y=interval))
+    if "actual" in games and games["actual"].notna().any():
+        traces.append(_dots(ahead, games["actual"], "What the team did", style.GREEN, "x"))
+    return style.figure(
+        traces, "Games after the streak", _axis_title(metric), height=460, hovermode="x unified",
+        xaxis_tickvals=from_streak, xaxis_tickangle=0, xaxis_zeroline=False, yaxis_hoverformat=".3r",
+    )  # fmt: skip
+
+
+def team_season(season: TeamSeason, metric: Metric, window: int, sport: str | None) -> go.Figure:
+    games = season.table(window)
+    number = games["game_number"].to_numpy()
+    against = [f"against {chart_text(team)}" if pd.notna(team) else "" for team in games["opponent"]]
+    colour = team_colour(sport, season.team) or style.OBSERVED
+    traces = [
+        _dots(number, games["value"], season.team, colour, text=against, hovertemplate="%{y:.3r} %{text}"),
+        style.line(number, games["rolling"], f"Last {count(window, 'game')}", style.TEXTBOOK, "dash"),
+    ]
+    if season.fit:
+        traces = [
+            style.band(number, games["low"], games["high"], f"{BAND:.0%} band", style.OURS),
+            style.line(number, games["talent"], "Talent, as known then", style.OURS),
+            style.line(number, games["league_mean"], "League mean", style.GREY, "dot"),
+            *traces,
+        ]
+    marks = [(game, name, style.PURPLE) for game, name in season.new_quarterbacks.items()]
+    if change := season.change_point:
+        marks.append((change.first_game, f"Shift {'up' if change.rise else 'down'}", style.RED))
+    # Staggered, so that the labels of changes in neighbouring games do not collide.
+    shapes = [
+        style.rule(x=game - 0.5, label=f" {label}", colour=shade) | {"y1": 1 - 0.05 * (place % 4)}
+        for place, (game, label, shade) in enumerate(sorted(marks))
+    ]
+    return style.figure(
+        traces, "Game of the season", _axis_title(metric), height=460, shapes=shapes,
+        hovermode="x unified", yaxis_hoverformat=".3r", xaxis_range=[number[0] - 0.7, number[-1] + 0.7],
+        xaxis_dtick=1 + number[-1] // 12,
+    )  # fmt: skip
+
+
+def fade_sweep(outcomes: Mapping[float, Outcome], threshold: float, break_even: float | None) -> go.Figure:
+    def with_band(rates: Mapping[float, Estimate], name: str, colour: str) -> list[go.Scatter]:
+        value, low, high, _ = zip(*map(astuple, rates.values()), strict=True)
+        return [
+            style.band(list(rates), low, high, name, colour, showlegend=False),
+            style.line(list(rates), value, name, colour).update(mode="lines+markers"),
+        ]
+
+    shuffled = [outcome.shuffled_hit_rate for outcome in outcomes.values()]
+    traces = with_band(
+        {z: each.hit_rate for z, each in outcomes.items()}, "Next game reverted", style.TEXTBOOK
+    )
+    traces.append(style.line(list(outcomes), shuffled, "The same on shuffled games", style.GREY, "dash"))
+    if covers := {z: each.record.cover_rate for z, each in outcomes.items() if each.record}:
+        traces += with_band(covers, "Fade covered the spread", style.OURS)
+    shapes = [style.rule(x=threshold, label=" Your threshold")]
+    if break_even:
+        traces.append(_level(list(outcomes), break_even, "Break-even"))
+    return style.figure(
+        traces, "Threshold (SDs from the league mean)", "Share of signals, with 95% band",
+        shapes=shapes, hovermode="x unified", yaxis_tickformat=".0%", yaxis_hoverformat=".1%",
+    )  # fmt: skip
+
+
+def hot_and_cold(form: Form) -> go.Figure:
+    """Each team's recent games beside its talent; in a very large league, only both ends."""
+    teams, half = form.teams, _MOST_TEAMS // 2
+    teams = pd.concat([teams.head(half), teams.tail(half)]) if len(teams) > _MOST_TEAMS else teams
+    places, status = np.arange(len(teams)), teams["status"].to_numpy()
+    interval = style.whiskers(teams["talent"], teams["low"], teams["high"], style.OURS)
+    traces = [
+        _dots(teams["talent"], places, f"Talent, {BAND:.0%} interval", style.OURS, size=7, error_x=interval)
+    ]
+    kinds = {
+        f"Last {count(form.window, 'game')}": (status == "", style.GREY, "diamond-open"),
+        HOT: (status == HOT, style.RED, "triangle-up"),
+        COLD: (status == COLD, style.SKY, "triangle-down"),
+        "May last": (~np.isin(status, ["", HOT, COLD]), style.PURPLE, "square"),
+    }
+    traces += [
+        _dots(teams["recent"][rows], places[rows], name, colour, symbol, 10)
+        for name, (rows, colour, symbol) in kinds.items()
+        if rows.any()
+    ]
+    return style.figure(
+        traces, _axis_title(form.fit.metric), "", height=max(300, 150 + 17 * len(teams)),
+        hovermode="y unified", yaxis_tickvals=places, yaxis_ticktext=list(map(chart_text, teams.index)),
+        yaxis_range=[len(teams) - 0.4, -0.8], yaxis_zeroline=False, xaxis_hoverformat=".3r",
+    )  # fmt: skip
+
+
+def _dots(
+    x: ArrayLike, y: ArrayLike, name: str, colour: str, symbol: str = "circle", size: int = 9, **trace: Any
+) -> go.Scatter:
+    # The outline keeps a dark team colour visible on a dark page.
+    marker = {"color": colour, "symbol": symbol, "size": size, "line": {"color": style.GREY, "width": 1}}
+    return go.Scatter(x=x, y=y, name=chart_text(name), mode="markers", marker=marker, **trace)
+
+
+def _level(x: ArrayLike, y: float, name: str) -> go.Scatter:
+    """A flat line named in the legend, where its label cannot collide with the data."""
+    return style.line(x, np.full(np.size(x), y), name, style.GREY, "dot")
+
+
+def _axis_title(metric: Metric) -> str:
+    said = not metric.unit or metric.unit.split()[-1] in metric.label.lower()
+    return metric.label if said else f"{metric.label} ({metric.unit})"

@@ -1,0 +1,1 @@
+"""The views of the Half-life explorer, a file each."""

@@ -1,0 +1,151 @@
+"""The controls and wording that the explorer's views share."""
+
+from math import floor, isfinite, log10
+
+from sportsreg_core.errors import MissingData
+from sportsreg_core.estimate import Estimate
+from sportsreg_core.games.league import League
+from sportsreg_core.games.metrics import Metric, available_metrics, numeric_columns, rate_name
+from sportsreg_core.reversion.fit import games_in_season
+from sportsreg_core.reversion.team_season import Season, follow_season
+from sportsreg_ui import cache, controls, frame, text
+from sportsreg_ui.cache import cached
+
+STABILISE_HELP = "The number of games at which a team's average is half talent and half luck."
+_RATE = "One column divided by another"
+_USUAL_SEASONS = 12
+_LONGEST_WINDOW = 20
+
+
+def pick_window(league: League) -> int:
+    longest = min(_LONGEST_WINDOW, max(4, _season_games(league) * 2 // 3))
+    return controls.slider(
+        "Games in the streak", "streak_games", 1, longest, 4, help="How many recent games are averaged."
+    )
+
+
+def pick_seasons(league: League) -> League:
+    labels = _season_labels(league)
+    first, last = controls.span(
+        "Seasons", "talent_seasons", labels[0], labels[-1], (labels[-_USUAL_SEASONS:][0], labels[-1]),
+        help="More seasons give narrower intervals; fewer keep to today's game. Playoffs are left out.",
+    )  # fmt: skip
+    return cache.seasons(league, first, last)
+
+
+def pick_season(league: League) -> int:
+    return controls.choice(
+        "Season", "talent_season", _season_labels(league)[::-1], help="The season to look at."
+    )
+
+
+def pick_metric(league: League, key: str = "metric", default: str | None = None) -> str:
+    labels = _metric_labels(league)
+    name = controls.choice(
+        "Metric", key, list(labels), default=default, name=labels.__getitem__,
+        help="A named metric, any column of the data, or a rate of your own.",
+    )  # fmt: skip
+    return _pick_rate(league) if name == _RATE else name
+
+
+def pick_metrics(
+    league: League, label: str, key: str, *, help: str, start_with_one: bool = False
+) -> tuple[str, ...]:
+    labels = _metric_labels(league)
+    default = list(labels)[:1] if start_with_one else []
+    names = controls.several(label, key, list(labels), default, help=help, name=labels.__getitem__)
+    return tuple(_pick_rate(league) if name == _RATE else name for name in names)
+
+
+def pick_team_season(league: League, metric: str) -> tuple[Season, str]:
+    season = _followed(league, metric, pick_season(league))
+    team = controls.choice(
+        "Team", "talent_team", season.teams, default=season.most_changed_team,
+        help="To begin with, the team whose level moved most in this season.",
+    )  # fmt: skip
+    return season, team
+
+
+def season_name(season: int) -> str:
+    """Data with no years has seasons 1, 2 and so on."""
+    return str(season) if season >= 1000 else f"season {season}"
+
+
+def in_sentence(label: str) -> str:
+    """A label without its capital, unless that belongs to an abbreviation such as EPA."""
+    return label[0].lower() + label[1:] if label[1:2].islower() else label
+
+
+def figure(value: float, metric: Metric, scale: float) -> str:
+    """A metric's value, with the decimals that suit games that swing by about `scale`."""
+    decimals = max(0, 1 - floor(log10(scale / 2))) if scale > 0 else 1
+    return text.number(value, f",.{decimals}f") + ("%" if metric.unit == "%" else "")
+
+
+def games(amount: float) -> str:
+    return text.number(amount, ".1f" if amount < 10 else ",.0f")
+
+
+def about(estimate: Estimate) -> str:
+    """Such as "about 8.1 games", or "at least 28 games" where the interval has no upper end."""
+    if isfinite(estimate.high):
+        return f"about {games(estimate.value)} games"
+    return f"at least {games(estimate.low)} games"
+
+
+def games_stat(label: str, estimate: Estimate, help: str) -> frame.Stat:
+    if estimate.low == 0:
+        return frame.Stat(label, "Cannot tell", "there may be no talent to fade", help)
+    if isfinite(estimate.high):
+        return frame.Stat(label, f"{games(estimate.value)} games", text.interval(estimate, games), help)
+    return frame.Stat(label, f"{games(estimate.low)}+ games", f"{estimate.level:.0%}: no upper end", help)
+
+
+def a(window: int) -> str:
+    """Such as "a 4-game" or "an 8-game"."""
+    return f"{'an' if window in (8, 11, 18) else 'a'} {window}-game"
+
+
+def _pick_rate(league: League) -> str:
+    columns = numeric_columns(league)
+    made = controls.choice("Made", "rate_made", columns, help="The top of the rate, such as completions.")
+    attempts = controls.choice(
+        "Attempts", "rate_attempts", columns, default=columns[1],
+        help="The bottom of the rate. A game with more attempts counts for more.",
+    )  # fmt: skip
+    return rate_name(made, attempts)
+
+
+@cached("Listing the metrics")
+def _metric_labels(league: League) -> dict[str, str]:
+    """By name. The URL holds the label, so no two may be the same."""
+    names: dict[str, str] = {}
+    for metric in available_metrics(league):
+        names[f"{metric.label} (column)" if metric.label in names else metric.label] = metric.name
+    if not names:
+        raise MissingData(
+            "This page needs a figure for each team and game, such as scores or box-score stats."
+        )
+    if len(numeric_columns(league)) > 1:
+        names[_RATE] = _RATE
+    return {name: label for label, name in names.items()}
+
+
+@cached("Listing the seasons")
+def _season_labels(league: League) -> list[int]:
+    seasons = sorted(league.regular_season["season"].unique().tolist())
+    if not seasons:
+        raise MissingData(
+            "This page needs game-by-game results from a regular season, and this data has none."
+        )
+    return seasons
+
+
+@cached("Counting the games")
+def _season_games(league: League) -> int:
+    return games_in_season(league)
+
+
+@cached("Following every team through the season")
+def _followed(league: League, metric: str, season: int) -> Season:
+    return follow_season(league, metric, season)

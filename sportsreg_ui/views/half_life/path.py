@@ -1,0 +1,119 @@
+"""What comes after a streak?"""
+
+from typing import NamedTuple
+
+from sportsreg_core.games.league import League
+from sportsreg_core.reversion.fit import fit_reversion
+from sportsreg_core.reversion.paths import Path, path_after_streak, path_of_team, streak_range
+from sportsreg_core.reversion.result import ReversionFit
+from sportsreg_core.reversion.series import GameSeries, game_series
+from sportsreg_core.reversion.textbook import fit_textbook
+from sportsreg_ui import cache, controls, frame, text
+from sportsreg_ui.cache import cached
+from sportsreg_ui.charts import streaks
+from sportsreg_ui.views.half_life import common
+
+_ANY, _REAL = "Any streak", "A real team"
+_COLUMNS = {
+    "talent": "Expected", "low": "True level, low", "high": "True level, high", "textbook": "Textbook",
+    "followed": "After similar streaks", "followed_low": "Similar, low", "followed_high": "Similar, high",
+    "actual": "What the team did",
+}  # fmt: skip
+
+
+class _Story(NamedTuple):
+    sentence: str
+    path: Path
+    fit: ReversionFit
+    series: GameSeries
+    league: League
+    fitted_on: str = ""
+
+
+def show(league: League) -> None:
+    top, main, side = frame.layout()
+    with side:
+        metric = common.pick_metric(league)
+        window = common.pick_window(league)
+        start = controls.switch(
+            "Start from", "path_from", [_ANY, _REAL],
+            help="For a real team the model also knows its earlier games and its opponents.",
+        )  # fmt: skip
+        story = (_any_streak if start == _ANY else _real_team)(league, metric, window)
+    path, fit = story.path, story.fit
+    with top:
+        frame.answer(story.sentence, *_stats(path, fit, story.series))
+    with main:
+        frame.chart(streaks.reversion_path(path, fit.metric), story.league, alt=story.sentence)
+        frame.note(
+            f"The band is for the team's true level: single games swing about {_figure(fit.noise_sd, fit)} "
+            f"around it. Found: {text.count(path.similar_streaks, 'similar streak')}. {story.fitted_on}"
+        )
+    frame.table(path.games.rename(columns=_COLUMNS).reset_index(names="Games ahead"), "reversion_path")
+
+
+def _any_streak(league: League, metric: str, window: int) -> _Story:
+    seasons = common.pick_seasons(league)
+    fit, series = _fitted(seasons, metric)
+    low, high, good, step = streak_range(series, window)
+    streak = controls.slider(
+        "Average in the streak", "streak", low, high, good, step=step, format="%g",
+        help="What the team averaged over those games.",
+    )  # fmt: skip
+    path = path_after_streak(fit, series, window, streak)
+    sentence = (
+        f"Of {common.a(window)} streak in {common.in_sentence(fit.metric.label)}, about "
+        f"{path.real_share.value:.0%} is real: after averaging {_figure(streak, fit)}, expect "
+        f"{_figure(path.next_game, fit)} in a league that averages {_figure(path.league_mean, fit)}."
+    )
+    return _Story(sentence, path, fit, series, seasons)
+
+
+def _real_team(league: League, metric: str, window: int) -> _Story:
+    season, name = common.pick_team_season(league, metric)
+    team = season.of(name)
+    first, last = team.weeks_with_streak(window)
+    week = controls.slider(
+        "After week", "path_week", first, last, last // 2, help="Later games are not used."
+    )
+    path, fit = path_of_team(team, season.history, window, week), team.fitted()
+    sentence = (
+        f"After week {week} of {common.season_name(season.season)}, {name} had averaged "
+        f"{_figure(path.streak, fit)} in {common.in_sentence(fit.metric.label)} over "
+        f"{text.count(window, 'game')}. Expect {_figure(path.next_game, fit)} against an average opponent."
+    )
+    shown = cache.seasons(league, season.season, season.season)
+    return _Story(sentence, path, fit, season.history, shown, season.fitted_on)
+
+
+def _stats(path: Path, fit: ReversionFit, series: GameSeries) -> list[frame.Stat]:
+    textbook, shuffled = (
+        fit_textbook(series, path.window, shuffled=each).half_life for each in (False, True)
+    )
+    return [
+        frame.Stat(
+            "Share that is real",
+            f"{path.real_share.value:.0%}",
+            text.interval(path.real_share, ".0%"),
+            "What is left of a streak's distance from the league mean in the very next game.",
+        ),
+        common.games_stat("Stabilises in", fit.stabilization_interval(), common.STABILISE_HELP),
+        common.games_stat(
+            "Talent half-life", fit.half_life_interval(), "How long half of a real edge lasts."
+        ),
+        frame.Stat(
+            "Textbook half-life",
+            f"{common.games(textbook)} games",
+            f"{common.games(shuffled)} on shuffled games",
+            "From a regression on rolling means, which mostly measures its own window.",
+        ),
+    ]
+
+
+def _figure(value: float, fit: ReversionFit) -> str:
+    return common.figure(value, fit.metric, fit.noise_sd)
+
+
+@cached("Fitting the metric")
+def _fitted(league: League, metric: str) -> tuple[ReversionFit, GameSeries]:
+    return fit_reversion(league, metric), game_series(league, metric)

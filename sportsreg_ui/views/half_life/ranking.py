@@ -1,0 +1,161 @@
+"""Which stats are talent, and which are luck?"""
+
+from math import isfinite
+
+import pandas as pd
+
+from sportsreg_core.estimate import Estimate
+from sportsreg_core.games.league import League
+from sportsreg_core.reversion.ranking import LUCK, UNKNOWN, Ranking, rank_metrics
+from sportsreg_core.reversion.result import LEVEL
+from sportsreg_ui import controls, frame
+from sportsreg_ui.cache import cached
+from sportsreg_ui.charts import metric_ranking
+from sportsreg_ui.views.half_life import common
+
+_SHARE, _STABILISE, _HALF_LIFE = "Share that is real", "Games to stabilise", "Half-life"
+_BOTH, _OFFENCE, _DEFENCE = "Both", "Offence", "Defence"
+_MOST_REASONS = 3
+_ENDS = {"": "", "_low": ", low", "_high": ", high"}
+
+
+def _with_ends(column: str, title: str) -> dict[str, str]:
+    return {column + end: title + words for end, words in _ENDS.items()}
+
+
+_SHARES = _with_ends("real_share", "Real share")
+_COLUMNS = {
+    "label": "Metric",
+    "verdict": "Over a season",
+    **_SHARES,
+    **_with_ends("stabilization", _STABILISE),
+    **_with_ends("half_life", "Talent half-life"),
+    **_with_ends("talent_sd", "Talent SD"),
+    "textbook_half_life": "Textbook half-life",
+    "shuffled_half_life": "Textbook on shuffled games",
+    "team_games": "Team-games",
+}
+
+
+def show(league: League) -> None:
+    top, main, side = frame.layout()
+    with side:
+        measure = controls.choice(
+            "Rank by", "rank_by", [_SHARE, _STABILISE, _HALF_LIFE],
+            help="How much of a streak is left in the next game; how many games make an average half talent; "
+            "or how many games it takes for half of a real edge to fade.",
+        )  # fmt: skip
+        window = common.pick_window(league)
+        seasons = common.pick_seasons(league)
+        names = common.pick_metrics(
+            league, "Only these metrics", "ranked",
+            help="Leave empty for the usual ones. Any column of the data, or a rate of two, can be ranked.",
+        )  # fmt: skip
+    ranking = _ranking(seasons, names)
+    with side:
+        table = _pick_side(_table(seasons, names, window))
+        textbook = measure == _SHARE and controls.toggle(
+            "Textbook beside it", "ranked_textbook", True,
+            help="What a regression on rolling means claims: much the same of every metric, and of luck.",
+        )  # fmt: skip
+        frame.note("To share: the camera on the chart saves a picture, and the address reopens this view.")
+
+    by_speed = table.sort_values(["stabilization", "stabilization_low"])
+    notes = [f"Colours judge a team's average over a whole {ranking.season_games}-game season."]
+    if measure == _SHARE:
+        sentence, chart = _on_shares(table, window), metric_ranking.real_shares(table, window, textbook)
+    elif measure == _STABILISE:
+        table = by_speed
+        sentence, chart = _on_stabilising(table), metric_ranking.stabilization(table, ranking.season_games)
+    else:
+        table = table.sort_values("half_life_low", ascending=False)
+        sentence, chart = _on_half_lives(table), metric_ranking.half_lives(table, window)
+        notes = [
+            "Ranked by the least that each half-life can be. An arrow is an interval with no end in sight."
+        ]
+    with top:
+        frame.answer(sentence, *_stats(by_speed, ranking.season_games))
+    with main:
+        frame.chart(chart, seasons, alt=sentence)
+        frame.note(" ".join([*notes, *ranking.left_out[:_MOST_REASONS]]))
+    shown = table[list(_COLUMNS)].rename(columns=_COLUMNS).replace(float("inf"), float("nan"))
+    frame.table(shown, "talent_or_luck", dict.fromkeys(_SHARES.values(), "percent"))
+    frame.note(
+        f"Shares and textbook figures are for {window}-game streaks. Low and high bound {LEVEL:.0%} "
+        "intervals. An empty number of games is one that this data sets no limit to."
+    )
+
+
+def _pick_side(table: pd.DataFrame) -> pd.DataFrame:
+    if table["defence"].nunique() == 1:
+        return table
+    side = controls.switch(
+        "Side", "ranked_side", [_BOTH, _OFFENCE, _DEFENCE], help="Margins count as offence."
+    )
+    return table if side == _BOTH else table[table["defence"] == (side == _DEFENCE)]
+
+
+def _on_shares(table: pd.DataFrame, window: int) -> str:
+    first, last = (
+        f"about {share:.0%}" if share >= 0.005 else "next to none"
+        for share in table["real_share"].iloc[[0, -1]]
+    )
+    sentence = f"Of {common.a(window)} streak in {_label(table, 0)}, {first} is real"
+    if len(table) > 1:
+        sentence += f"; in {_label(table, -1)}, {last}"
+    unsure = (table["verdict"] == UNKNOWN).mean() > 0.5
+    return sentence + (". These are too few games to be sure." if unsure else ".")
+
+
+def _on_stabilising(table: pd.DataFrame) -> str:
+    first, last = (common.about(_estimate(table, "stabilization", place)) for place in (0, -1))
+    slowest = f"; in {_label(table, -1)}, {last}" if len(table) > 1 else ""
+    return f"To be half talent, an average in {_label(table, 0)} needs {first}{slowest}."
+
+
+def _on_half_lives(table: pd.DataFrame) -> str:
+    half_life = _estimate(table, "half_life", 0)
+    if half_life.low == 0:
+        return "These games cannot tell how long talent lasts, since they may show no talent at all."
+    sentence = f"A real edge in {_label(table, 0)} takes {common.about(half_life)} to fade by half."
+    textbook, shuffled = table[["textbook_half_life", "shuffled_half_life"]].iloc[0]
+    if isfinite(textbook + shuffled):
+        sentence += f" The textbook says {common.games(textbook)}, and {common.games(shuffled)} of pure luck."
+    return sentence
+
+
+def _stats(by_speed: pd.DataFrame, season_games: int) -> list[frame.Stat]:
+    lucky = frame.Stat(
+        "Mostly luck",
+        f"{(by_speed['verdict'] == LUCK).sum()} of {len(by_speed)}",
+        f"even over {season_games} games",
+        "Metrics whose whole interval says that a season's average is more luck than talent.",
+    )
+    ends = [
+        common.games_stat(
+            f"{by_speed['label'].iloc[place]} stabilises in",
+            _estimate(by_speed, "stabilization", place),
+            common.STABILISE_HELP,
+        )
+        for place in sorted({0, len(by_speed) - 1})
+    ]
+    return [lucky, *ends]
+
+
+def _label(table: pd.DataFrame, place: int) -> str:
+    return common.in_sentence(table["label"].iloc[place])
+
+
+def _estimate(table: pd.DataFrame, column: str, place: int) -> Estimate:
+    value, low, high = (table[column + end].iloc[place] for end in _ENDS)
+    return Estimate(value, low, high, LEVEL)
+
+
+@cached("Telling talent from luck in every metric")
+def _ranking(league: League, names: tuple[str, ...]) -> Ranking:
+    return rank_metrics(league, names)
+
+
+@cached("Measuring the streaks", keep=48)
+def _table(league: League, names: tuple[str, ...], window: int) -> pd.DataFrame:
+    return _ranking(league, names).table(window)

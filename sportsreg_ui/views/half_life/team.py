@@ -1,0 +1,64 @@
+"""How did one team's season go, and did its talent shift?"""
+
+from sportsreg_core.games.league import League
+from sportsreg_core.games.metrics import Metric
+from sportsreg_core.reversion.result import BAND
+from sportsreg_core.reversion.team_season import ChangePoint, TeamSeason
+from sportsreg_ui import cache, frame, text
+from sportsreg_ui.charts import streaks
+from sportsreg_ui.views.half_life import common
+
+_COLUMNS = {
+    "game_number": "Game", "week": "Week", "opponent": "Opponent", "quarterback": "Quarterback",
+    "value": "Value", "rolling": "Rolling mean", "talent": "Talent", "low": "Talent, low",
+    "high": "Talent, high",
+}  # fmt: skip
+
+
+def show(league: League) -> None:
+    top, main, side = frame.layout()
+    with side:
+        season, name = common.pick_team_season(league, common.pick_metric(league))
+        window = common.pick_window(league)
+    team = season.of(name)
+    sentence, stats = _answer(team, season.metric)
+    with top:
+        frame.answer(sentence, *stats)
+    with main:
+        chart = streaks.team_season(team, season.metric, window, league.sport)
+        frame.chart(chart, cache.seasons(league, season.season, season.season), alt=sentence)
+        frame.note(season.fitted_on)
+    table = team.table(window).filter(list(_COLUMNS)).dropna(axis="columns", how="all")
+    frame.table(table.rename(columns=_COLUMNS), "team_season")
+
+
+def _answer(team: TeamSeason, metric: Metric) -> tuple[str, list[frame.Stat]]:
+    def figure(value: float) -> str:
+        return common.figure(value, metric, team.fit.noise_sd if team.fit else abs(team.average) / 5)
+
+    label, season = common.in_sentence(metric.label), common.season_name(team.season)
+    sentence = f"{team.team} averaged {figure(team.average)} in {label} in {season}"
+    stats = [frame.Stat("Average", figure(team.average), text.count(len(team.games), "game"))]
+    if team.fit is None:
+        return f"{sentence}.", stats
+    last = team.games.iloc[-1]
+    stats += [
+        frame.Stat(
+            "Talent after its latest game",
+            figure(last["talent"]),
+            f"{BAND:.0%}: {figure(last['low'])} to {figure(last['high'])}",
+            "The team's true level against an average opponent, from this and earlier seasons' games.",
+        ),
+        frame.Stat("League mean", figure(last["league_mean"])),
+    ]
+    shift = _on_shift(team.change_point, last["game_number"])
+    return f"{sentence}; its talent after those games was about {figure(last['talent'])}. {shift}", stats
+
+
+def _on_shift(change: ChangePoint | None, latest_game: int) -> str:
+    if change is None:
+        return "The games show no clear shift."
+    shift = f"shift {'up' if change.rise else 'down'} from game {change.first_game}"
+    if change.last_game == latest_game:
+        return f"A {shift} may be the new normal."
+    return f"A {shift} was flagged up to game {change.last_game}, but not since."

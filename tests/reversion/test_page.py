@@ -1,0 +1,64 @@
+"""The Half-life explorer says what the core found."""
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import sportsreg_core as sr
+from sportsreg_core.games.assemble import assemble_team_rows
+from sportsreg_core.reversion import fit as fitting
+from tests.pages import charts, open_page, words
+from tests.reversion.known_truth import Truth, draw_league
+
+
+def test_the_ranking_opens_on_the_most_and_least_real_metrics():
+    share = sr.fit_reversion(sr.load_sample(), "yards_per_game").real_share(4).value
+    app = open_page("half_life")
+    assert f"Of a 4-game streak in yards per game, about {share:.0%} is real; in fumble recovery" in words(
+        app
+    )
+    assert charts(app)[0]["layout"]["yaxis"]["ticktext"][0] == "Yards per game"
+
+
+@pytest.mark.parametrize("view", ["Ranking", "Reversion path", "Team season", "Fades", "Hot and cold"])
+def test_the_streak_slider_redraws_without_refitting(view, monkeypatch):
+    app = open_page("half_life", half_life_view=view)
+    before = charts(app)
+    monkeypatch.setattr(fitting, "maximise", None)
+    app.slider(key="streak_games").set_value(7).run()
+    assert not app.exception
+    assert charts(app) != before
+
+
+def test_a_link_reopens_a_chosen_chart():
+    link = {"rank_by": "Games to stabilise", "ranked": ["Sack rate", "Interception rate"]}
+    app = open_page("half_life", **link, talent_seasons=["2012", "2019"])
+    games = sr.fit_reversion(sr.load_sample().seasons(2012, 2019), "sack_pct").stabilization_games
+    assert f"an average in sack rate needs about {games:.1f} games" in words(app)
+    assert charts(app)[0]["layout"]["yaxis"]["ticktext"] == ["Sack rate", "Interception rate"]
+
+
+def test_any_two_columns_of_a_bare_table_make_a_rate():
+    league, _ = draw_league(Truth(), 0)
+    link = {"metric": "One column divided by another", "rate_made": "made", "rate_attempts": "tries"}
+    share = sr.fit_reversion(league, "made / tries").real_share(4).value
+    app = open_page("half_life", league, half_life_view="Reversion path", **link)
+    assert f"streak in made per tries, about {share:.0%} is real" in words(app)
+
+
+def test_fades_are_graded_only_where_there_are_lines(simulated):
+    assert "cannot be graded as bets" in words(open_page("half_life", half_life_view="Fades"))
+    assert "Against the spread" in words(open_page("half_life", simulated, half_life_view="Fades"))
+
+
+def test_a_teams_own_log_opens_on_its_season(shared):
+    app = open_page("half_life", shared.uploaded("pfr_team_games_falcons_2019.csv"))
+    assert "ATL averaged 380 in yards per game in 2019" in words(app)
+
+
+def test_a_column_that_cannot_be_ranked_is_named_and_its_text_stays_text():
+    rows = pd.DataFrame({"season": 1, "team": list("ABCDEF") * 10, "game_number": np.repeat(range(10), 6)})
+    columns = {"<b>speed</b>": np.random.default_rng(0).normal(size=60), "capacity": 5.0}
+    app = open_page("half_life", assemble_team_rows("Bare", rows.assign(**columns)))
+    assert "capacity never changes" in words(app)
+    assert charts(app)[0]["layout"]["yaxis"]["ticktext"] == ["&lt;b&gt;speed&lt;/b&gt;"]

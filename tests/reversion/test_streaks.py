@@ -1,0 +1,97 @@
+"""The textbook method, reversion paths and talent shifts."""
+
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+import sportsreg_core as sr
+from sportsreg_core.reversion.form import hot_and_cold
+from sportsreg_core.reversion.paths import path_after_streak, path_of_team
+from sportsreg_core.reversion.series import game_series, rolling_mean
+from sportsreg_core.reversion.shifts import NEW_QUARTERBACK, SHIFT
+from sportsreg_core.reversion.team_season import follow_season
+from sportsreg_core.reversion.textbook import fit_textbook
+from tests.reversion.known_truth import RATE, Truth, draw_league, flagged_seasons
+
+
+@pytest.mark.parametrize(
+    ("metric", "half_life"),
+    [("yards_per_attempt", 2.77), ("completion_pct", 2.73), ("interception_pct", 2.30), ("sack_pct", 3.21)],
+)
+def test_the_textbook_half_lives_of_2019_to_2023(nfl, metric, half_life):
+    series = game_series(nfl.seasons(2019, 2023), metric)
+    assert fit_textbook(series, 4).half_life == pytest.approx(half_life, abs=0.005)
+
+
+@pytest.mark.parametrize(("window", "half_life"), [(4, 2.35), (6, 3.1)])
+def test_the_textbook_measures_its_window_on_noise_and_on_shuffled_games(window, half_life):
+    # Neighbours share (w - 1) / w of their games, but for one pair in each season's 18 - w.
+    assert np.log(2) / (1 - (window - 1) / window * (17 - window) / (18 - window)) == pytest.approx(
+        half_life, rel=0.07
+    )
+    noise, talent = (game_series(draw_league(Truth(talent_sd=sd), 0, seasons=20)[0], RATE) for sd in (0, 3))
+    assert fit_textbook(noise, window).half_life == pytest.approx(half_life, rel=0.1)
+    assert fit_textbook(talent, window, shuffled=True).half_life == pytest.approx(half_life, rel=0.1)
+
+
+def test_rolling_means_agree_with_pandas(simulated):
+    series = game_series(simulated, "fumble_recovery_pct")
+    rows = simulated.team_games.assign(value=simulated.metric("fumble_recovery_pct")).dropna(subset="value")
+    expected = rows.groupby(["season", "team"])["value"].rolling(5).mean()
+    np.testing.assert_allclose(rolling_mean(series.values, series.places, 5), expected, atol=1e-8)
+
+
+def test_the_expected_path_is_what_followed_and_the_textbooks_is_not():
+    league, _ = draw_league(Truth(half_life=6), 0, seasons=20, teams=200)
+    path = path_after_streak(sr.fit_reversion(league, RATE), game_series(league, RATE), 4, streak=52.5)
+    games = path.games
+    assert path.next_game - path.league_mean == pytest.approx(
+        path.real_share.value * (52.5 - path.league_mean)
+    )
+    np.testing.assert_allclose(games["talent"][:6], games["followed"][:6], atol=0.12)
+    assert games["textbook"][1] > games["followed_high"][1] + 1
+    assert (games["high"] - games["low"]).is_monotonic_increasing
+
+
+def test_a_real_teams_path_starts_from_its_streak_and_shows_what_it_did(simulated):
+    season = follow_season(simulated, "yards_per_attempt", 2024)
+    team = season.of("Team 07")
+    path, values = path_of_team(team, season.history, 3, week=9), team.games["value"].to_numpy()
+    assert path.streak == pytest.approx(values[6:9].mean())
+    np.testing.assert_array_equal(path.games["actual"].dropna(), values[9:])
+    assert path.next_game == pytest.approx(team.games["talent"].iloc[8], abs=0.1)
+    with pytest.raises(sr.MissingData, match="too few games"):
+        path_of_team(team, season.history, 3, week=2)
+
+
+@pytest.mark.parametrize("metric", ["yards_per_attempt", "interception_pct", "scoring_margin"])
+def test_few_seasons_without_a_shift_are_flagged(metric):
+    flagged = [flagged_seasons(sr.simulate_league(seed), metric) for seed in range(5)]
+    assert 0.01 < np.mean(flagged) <= 0.05
+
+
+def test_a_real_shift_is_found_dated_and_not_offered_as_a_fade():
+    leagues = [draw_league(Truth(), seed, jump=9)[0] for seed in range(9)]
+    changes = [follow_season(league, RATE, 2004).of("T000").change_point for league in leagues]
+    assert all(change.rise for change in changes)
+    assert np.median([abs(change.first_game - 10) for change in changes]) <= 1
+    assert {hot_and_cold(league, metric=RATE).teams["status"]["T000"] for league in leagues} == {SHIFT}
+
+
+def test_a_new_quarterback_excuses_a_passing_streak_but_not_a_rushing_one(simulated):
+    rows = simulated.team_games
+    team = hot_and_cold(simulated, metric="completion_pct").teams.index[0]
+    new = (rows["team"] == team) & (rows["season"] == 2025) & (rows["week"] >= 11)
+    league = replace(simulated, team_games=rows.assign(quarterback=np.where(new, "Backup", "Starter")))
+    assert follow_season(league, "completion_pct", 2025).of(team).new_quarterbacks == {11: "Backup"}
+    assert hot_and_cold(league, metric="completion_pct").teams["status"][team] == NEW_QUARTERBACK
+    assert follow_season(league, "yards_per_carry", 2025).of(team).new_quarterbacks == {}
+
+
+def test_one_nfl_teams_log_borrows_the_samples_model_and_says_so(shared):
+    season = follow_season(shared.uploaded("pfr_team_games_falcons_2019.csv"), "yards_per_game", 2019)
+    assert season.teams == ["ATL"]
+    assert "NFL sample" in season.fitted_on
+    team = season.of("ATL")
+    assert season.fit.mean < team.games["talent"].iloc[-1] < team.average
