@@ -161,6 +161,9 @@ class Distribution:
     def chance(self, outcome: int) -> float:
         return float(self.chances[self.outcomes == outcome].sum())
 
+    def chance_above(self, outcome: float) -> float:
+        return float(self.chances[self.outcomes > outcome].sum())
+
     def flipped(self) -> Distribution:
         """The same game from the other side."""
         return Distribution(-self.outcomes[::-1], self.chances[::-1])

@@ -120,6 +120,10 @@ class MarginModel:
             return self.covering(-0.5, chance, playoff)
         return self.distribution(win_probability=chance, playoff=playoff)
 
+    def chance_to_win(self, game: Distribution) -> float:
+        """The inverse of `winning`."""
+        return game.chance_above(0) if self.draws_are_common else game.win_probability
+
     def covering(self, line: float, share: float, playoff: bool = False) -> Distribution:
         """One game in which the home side, at this line (-3), wins this share of the decided bets."""
         return self._within_reach(self.curve.with_cover_share(-line, share, self.no_tie(playoff)))[0]

@@ -2,6 +2,7 @@
 
 import re
 from fractions import Fraction
+from math import isnan, nan
 
 from sportsreg_core.errors import SportsRegError
 
@@ -99,14 +100,17 @@ def parse_prices(prices: str) -> list[float]:
     return [parse_odds(part) for part in parts if part]
 
 
-def format_american(decimal_odds: float) -> str:
-    """1.909 is "-110", and even money is "+100". A certainty or an impossibility has no price."""
+def american(decimal_odds: float) -> float:
+    """1.909 is -110, and even money is +100. A certainty or an impossibility has no price: NaN."""
     profit = decimal_odds - 1
     if not 1e-7 < profit < 1e7:
-        return "no price"
-    if profit >= 1 or round(100 / profit) == 100:
-        return f"+{100 * max(profit, 1):.0f}"
-    return f"-{100 / profit:.0f}"
+        return nan
+    return 100 * max(profit, 1) if round(100 / profit) <= 100 else -100 / profit
+
+
+def format_american(decimal_odds: float) -> str:
+    price = american(decimal_odds)
+    return "no price" if isnan(price) else f"{price:+.0f}"
 
 
 def cents(decimal_odds: float) -> float:

@@ -57,17 +57,17 @@ class Wager:
         return self.bets[0]
 
     @cached_property
-    def break_even_view(self) -> float | None:
-        """The fair margin or total at which the EV is zero; None if no game is that lopsided."""
+    def break_even_game(self) -> Distribution | None:
+        """The game in which the EV is zero; None if no game is that lopsided."""
         share = 1 / self.odds if self.above else 1 - 1 / self.odds
         games = self.curve.with_cover_share(self._settled_at(self.number), share, self.no_tie)
-        return None if games.out_of_reach else float(games.fair_margin[0])
+        return None if games.out_of_reach else games[0]
 
     @property
     def room(self) -> float | None:
         """Points by which the bettor's line can be wrong before the edge is gone; negative without one."""
-        view = self.break_even_view
-        return None if view is None else self.side * (self.game.fair_margin - view)
+        needed = self.break_even_game
+        return None if needed is None else self.side * (self.game.fair_margin - needed.fair_margin)
 
     def at(self, numbers: ArrayLike) -> Bets:
         """The same bet and price at other numbers."""
@@ -105,6 +105,11 @@ class Wager:
         result = RESULTS[np.rint(2 * (won - lost)).astype(int) + 2]
         columns = {"chance": self.game.chances, "result": result, "profit": profit(won, lost, self.odds)}
         return pd.DataFrame(columns, self.game.outcomes)
+
+    @property
+    def chances_by_result(self) -> dict[str, float]:
+        sums = self.outcomes().groupby("result")["chance"].sum()
+        return {str(result): chance for result, chance in sums.items()}
 
     def ladder(self, step: float, rungs: int) -> pd.DataFrame:
         """Other numbers either way, hardest first, with fair odds and the odds that match this bet's EV."""

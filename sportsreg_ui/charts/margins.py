@@ -152,7 +152,7 @@ def calibration(checks: pd.DataFrame) -> go.Figure:
     ]
     return style.figure(
         traces,
-        "Chance given, minus what happened",
+        "Chance minus what happened",
         "",
         height=480,
         xaxis_tickformat="+.0%",

@@ -2,7 +2,7 @@ import pytest
 
 import sportsreg_core as sr
 from sportsreg_core.margins.stored import shipped_margins
-from tests.margins.leagues import soccer_league
+from tests.margins.leagues import league_of, soccer_league
 from tests.pages import charts, open_page, words
 
 JOURNEY = {"team": "KC", "opponent": "DEN", "my_line": "-4.5", "line": "-3", "odds": "-120"}
@@ -15,7 +15,7 @@ def test_a_link_opens_the_bet_filled_in():
         f"Bet {1000 * bet.kelly:.2f} on KC -3 at -120: it wins {bet.win:.1%}, pushes {bet.push:.1%}"
         in words(app)
     )
-    assert "makes KC a 4.5-point favourite. The bet needs KC to win by more than 3" in words(app)
+    assert "makes KC a 4.5-point favourite, 67% to win. The bet needs KC to win by more than 3" in words(app)
     assert [trace["name"] for trace in charts(app)[0]["data"]] == [
         f"Loss {bet.loss:.1%}", f"Push {bet.push:.1%}", f"Win {bet.win:.1%}",
     ]  # fmt: skip
@@ -27,6 +27,7 @@ def test_a_link_opens_the_bet_filled_in():
     ("url", "said"),
     [
         ({"my_line": "4.5"}, "The two lines favour different teams"),
+        ({"line": "-3¼"}, "KC -3.25 at -120: it wins 52.8%, half loses 8.7% and loses 38.5%"),
         ({"odds": "5/6"}, "Price: -120 = 1.833 = 5/6 = 54.5%"),
         (
             {
@@ -69,6 +70,13 @@ def test_a_mistyped_field_is_named_and_every_control_stays():
     app = open_page("ev_calculator", odds="-50")
     assert "Price: American odds of -50 are impossible" in words(app)
     assert len(app.text_input) == len(open_page("ev_calculator").text_input)
+
+
+def test_baseball_opens_on_a_chance_and_a_run_line():
+    said = words(open_page("ev_calculator", league_of([1, -4, 2], sport="MLB")))
+    assert "Team A -1.5 at +140" in said
+    assert "62% to win" in said
+    assert "EV is 0 at 5" in said
 
 
 def test_soccer_has_half_wins_and_a_moneyline_that_loses_on_a_draw():

@@ -6,6 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from sportsreg_core.games.league import League
+from sportsreg_core.margins.model import MarginModel
 from sportsreg_core.prices.bets import offered_line
 from sportsreg_core.prices.odds import format_american, format_line, parse_odds
 from sportsreg_core.prices.wager import Wager
@@ -13,46 +14,43 @@ from sportsreg_ui import controls, frame
 from sportsreg_ui.charts import prices as charts
 from sportsreg_ui.frame import Stat
 from sportsreg_ui.margin_models import margin_model, total_model
+from sportsreg_ui.staking import staking_controls
 from sportsreg_ui.text import number, plain
-from sportsreg_ui.views.ev_calculator.desk import (
-    CHANCES,
-    ODDS_HELP,
-    Desk,
-    ev_stat,
-    fair_price_stat,
-    field,
-    open_desk,
-    room_stat,
-    row,
-    staking_controls,
-)
-from sportsreg_ui.views.ev_calculator.slip import OVER, UNDER, Slip, slip_controls
+from sportsreg_ui.views.ev_calculator import beliefs, verdict
+from sportsreg_ui.views.ev_calculator.desk import ODDS_HELP, Desk, field, open_desk, row
+from sportsreg_ui.views.ev_calculator.slip import MONEYLINE, OVER, UNDER, Slip, slip_controls
 
 
 def one_bet(league: League) -> None:
     desk, model = open_desk(), margin_model(league)
     with desk.side:
+        about = "Moves your line this many points against the bet, to see what is left of the edge."
+        most, step = model.points(0.4), model.line_step / 2
         shade = controls.slider(
-            "If your line is off by",
-            "shade",
-            0.0,
-            model.points(0.4),
-            0.0,
-            step=model.line_step / 2,
-            format="%g pts",
-            help="Moves your line this many points against the bet, to see what is left of the edge.",
+            "If your line is off by (points)", "shade", 0.0, most, 0.0, step=step, help=about
         )
         staking = staking_controls()
     fields = slip_controls(league, desk)
     with desk.answering():
         typed = fields.read()
         slip = replace(typed, wager=typed.wager.shaded(shade))
-        wager, bet = slip.wager, slip.wager.bet
-        edge_ends = "" if wager.break_even_view is None else f"EV is 0 at {slip.view(wager.break_even_view)}"
-        stats = ev_stat(bet), staking.stake(bet), fair_price_stat(bet), room_stat(wager.room, edge_ends)
-        frame.answer(staking.verdict(slip.name, bet), *stats)
-        _read_back(desk, slip, f"Your view, less {shade:g} points," if shade else "Your view")
+        bet = slip.wager.bet
+        verdict.answer(
+            slip.name, bet, slip.wager.chances_by_result, staking, verdict.fair_price(bet), _room(slip, model)
+        )
+        _read_back(desk, slip, f"Your view, moved by {shade:g}," if shade else "Your view")
         _results(desk, slip)
+
+
+def _room(slip: Slip, model: MarginModel) -> Stat:
+    """In points, or in chance to win for those who think in chances."""
+    wager, needed = slip.wager, slip.wager.break_even_game
+    if needed is None:
+        return verdict.room_for_error(None, "")
+    if slip.belief == beliefs.WIN_PROBABILITY or (slip.kind == MONEYLINE and slip.belief != beliefs.LINE):
+        own, least = model.chance_to_win(wager.game), model.chance_to_win(needed)
+        return verdict.room_for_error(own - least, f"EV is 0 at {least:.1%} to win", "{:.1%}")
+    return verdict.room_for_error(wager.room, f"EV is 0 at {slip.view(needed.fair_margin)}")
 
 
 def _read_back(desk: Desk, slip: Slip, whose: str = "Your view") -> None:
@@ -65,11 +63,8 @@ def _read_back(desk: Desk, slip: Slip, whose: str = "Your view") -> None:
 def _results(desk: Desk, slip: Slip) -> None:
     outcomes = slip.wager.outcomes()
     with desk.main:
-        frame.chart(
-            charts.results(outcomes, slip.axis),
-            slip.source,
-            alt="Each result's chance, by win, push and loss",
-        )
+        figure = charts.results(outcomes, slip.axis)
+        frame.chart(figure, slip.source, alt="Each result's chance, by win, push and loss")
     with desk.foot:
         shown = outcomes.rename(columns=str.title).rename_axis("Total" if slip.on_total else "Margin")
         frame.table(shown[shown["Chance"] > 1e-3].reset_index(), "bet_results", {"Chance": "percent"})
@@ -80,9 +75,9 @@ def compare(league: League) -> None:
     with desk.side:
         staking = staking_controls()
     fields = slip_controls(league, desk)
-    on_total = fields.kind in (OVER, UNDER)
-    word = "total" if on_total else "line"
-    example = f"{total_model(league).typical - 0.5:g}" if on_total else format_line(0.5 - model.points(0.23))
+    word, example = "line", format_line(0.5 - model.points(0.23))
+    if fields.kind in (OVER, UNDER):
+        word, example = "total", f"{total_model(league).typical + (-0.5 if fields.kind == OVER else 0.5):g}"
     about = f"Another book's {word}, for the same side. Leave it empty for no offer."
     with desk.fields, row():
         others = [
@@ -101,7 +96,7 @@ def compare(league: League) -> None:
         ]
         offers = {slip.offer(wager): wager for wager in wagers}
         stats = [
-            Stat(name, number(offer.bet.ev, "+.1%"), f"EV; stake {offer.bet.stake(*staking):,.2f}")
+            Stat(name, verdict.ev(offer.bet), f"EV; stake {offer.bet.stake(*staking):,.2f}")
             for name, offer in offers.items()
         ]
         frame.answer(_best_offer(offers), *stats)
@@ -113,28 +108,17 @@ def compare(league: League) -> None:
             figure = charts.ev_curves(slip.sign * views, evs, own, f"Your {slip.line_word} (points)")
             frame.chart(figure, slip.source, alt="Each offer's EV as your line moves")
         with desk.foot:
-            rows = [
-                (
-                    name,
-                    bet.win,
-                    bet.push,
-                    bet.loss,
-                    format_american(bet.fair_odds),
-                    bet.ev,
-                    bet.stake(*staking),
-                )
-                for name, bet in ((name, offer.bet) for name, offer in offers.items())
-            ]
-            columns = ["Offer", *CHANCES, "Fair price", "EV", "Stake"]
-            frame.table(pd.DataFrame(rows, columns=columns), "offers", CHANCES | {"EV": "percent"})
+            bets = [offer.bet for offer in offers.values()]
+            rows = pd.DataFrame(bets).assign(bet=list(offers), stake=[bet.stake(*staking) for bet in bets])
+            verdict.table(rows, "offers")
 
 
 def _best_offer(offers: dict[str, Wager]) -> str:
     (name, best), *others = sorted(offers.items(), key=lambda offer: -offer[1].bet.ev)
-    ev = number(best.bet.ev, "+.1%")
+    ev = verdict.ev(best.bet)
     if not others:
         return f"{name} has an EV of {ev}. Type another offer to compare."
-    second = f"{number(others[0][1].bet.ev, '+.1%')} for {others[0][0]}"
+    second = f"{verdict.ev(others[0][1].bet)} for {others[0][0]}"
     if best.bet.kelly:
         return f"Take {name}: its EV is {ev}, against {second}."
     return f"None is worth a bet. {name} loses least: its EV is {ev}, against {second}."
@@ -143,24 +127,18 @@ def _best_offer(offers: dict[str, Wager]) -> str:
 def ladder(league: League) -> None:
     desk, model = open_desk(), margin_model(league)
     with desk.side:
-        cost = controls.slider(
-            "Cost of half a point",
-            "half_point_cost",
-            0,
-            60,
-            10,
-            format="%d cents",
-            help="What the book charges: from -110 to -120 is 10 cents. Many charge 20 to 25 on and off 3.",
-        )
+        about = "What the book charges: from -110 to -120 is 10 cents. Many charge 20 to 25 on and off 3."
+        cost = controls.slider("Cents for half a point", "half_point_cost", 0, 60, 10, help=about)
     fields = slip_controls(league, desk)
     with desk.answering():
         slip = fields.read()
         wager, bought = slip.wager, slip.wager.bought(cost)
-        verdict = "pays" if bought.bet.ev > wager.bet.ev else "does not pay"
+        pays = "pays" if bought.bet.ev > wager.bet.ev else "does not pay"
+        worth = number(wager.half_point_cents, ".1f") if wager.half_point_cents < 1000 else "over 1,000"
         frame.answer(
-            f"Buying the half point to {slip.named(bought.number)} {verdict}: it is worth "
-            f"{number(wager.half_point_cents, '.1f')} cents, and costs {cost}.",
-            *(Stat(slip.offer(offer), number(offer.bet.ev, "+.1%"), "EV") for offer in (wager, bought)),
+            f"Buying the half point to {slip.named(bought.number)} {pays}: it is worth {worth} cents, "
+            f"and costs {cost}.",
+            *(Stat(slip.offer(offer), verdict.ev(offer.bet), "EV") for offer in (wager, bought)),
         )
         _read_back(desk, slip)
         rungs = wager.ladder(model.line_step, 7)
@@ -168,10 +146,7 @@ def ladder(league: League) -> None:
         with desk.main:
             frame.chart(charts.chances_by_bet(rungs), slip.source, alt="Chances and fair price at each line")
         with desk.foot:
-            shown = rungs[["bet", "win", "push", "loss"]].rename(columns=str.title)
-            shown["Fair price"] = rungs["fair_odds"].map(format_american)
-            shown["As good as your offer at"] = rungs["same_ev_odds"].map(format_american)
-            frame.table(shown, "alternative_lines", CHANCES)
+            verdict.table(rungs, "alternative_lines")
 
 
 def heat_map(league: League) -> None:
@@ -184,14 +159,14 @@ def heat_map(league: League) -> None:
     with desk.answering():
         slip = fields.read()
         wager, price = slip.wager, format_american(slip.wager.odds)
-        needed, ev = wager.break_even_view, number(wager.bet.ev, "+.1%")
+        needed, ev = wager.break_even_game, verdict.ev(wager.bet)
         if needed is None:
             frame.answer(
                 f"{slip.name} at {price} has an EV of {ev}, and no line of yours would change its sign."
             )
         else:
             frame.answer(
-                f"{slip.name} at {price} has an edge once your line passes {slip.view(needed)}. "
+                f"{slip.name} at {price} has an edge once your line passes {slip.view(needed.fair_margin)}. "
                 f"At {slip.view(wager.game.fair_margin)}, its EV is {ev}."
             )
         _read_back(desk, slip)
@@ -211,15 +186,15 @@ def heat_map(league: League) -> None:
 
 def closing_value(league: League) -> None:
     desk = open_desk()
-    fields = slip_controls(league, desk, closing=True)
+    fields = slip_controls(league, desk, beliefs.CLOSE)
     with desk.answering():
         slip = fields.read()
         bet = slip.wager.bet
         frame.answer(
             f"{slip.offer(slip.wager)} {'beat' if bet.kelly else 'did not beat'} the close: by the closing "
-            f"line without its vig, the bet's EV is {number(bet.ev, '+.1%')}.",
-            Stat("Closing line value", number(bet.ev, "+.1%"), "per unit risked"),
-            fair_price_stat(bet),
+            f"line without its vig, the bet's EV is {verdict.ev(bet)}.",
+            Stat("Closing line value", verdict.ev(bet), "per unit risked"),
+            verdict.fair_price(bet, f"break-even {bet.break_even:.1%}"),
         )
         _read_back(desk, slip, "The close")
         _results(desk, slip)

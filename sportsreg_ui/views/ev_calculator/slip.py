@@ -1,33 +1,23 @@
-"""The fields that describe one bet and the bettor's view of its game, and how both are put in words."""
+"""The fields that describe one bet, and how the bet is put in words."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from sportsreg_core.games.league import League
-from sportsreg_core.margins.distribution import Distribution
 from sportsreg_core.margins.model import MarginModel
+from sportsreg_core.margins.sports import sport_facts
 from sportsreg_core.prices.bets import offered_line
-from sportsreg_core.prices.odds import (
-    describe_odds,
-    format_american,
-    format_line,
-    parse_chance,
-    parse_line,
-    parse_odds,
-)
-from sportsreg_core.prices.vig import METHODS, two_way_share
+from sportsreg_core.prices.odds import describe_odds, format_american, format_line, parse_odds
 from sportsreg_core.prices.wager import OnPush, Wager
 from sportsreg_ui import controls
 from sportsreg_ui.margin_models import credit, margin_model, playoff_control, total_model
-from sportsreg_ui.views.ev_calculator.desk import ODDS_HELP, Desk, field, menu, row
+from sportsreg_ui.views.ev_calculator import beliefs
+from sportsreg_ui.views.ev_calculator.desk import ODDS_HELP, SIGN_HELP, Desk, Field, field, menu, row
 
 SPREAD, MONEYLINE, OVER, UNDER = KINDS = ("Spread", "Moneyline", "Over", "Under")
-LINE, WIN_PROBABILITY, EXPECTED_MARGIN, SHARP = "Line", "Win probability", "Expected margin", "Sharp book"
 ON_PUSH: dict[str, OnPush] = {"Stake returned": "refund", "Bet loses": "lose", "Bet wins": "win"}
-SIGN_HELP = (
-    "For the team that you back, as a sportsbook writes it: -3 if it is favoured by 3, +3 if it gets 3."
-)
+TEAM, OPPONENT = "Team A", "Team B"
 
 
 @dataclass(frozen=True)
@@ -36,6 +26,7 @@ class Slip:
 
     wager: Wager
     kind: str
+    belief: str
     team: str
     opponent: str
     source: str
@@ -84,7 +75,8 @@ class Slip:
             task = "win"
         else:
             task = f"win by more than {number:g}" if number > 0 else f"not lose by {-number:g} or more"
-        return f"{whose} makes {self.team} {role}. The bet needs {self.team} to {task}. {price}"
+        view = f"{whose} makes {self.team} {role}, {self.wager.game.chance_above(0):.0%} to win."
+        return f"{view} The bet needs {self.team} to {task}. {price}"
 
     @property
     def sides_differ(self) -> bool:
@@ -98,57 +90,57 @@ class SlipFields(NamedTuple):
     """Raises if a field is mistyped, so it is called once every control is drawn."""
 
 
-def slip_controls(league: League, desk: Desk, closing: bool = False) -> SlipFields:
-    """With `closing` the view is the closing line's."""
+def slip_controls(league: League, desk: Desk, belief: str | None = None) -> SlipFields:
+    """The visitor chooses what kind of `belief` to give, unless the view has fixed it."""
     model = margin_model(league)
     with desk.fields, row():
         kind = menu("Bet", "bet", list(KINDS), "The kind of bet on offer.")
-        on_total = kind in (OVER, UNDER)
-        typical = f"{total_model(league).typical:g}" if on_total else ""
+        totals = total_model(league) if kind in (OVER, UNDER) else None
         team = (
-            ""
-            if on_total
-            else field("Team you back", "team", "Team A", "Every line here is this team's.").text
+            TEAM if totals else field("Team you back", "team", TEAM, "Every line here is this team's.").text
         )
-        believed = _total_view(league, typical, closing) if on_total else _margin_view(model, closing)
-        if kind == MONEYLINE:
-            line, odds = None, field("Moneyline", "moneyline", "-150", ODDS_HELP)
-        else:
-            line = (
-                field(
-                    "Total taken" if closing else "Book's total",
-                    "total",
-                    typical,
-                    "The total on offer: whole, half or quarter.",
-                )
-                if on_total
-                else field(
-                    "Line taken" if closing else "Book's line",
-                    "line",
-                    format_line(-model.points(0.23)),
-                    SIGN_HELP,
-                )
-            )
-            odds = field("Price", "odds", "-110", ODDS_HELP)
+        chosen = belief or _belief_menu(league, on_total=totals is not None)
+        believed = beliefs.total_fields(totals, chosen) if totals else beliefs.margin_fields(model, chosen)
+        line, odds = _offer_fields(league, kind, taken=chosen == beliefs.CLOSE)
     with desk.side:
         on_push = _push_control(model, kind)
-        playoff = not on_total and playoff_control(model)
-        opponent = (
-            "" if on_total else controls.typed("Opponent", "opponent", "Team B", help="A name for the chart.")
-        )
+        playoff = not totals and playoff_control(model)
+        about = "A name for the chart."
+        opponent = "" if totals else controls.typed("Opponent", "opponent", OPPONENT, help=about).strip()
 
     def read() -> Slip:
-        fitted = total_model(league) if on_total else model
-        number = line.read(offered_line) * (1 if on_total else -1) + 0.0 if line else 0.0
-        no_tie = bool(model.no_tie(playoff))
-        wager = Wager(
-            fitted.curve, believed(playoff), number, odds.read(parse_odds), kind != UNDER, on_push, no_tie
-        )
+        fitted, no_tie = totals or model, bool(model.no_tie(playoff))
+        number = line.read(offered_line) * (1 if totals else -1) + 0.0
+        game, price = believed(playoff), odds.read(parse_odds)
+        wager = Wager(fitted.curve, game, number, price, kind != UNDER, on_push, no_tie)
         # Alternatives to a three-way moneyline are handicaps, which do return a push.
         wager = wager.without_push_rule() if kind == MONEYLINE else wager
-        return Slip(wager, kind, team or "Team A", opponent.strip() or "Team B", credit(league, fitted))
+        return Slip(wager, kind, chosen, team or TEAM, opponent or OPPONENT, credit(league, fitted))
 
     return SlipFields(kind, read)
+
+
+def _belief_menu(league: League, on_total: bool) -> str:
+    # Where the handicap never moves, people think in chances, and a fair line says little.
+    usual = beliefs.WIN_PROBABILITY if sport_facts(league.sport).fixed_handicap else beliefs.LINE
+    options = beliefs.ON_TOTALS if on_total else beliefs.ON_MARGINS
+    return menu("Your view", "belief", options, "What you know about the game.", usual)
+
+
+def _offer_fields(league: League, kind: str, taken: bool) -> tuple[Field, Field]:
+    """The line and the price."""
+    if kind == MONEYLINE:
+        return Field("Line", "PK"), field("Moneyline", "moneyline", "-150", ODDS_HELP)
+    label, price = "{} taken" if taken else "Book's {}", "-110"
+    if kind != SPREAD:
+        typical = f"{total_model(league).typical:g}"
+        line = field(label.format("total").capitalize(), "total", typical, "Whole, half or quarter.")
+    else:
+        usual = -margin_model(league).points(0.23)
+        if sport_facts(league.sport).fixed_handicap:
+            usual, price = -1.5, "+140"
+        line = field(label.format("line").capitalize(), "line", format_line(usual), SIGN_HELP)
+    return line, field("Price", "odds", price, ODDS_HELP)
 
 
 def _push_control(model: MarginModel, kind: str) -> OnPush:
@@ -160,55 +152,3 @@ def _push_control(model: MarginModel, kind: str) -> OnPush:
     usual = "Bet loses" if model.draws_are_common else None
     about = "A two-way moneyline returns the stake. A three-way one, as in soccer, loses."
     return ON_PUSH[controls.choice("On a tie", "tie", list(ON_PUSH), default=usual, help=about)]
-
-
-def _margin_view(model: MarginModel, closing: bool) -> Callable[[bool], Distribution]:
-    options = [LINE, WIN_PROBABILITY, EXPECTED_MARGIN, SHARP]
-    belief = SHARP if closing else menu("Your view", "belief", options, "What you know about the game.")
-    example = model.points(0.35)
-    if belief == LINE:
-        line = field(
-            "Your line", "my_line", format_line(-example), f"The spread that you think fair. {SIGN_HELP}"
-        )
-        return lambda playoff: model.distribution(-line.read(parse_line), playoff=playoff)
-    if belief == WIN_PROBABILITY:
-        about = "outright" if model.draws_are_common else "with a tie as half a win"
-        chance = field("Chance to win", "my_chance", "65%", f"Of the team that you back, {about}.")
-        return lambda playoff: model.winning(chance.read(parse_chance), playoff)
-    if belief == EXPECTED_MARGIN:
-        about = (
-            "The mean that a rating model gives: your team's points minus the other's, so +4 if it is better."
-        )
-        mean = field("Mean margin", "my_margin", f"{example:g}", about)
-        return lambda playoff: model.distribution(expected_margin=mean.read(parse_line), playoff=playoff)
-    who = "Closing" if closing else "Sharp"
-    line = field(
-        f"{who} line", f"{who.lower()}_line", format_line(-example), f"{SIGN_HELP} PK for a moneyline."
-    )
-    share = _no_vig_share(who, odds="On your side", other_odds="On the other")
-    return lambda playoff: model.covering(line.read(offered_line), share(), playoff)
-
-
-def _total_view(league: League, typical: str, closing: bool) -> Callable[[bool], Distribution]:
-    model = total_model(league)
-    belief = SHARP if closing else menu("Your view", "belief", [LINE, SHARP], "What you know about the game.")
-    if belief == LINE:
-        total = field(
-            "Your total", "my_total", typical, "The total at which over and under are equally likely."
-        )
-        return lambda _: model.distribution(total.read(parse_line))
-    who = "Closing" if closing else "Sharp"
-    total = field(f"{who} total", f"{who.lower()}_total", typical, "That book's total.")
-    share = _no_vig_share(who, over="On the over", under="On the under")
-    return lambda _: model.distribution(total.read(offered_line), share())
-
-
-def _no_vig_share(who: str, **sides: str) -> Callable[[], float]:
-    """Fields for a book's two prices, by URL name; gives the first side's fair share."""
-    first, second = (
-        field(label, f"{who.lower()}_{key}", "-105", f"The {who.lower()} price on this side. {ODDS_HELP}")
-        for key, label in sides.items()
-    )
-    about = "The methods differ only when the two prices are far apart."
-    method = menu("Vig removal", "vig_method", list(METHODS), about)
-    return lambda: two_way_share(first.read(parse_odds), second.read(parse_odds), method)

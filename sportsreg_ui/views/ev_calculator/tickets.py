@@ -1,6 +1,5 @@
 """The view of a parlay or a teaser."""
 
-from dataclasses import asdict
 from math import ceil
 from typing import NamedTuple
 
@@ -11,7 +10,6 @@ from sportsreg_core.margins.sports import sport_facts
 from sportsreg_core.prices.bets import offered_line
 from sportsreg_core.prices.odds import (
     describe_odds,
-    format_american,
     format_line,
     parse_chance,
     parse_line,
@@ -22,21 +20,11 @@ from sportsreg_core.prices.vig import STANDARD_ODDS
 from sportsreg_core.prices.wager import Wager
 from sportsreg_ui import controls, frame
 from sportsreg_ui.charts import prices as charts
-from sportsreg_ui.frame import Stat
 from sportsreg_ui.margin_models import credit, margin_model, total_model
-from sportsreg_ui.views.ev_calculator.desk import (
-    CHANCES,
-    ODDS_HELP,
-    Field,
-    ev_stat,
-    field,
-    menu,
-    open_desk,
-    room_stat,
-    row,
-    staking_controls,
-)
-from sportsreg_ui.views.ev_calculator.slip import KINDS, MONEYLINE, OVER, SIGN_HELP, SPREAD, UNDER
+from sportsreg_ui.staking import staking_controls
+from sportsreg_ui.views.ev_calculator import verdict
+from sportsreg_ui.views.ev_calculator.desk import ODDS_HELP, SIGN_HELP, Field, field, menu, open_desk, row
+from sportsreg_ui.views.ev_calculator.slip import KINDS, MONEYLINE, OVER, SPREAD, UNDER
 
 PUSH_RULES: dict[str, PushRule] = {
     "Drops out": "drop",
@@ -107,21 +95,13 @@ def _ticket(league: League, teased: bool) -> None:
             slip = teaser(wagers, points, price.read(parse_odds), on_push)
         else:
             slip = parlay(wagers, price.read(parse_odds) if price.text else None, on_push)
-        bet = slip.bet
-        frame.answer(
-            staking.verdict(f"this {size}-leg {word}", bet),
-            ev_stat(bet),
-            staking.stake(bet),
-            Stat(
-                "Fair price",
-                format_american(bet.fair_odds),
-                f"break-even {slip.break_even_per_leg:.1%} a leg",
-            ),
-            room_stat(slip.room(model.points(1.5)), "on every leg"),
-        )
+        fair = verdict.fair_price(slip.bet, f"break-even {slip.break_even_per_leg:.1%} a leg")
+        room = verdict.room_for_error(slip.room(model.points(1.5)), "on every leg")
+        chances = {"Win": slip.bet.win, "Push": slip.bet.push, "Loss": slip.bet.loss}
+        verdict.answer(f"this {size}-leg {word}", slip.bet, chances, staking, fair, room)
         with desk.fields:
             frame.note(f"Price: {describe_odds(slip.odds)}. Every leg must be a different game.")
-        rows = pd.DataFrame(asdict(wager.bet) for wager in slip.legs)
+        rows = pd.DataFrame([wager.bet for wager in slip.legs])
         rows["bet"] = [
             f"Leg {position}: {leg.named(wager.number)}"
             for position, (leg, wager) in enumerate(zip(legs, slip.legs, strict=True), 1)
@@ -130,8 +110,8 @@ def _ticket(league: League, teased: bool) -> None:
             figure = charts.chances_by_bet(rows, slip.break_even_per_leg if teased else None)
             frame.chart(figure, credit(league, model), alt="Each leg's chances of a win, a push and a loss")
         with desk.foot:
-            shown = rows[["bet", "win", "push", "loss"]].rename(columns=str.title)
-            frame.table(shown.assign(**{"Fair price": rows["fair_odds"].map(format_american)}), word, CHANCES)
+            # A teased leg has no price of its own, and so no EV.
+            verdict.table(rows.drop(columns="ev") if teased else rows, word)
 
 
 def _points_control(league: League) -> float:

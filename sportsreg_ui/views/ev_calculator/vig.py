@@ -1,7 +1,7 @@
 """The view that takes the vig out of a market's prices."""
 
 from sportsreg_core.games.league import League
-from sportsreg_core.prices.odds import format_american, parse_prices
+from sportsreg_core.prices.odds import american, format_american, parse_prices
 from sportsreg_core.prices.vig import remove_vig
 from sportsreg_ui import controls, frame
 from sportsreg_ui.charts import prices as charts
@@ -34,5 +34,5 @@ def no_vig(_: League) -> None:
             frame.chart(figure, "From the prices typed", alt="Each outcome's chance by each method")
             shown = market.chances.set_axis(names).rename_axis("Outcome").reset_index()
             shown = shown.melt("Outcome", var_name="Method", value_name="Chance")
-            shown["Fair price"] = (1 / shown["Chance"]).map(format_american)
-            frame.table(shown, "no_vig", {"Chance": "percent"})
+            shown["Fair price"] = (1 / shown["Chance"]).map(american)
+            frame.table(shown, "no_vig", {"Chance": "percent", "Fair price": "%+.0f"})

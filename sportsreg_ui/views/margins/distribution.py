@@ -9,6 +9,7 @@ from sportsreg_core.games.league import League
 from sportsreg_core.margins.baselines import NORMAL, OURS
 from sportsreg_core.margins.distribution import Distribution
 from sportsreg_core.margins.model import MarginModel
+from sportsreg_core.margins.sports import sport_facts
 from sportsreg_core.margins.study import Study
 from sportsreg_core.prices.bets import price_spread
 from sportsreg_core.prices.odds import format_american, format_favourite, parse_odds
@@ -27,7 +28,7 @@ def distribution(league: League) -> None:
     top, main, side = frame.layout()
     foot, model = st.container(), margin_model(league)
     with side:
-        make_game = _game_controls(model)
+        make_game = _game_controls(model, sport_facts(league.sport).fixed_handicap)
         playoff = playoff_control(model)
         about = "What happened is counted in games whose spread was this close. Wider is steadier."
         within = controls.slider(
@@ -48,10 +49,13 @@ def distribution(league: League) -> None:
             frame.table(shown, "margins", dict.fromkeys(shown.select_dtypes("float").columns, "percent"))
 
 
-def _game_controls(model: MarginModel) -> Callable[[MarginModel, bool], Distribution]:
+def _game_controls(model: MarginModel, fixed_handicap: bool) -> Callable[[MarginModel, bool], Distribution]:
     """The game is made later, by the model for the chosen seasons."""
     kinds = ["Spread", "Win probability", "Moneyline"]
-    kind = controls.choice("Start from", "margin_input", kinds, help="What you know about the game.")
+    usual_kind = "Win probability" if fixed_handicap else "Spread"
+    kind = controls.choice(
+        "Start from", "margin_input", kinds, default=usual_kind, help="What you know about the game."
+    )
     if kind == "Spread":
         furthest, usual = model.points(2.35), model.points(0.23)
         line = controls.slider(

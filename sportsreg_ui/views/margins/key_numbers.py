@@ -1,12 +1,14 @@
 """What key numbers are worth, how they have changed, and the whole table of spread by margin."""
 
+from typing import Any
+
 import pandas as pd
 
 from sportsreg_core.games.league import League
 from sportsreg_core.margins.baselines import OURS
 from sportsreg_core.margins.model import MarginModel
 from sportsreg_core.margins.observed import Change
-from sportsreg_core.prices.odds import format_american, format_line
+from sportsreg_core.prices.odds import american, format_american, format_line
 from sportsreg_ui import controls, frame
 from sportsreg_ui.charts import margins as charts
 from sportsreg_ui.margin_models import credit, data_name, margin_model
@@ -35,9 +37,9 @@ def half_points(league: League) -> None:
         "line": "From", "better": "To", "fair_odds": "Fair price", "cents": "Cents",
         "number": "Margin gained", "lands": "Its chance", "seen": "Happened", "games": "Games at this line",
     }  # fmt: skip
-    shown = table.assign(fair_odds=table["fair_odds"].map(format_american))[list(names)].rename(columns=names)
+    shown = table.assign(fair_odds=table["fair_odds"].map(american))[list(names)].rename(columns=names)
     formats = {"From": "%+g", "To": "%+g", "Cents": "%.1f", "Its chance": "percent", "Happened": "percent"}
-    frame.table(shown, "half_points", formats)
+    frame.table(shown, "half_points", formats | {"Fair price": "%+.0f"})
 
 
 def history(league: League) -> None:
@@ -99,12 +101,16 @@ def full_table(league: League) -> None:
         )
 
     def for_people(chances: pd.DataFrame) -> pd.DataFrame:
-        return chances.rename(columns=str).rename_axis("Favourite's line").reset_index()
+        return chances.rename(columns=_finish).rename_axis("Favourite's line").reset_index()
 
     frame.table(
-        for_people(drawn), "spread_by_common_margin", dict.fromkeys(map(str, drawn.columns), "percent")
+        for_people(drawn), "spread_by_common_margin", dict.fromkeys(map(_finish, drawn.columns), "percent")
     )
     frame.download(for_people(table), "spread_by_margin", "Download with every margin")
+
+
+def _finish(margin: Any) -> str:
+    return f"{'Win' if margin > 0 else 'Lose'} by {abs(margin)}" if margin else "Tie"
 
 
 def _largest_spread(model: MarginModel) -> float:

@@ -1,0 +1,69 @@
+"""A priced bet in words and figures."""
+
+from collections.abc import Mapping
+
+import pandas as pd
+
+from sportsreg_core.prices.bets import Bet
+from sportsreg_core.prices.odds import american, format_american
+from sportsreg_ui import frame
+from sportsreg_ui.frame import Stat
+from sportsreg_ui.staking import Staking
+from sportsreg_ui.text import number
+
+HEADINGS = {"bet": "Bet", "win": "Win", "push": "Push", "loss": "Loss", "fair_odds": "Fair price"}
+HEADINGS |= {"same_ev_odds": "As good as your offer at", "ev": "EV", "stake": "Stake"}
+VERBS = {"Half win": "half wins", "Push": "pushes", "Half loss": "half loses"}
+
+
+def ev(bet: Bet) -> str:
+    return number(bet.ev, "+.1%")
+
+
+def answer(name: str, bet: Bet, chances: Mapping[str, float], staking: Staking, *more: Stat) -> None:
+    """`chances` is by result, so that a quarter line's half win is told as the chart shows it."""
+    offer, stake = f"{name} at {format_american(bet.odds)}", f"{bet.stake(*staking):,.2f}"
+    opening = f"Bet {stake} on {offer}" if bet.kelly else f"No bet on {offer}"
+    between = "".join(
+        f", {verb} {chances[result]:.1%}"
+        for result, verb in VERBS.items()
+        if chances.get(result, 0) >= 0.0005
+    )
+    win, loss = chances.get("Win", 0), chances.get("Loss", 0)
+    about = "Kelly grows a bankroll fastest if your line is exactly right. A fraction of it is far safer."
+    frame.answer(
+        f"{opening}: it wins {win:.1%}{between} and loses {loss:.1%}, for an EV of {ev(bet)}.",
+        Stat("EV", ev(bet), "per unit risked", "The mean profit of many such bets."),
+        Stat(
+            "Stake",
+            stake,
+            f"{staking.fraction:g} × Kelly's {bet.kelly:.1%} of {staking.bankroll:,.0f}",
+            about,
+        ),
+        *more,
+    )
+
+
+def fair_price(bet: Bet, detail: str | None = None) -> Stat:
+    rates = f"your rate {bet.win_rate:.1%}, break-even {bet.break_even:.1%}"
+    about = "The price at which the EV is zero. Rates of winning leave out pushes."
+    return Stat("Fair price", format_american(bet.fair_odds), detail or rates, about)
+
+
+def room_for_error(room: float | None, detail: str, template: str = "{:.2f} pts") -> Stat:
+    about = "How far your view of the game can move before the EV is zero."
+    if room is None:
+        return Stat("Room for error", "–", None, about)
+    return Stat(
+        "Room for error" if room >= 0 else "Short of an edge by", template.format(abs(room)), detail, about
+    )
+
+
+def table(bets: pd.DataFrame, name: str) -> None:
+    """`bets` has a row a bet, with any of the columns in HEADINGS."""
+    shown = bets[[column for column in HEADINGS if column in bets]].copy()
+    prices = [column for column in ("fair_odds", "same_ev_odds") if column in shown]
+    shown[prices] = shown[prices].map(american)
+    formats = dict.fromkeys(("Win", "Push", "Loss", "EV"), "percent")
+    formats |= {HEADINGS[column]: "%+.0f" for column in prices}
+    frame.table(shown.rename(columns=HEADINGS), name, formats)
