@@ -5,30 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from sportsreg_core import estimate
-from sportsreg_core.estimate import Estimate, Floats, Ints
+from sportsreg_core.estimate import Floats, Ints
 from sportsreg_core.games.league import League
 from sportsreg_core.margins.sports import sport_facts
 from sportsreg_core.prices.bets import grade_spreads
+from sportsreg_core.prices.record import Record, tally
 from sportsreg_core.prices.vig import STANDARD_ODDS
 from sportsreg_core.reversion.series import GameSeries
-
-
-@dataclass(frozen=True)
-class Record:
-    wins: int
-    losses: int
-    pushes: int
-    cover_rate: Estimate
-    """Pushes left out."""
-    profit: Estimate
-    """Per unit risked."""
-    break_even: float
-    """The cover rate that these prices need."""
-
-    @property
-    def bets(self) -> int:
-        return self.wins + self.losses + self.pushes
 
 
 @dataclass(frozen=True)
@@ -49,14 +32,7 @@ class FadeBets:
         lean = np.bincount(self.games, backing * self.sides, self.profits.shape[1])
         games = np.flatnonzero(lean)
         bets = (lean[games] < 0).astype(int), games
-        profits = self.profits[bets]
-        wins, losses = int((profits > 0).sum()), int((profits < 0).sum())
-        if not wins + losses:
-            return None
-        pushes, break_even = len(profits) - wins - losses, float(1 / self.odds[bets].mean())
-        return Record(
-            wins, losses, pushes, estimate.share(wins, wins + losses), estimate.mean(profits), break_even
-        )
+        return tally(self.profits[bets], self.odds[bets]) if self.profits[bets].any() else None
 
 
 def fade_bets(league: League, series: GameSeries) -> FadeBets:

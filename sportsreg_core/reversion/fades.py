@@ -18,7 +18,8 @@ from sportsreg_core.errors import MissingData, SportsRegError
 from sportsreg_core.estimate import Bools, Estimate, Floats
 from sportsreg_core.games.league import League
 from sportsreg_core.games.metrics import observe
-from sportsreg_core.reversion.fade_bets import FadeBets, Record, fade_bets
+from sportsreg_core.prices.record import Record
+from sportsreg_core.reversion.fade_bets import FadeBets, fade_bets
 from sportsreg_core.reversion.fit import games_in_season
 from sportsreg_core.reversion.form import hot_or_cold
 from sportsreg_core.reversion.pregame import walk_forward

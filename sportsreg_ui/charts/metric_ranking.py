@@ -39,11 +39,16 @@ def real_shares(table: pd.DataFrame, window: int, textbook: bool) -> go.Figure:
 def stabilization(table: pd.DataFrame, season_games: int) -> go.Figure:
     games, low, high = _within_axis(table, "stabilization")
     dots = [
-        _dots(np.where(rows, games, np.nan), verdict, _COLOURS[verdict], _SYMBOLS[verdict])
+        _dots(
+            np.where(rows & (games < _MOST_GAMES), games, np.nan),
+            verdict,
+            _COLOURS[verdict],
+            _SYMBOLS[verdict],
+        )
         for verdict, rows in _by_verdict(table).items()
     ]
     season = style.rule(x=season_games, label=f" {season_games} games")
-    traces = [_intervals(low, high), _open_ends(high), *dots]
+    traces = [_intervals(low, high), _open_ends(high, table["verdict"].map(_COLOURS).tolist()), *dots]
     return _ranked(traces, table, "Games until half is talent", _log_axis(low), shapes=[season])
 
 
@@ -54,7 +59,7 @@ def half_lives(table: pd.DataFrame, window: int) -> go.Figure:
     textbook = table[["textbook_half_life", "shuffled_half_life"]].clip(upper=_MOST_GAMES).to_numpy()
     traces = [
         _intervals(low, high),
-        _open_ends(high),
+        _open_ends(high, style.OURS),
         _dots(np.where(games < _MOST_GAMES, games, np.nan), "Talent", style.OURS, "circle"),
         _dots(textbook[:, 0], f"Textbook, {window}-game means", style.TEXTBOOK, "diamond"),
         _dots(textbook[:, 1], "Textbook, shuffled games", style.GREY, "line-ns-open"),
@@ -82,7 +87,7 @@ def _by_verdict(table: pd.DataFrame) -> dict[str, Bools]:
     return {verdict: verdicts == verdict for verdict in VERDICTS if verdict in verdicts}
 
 
-def _dots(x: ArrayLike, name: str, colour: str, symbol: str) -> Trace:
+def _dots(x: ArrayLike, name: str, colour: str | list[str], symbol: str) -> Trace:
     marker = {"color": colour, "symbol": symbol, "size": 9}
     return {"mode": "markers", "x": x, "y": np.arange(np.size(x)), "name": name, "marker": marker}
 
@@ -95,8 +100,8 @@ def _intervals(low: Floats, high: Floats) -> Trace:
     }  # fmt: skip
 
 
-def _open_ends(high: Floats) -> Trace:
-    arrows = _dots(np.where(high >= _MOST_GAMES, high, np.nan), "", style.GREY, "triangle-right")
+def _open_ends(high: Floats, colour: str | list[str]) -> Trace:
+    arrows = _dots(np.where(high >= _MOST_GAMES, high, np.nan), "", colour, "triangle-right")
     return arrows | {"hoverinfo": "skip", "showlegend": False}
 
 

@@ -63,14 +63,13 @@ def team_season(season: TeamSeason, metric: Metric, window: int, sport: str | No
             style.line(number, games["league_mean"], "League mean", style.GREY, "dot"),
             *traces,
         ]
-    marks = [(game, name, style.PURPLE) for game, name in season.new_quarterbacks.items()]
-    if change := season.change_point:
-        marks.append((change.first_game, f"Shift {'up' if change.rise else 'down'}", style.RED))
-    # Staggered, so that the labels of changes in neighbouring games do not collide.
     shapes = [
-        style.rule(x=game - 0.5, label=f" {label}", colour=shade) | {"y1": 1 - 0.05 * (place % 4)}
-        for place, (game, label, shade) in enumerate(sorted(marks))
+        _upright(game, name.split()[-1], style.PURPLE) for game, name in season.new_quarterbacks.items()
     ]
+    if change := season.change_point:
+        shapes.append(
+            _upright(change.first_game, f"Shift {'up' if change.rise else 'down'}", style.RED, "start")
+        )
     return style.figure(
         traces, "Game of the season", _axis_title(metric), height=460, shapes=shapes,
         hovermode="x unified", yaxis_hoverformat=".3r", xaxis_range=[number[0] - 0.7, number[-1] + 0.7],
@@ -135,6 +134,14 @@ def _dots(
     # The outline keeps a dark team colour visible on a dark page.
     marker = {"color": colour, "symbol": symbol, "size": size, "line": {"color": style.GREY, "width": 1}}
     return go.Scatter(x=x, y=y, name=chart_text(name), mode="markers", marker=marker, **trace)
+
+
+def _upright(game: int, label: str, colour: str, position: str = "end") -> dict[str, Any]:
+    """A mark just before a game, with its label on its side so that neighbouring marks do not collide."""
+    shape = style.rule(x=game - 0.5, label=label, colour=colour)
+    anchor = "right" if position == "end" else "left"
+    shape["label"] |= {"textangle": -90, "textposition": position, "xanchor": anchor, "yanchor": "top"}
+    return shape
 
 
 def _level(x: ArrayLike, y: float, name: str) -> go.Scatter:

@@ -9,8 +9,8 @@ from sportsreg_core.games.assemble import assemble_league
 from sportsreg_core.reversion.fade_bets import fade_bets
 from sportsreg_core.reversion.fades import fade_history
 from sportsreg_core.reversion.series import game_series
+from tests.leagues import scrambled
 from tests.reversion.known_truth import RATE, Truth, draw_league
-from tests.reversion.test_forecasts import scrambled_from
 
 
 def test_pure_luck_hits_four_times_in_five_and_talent_less_often():
@@ -71,10 +71,15 @@ def test_a_run_line_with_no_price_is_not_graded():
 
 @pytest.mark.parametrize("names", [["completion_pct"], ["completion_pct", "sack_pct"]])
 def test_a_signal_never_depends_on_later_games(simulated, names):
-    real, other = (fade_history(league, names) for league in (simulated, scrambled_from(simulated, 45)))
-    early = simulated.team_games["slate"].to_numpy()[real.series.rows] < 45
-    np.testing.assert_allclose(real.signals(4).z[early], other.signals(4).z[early], atol=1e-9)
-    np.testing.assert_array_equal(real.signals(4).excuses[early], other.signals(4).excuses[early])
+    def early_signals(league):
+        history = fade_history(league, names)
+        signals, early = history.signals(4), league.team_games["slate"].iloc[history.series.rows] < 45
+        return pd.DataFrame({"z": signals.z, "excuse": signals.excuses})[early.to_numpy()].reset_index(
+            drop=True
+        )
+
+    other = scrambled(simulated, simulated.games["slate"] >= 45)
+    pd.testing.assert_frame_equal(early_signals(simulated), early_signals(other), atol=1e-9)
 
 
 def test_a_combined_signal_turns_each_metric_so_that_high_is_good(simulated):

@@ -1,6 +1,5 @@
 """Forecasts are good, and never see their own game or a later one."""
 
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -12,15 +11,13 @@ from sportsreg_core.games.assemble import assemble_league
 from sportsreg_core.reversion.form import COLD, HOT, hot_and_cold
 from sportsreg_core.reversion.pregame import pregame_estimates
 from sportsreg_core.reversion.team_season import follow_season
+from tests.leagues import scrambled
 from tests.reversion.known_truth import RATE, Truth, draw_league
 
 
 def scrambled_from(league, slate):
     """The league with other results on that slate and after it."""
-    rows, rng = league.team_games.copy(), np.random.default_rng(slate)
-    later, columns = rows["slate"] >= slate, ["points_for", "points_against", *league.stats]
-    rows.loc[later, columns] *= rng.uniform(0.2, 3, (later.sum(), len(columns)))
-    return replace(league, team_games=rows)
+    return scrambled(league, league.games["slate"] >= slate)
 
 
 @pytest.mark.parametrize("slate", [0, 5, 17, 40, 55])
@@ -84,8 +81,7 @@ def test_a_teams_season_is_followed_with_earlier_seasons_parameters(simulated):
         follow_season(each, "sack_pct", 2024) for each in (simulated, scrambled_from(simulated, 44))
     )
     assert season.fitted_on == "The model was fitted on 2022 to 2023."
-    early = season.games["week"] <= 10
-    pd.testing.assert_frame_equal(season.games[early], other.games[early])
+    pd.testing.assert_frame_equal(season.games.query("week <= 10"), other.games.query("week <= 10"))
 
 
 def test_hot_and_cold_is_as_it_looked_before_that_week(simulated):

@@ -12,24 +12,35 @@ from sportsreg_ui import cache, controls, frame, text
 from sportsreg_ui.cache import cached
 
 STABILISE_HELP = "The number of games at which a team's average is half talent and half luck."
+HALF_LIFE_HELP = "The number of games in which half of a real edge fades."
+USUAL_WINDOW = 4
 _RATE = "One column divided by another"
 _USUAL_SEASONS = 12
 _LONGEST_WINDOW = 20
 
 
 def pick_window(league: League) -> int:
-    longest = min(_LONGEST_WINDOW, max(4, _season_games(league) * 2 // 3))
+    longest = min(_LONGEST_WINDOW, max(USUAL_WINDOW, _season_games(league) * 2 // 3))
     return controls.slider(
-        "Games in the streak", "streak_games", 1, longest, 4, help="How many recent games are averaged."
+        "Games in the streak",
+        "streak_games",
+        1,
+        longest,
+        USUAL_WINDOW,
+        help="How many recent games are averaged.",
     )
 
 
 def pick_seasons(league: League) -> League:
     labels = _season_labels(league)
     first, last = controls.span(
-        "Seasons", "talent_seasons", labels[0], labels[-1], (labels[-_USUAL_SEASONS:][0], labels[-1]),
+        "Seasons",
+        "talent_seasons",
+        labels[0],
+        labels[-1],
+        (labels[-_USUAL_SEASONS:][0], labels[-1]),
         help="More seasons give narrower intervals; fewer keep to today's game. Playoffs are left out.",
-    )  # fmt: skip
+    )
     return cache.seasons(league, first, last)
 
 
@@ -42,9 +53,13 @@ def pick_season(league: League) -> int:
 def pick_metric(league: League, key: str = "metric", default: str | None = None) -> str:
     labels = _metric_labels(league)
     name = controls.choice(
-        "Metric", key, list(labels), default=default, name=labels.__getitem__,
+        "Metric",
+        key,
+        list(labels),
+        default=default,
+        name=labels.__getitem__,
         help="A named metric, any column of the data, or a rate of your own.",
-    )  # fmt: skip
+    )
     return _pick_rate(league) if name == _RATE else name
 
 
@@ -60,9 +75,12 @@ def pick_metrics(
 def pick_team_season(league: League, metric: str) -> tuple[Season, str]:
     season = _followed(league, metric, pick_season(league))
     team = controls.choice(
-        "Team", "talent_team", season.teams, default=season.most_changed_team,
+        "Team",
+        "talent_team",
+        season.teams,
+        default=season.most_changed_team,
         help="To begin with, the team whose level moved most in this season.",
-    )  # fmt: skip
+    )
     return season, team
 
 
@@ -110,9 +128,12 @@ def _pick_rate(league: League) -> str:
     columns = numeric_columns(league)
     made = controls.choice("Made", "rate_made", columns, help="The top of the rate, such as completions.")
     attempts = controls.choice(
-        "Attempts", "rate_attempts", columns, default=columns[1],
+        "Attempts",
+        "rate_attempts",
+        columns,
+        default=columns[1],
         help="The bottom of the rate. A game with more attempts counts for more.",
-    )  # fmt: skip
+    )
     return rate_name(made, attempts)
 
 

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from sportsreg_core.games.league import League
-from sportsreg_core.reversion.fade_bets import Record
+from sportsreg_core.prices.record import Record
 from sportsreg_core.reversion.fades import THRESHOLDS, FadeHistory, Outcome, Signals, fade_history
 from sportsreg_ui import controls, frame, text
 from sportsreg_ui.cache import cached
@@ -18,21 +18,30 @@ def show(league: League) -> None:
     top, main, side = frame.layout()
     with side:
         threshold = controls.slider(
-            "Threshold", "fade_threshold", THRESHOLDS[0], THRESHOLDS[-1], 1.5,
+            "Threshold",
+            "fade_threshold",
+            THRESHOLDS[0],
+            THRESHOLDS[-1],
+            1.5,
             step=THRESHOLDS[1] - THRESHOLDS[0],
             help="How far a streak must stand from the league mean to be faded, in standard deviations.",
-        )  # fmt: skip
+        )
         window = common.pick_window(league)
         names = common.pick_metrics(
-            league, "Metrics", "faded", start_with_one=True,
+            league,
+            "Metrics",
+            "faded",
+            start_with_one=True,
             help="Several are combined into one signal, each turned so that high is good. A plain column is "
             "taken to be better high.",
-        )  # fmt: skip
+        )
         seasons = common.pick_seasons(league)
         skip = controls.toggle(
-            "Skip talent shifts", "fade_skips_shifts", True,
+            "Skip talent shifts",
+            "fade_skips_shifts",
+            True,
             help="Do not fade a streak that comes with a new quarterback or a flagged change of level.",
-        )  # fmt: skip
+        )
     signals, outcomes = _signals(seasons, names, window, skip)
     outcome = signals.outcome(threshold)
     sentence = _sentence(outcome)
@@ -84,45 +93,49 @@ def _stats(outcome: Outcome) -> list[frame.Stat]:
     stats = [
         frame.Stat("Signals", f"{outcome.signals:,}", "with a next game"),
         frame.Stat(
-            "Hit rate", f"{outcome.hit_rate.value:.1%}", text.interval(outcome.hit_rate, ".1%"),
+            "Hit rate",
+            f"{outcome.hit_rate.value:.1%}",
+            text.interval(outcome.hit_rate, ".1%"),
             "How often the next game fell on the league mean's side of the streak.",
         ),
-    ]  # fmt: skip
+    ]
     if record := outcome.record:
         stats += [
             frame.Stat(
-                "Against the spread", _won_lost(record),
+                "Against the spread",
+                str(record),
                 f"{record.cover_rate.value:.1%}; needs {record.break_even:.1%}",
                 "Wins, losses and pushes from opposing hot teams and backing cold ones, once a game.",
             ),
             frame.Stat(
-                "Return", text.number(record.profit.value, "+.1%"), text.interval(record.profit, "+.1%"),
+                "Return",
+                text.number(record.profit.value, "+.1%"),
+                text.interval(record.profit, "+.1%"),
                 "Profit per unit risked, at each game's price, or -110 where the data has none.",
             ),
-        ]  # fmt: skip
+        ]
     return stats
 
 
 def _row(outcome: Outcome) -> dict[str, float | str]:
     row: dict[str, float | str] = {
-        "Signals": outcome.signals, "Hit rate": outcome.hit_rate.value,
-        "Shuffled hit rate": outcome.shuffled_hit_rate, "Mean reversion": outcome.reversion,
+        "Signals": outcome.signals,
+        "Hit rate": outcome.hit_rate.value,
+        "Shuffled hit rate": outcome.shuffled_hit_rate,
+        "Mean reversion": outcome.reversion,
         "Shuffled reversion": outcome.shuffled_reversion,
-    }  # fmt: skip
+    }
     if record := outcome.record:
         row |= {
-            "Record": _won_lost(record),
+            "Wins": record.wins,
+            "Losses": record.losses,
+            "Pushes": record.pushes,
             "Cover rate": record.cover_rate.value,
             "Return": record.profit.value,
         }
         if record.bets > 1:
             row |= {"Return, low": record.profit.low, "Return, high": record.profit.high}
     return row
-
-
-def _won_lost(record: Record) -> str:
-    # Dashes and not hyphens, which a spreadsheet would take for a date.
-    return f"{record.wins}–{record.losses}–{record.pushes}"
 
 
 @cached("Replaying the seasons")

@@ -14,6 +14,7 @@ from sportsreg_ui.charts import streaks
 from sportsreg_ui.views.half_life import common
 
 _ANY, _REAL = "Any streak", "A real team"
+_ALSO_KNOWN = "The expected path also weighs the team's earlier games and its opponents."
 _COLUMNS = {
     "talent": "Expected", "low": "True level, low", "high": "True level, high", "textbook": "Textbook",
     "followed": "After similar streaks", "followed_low": "Similar, low", "followed_high": "Similar, high",
@@ -27,7 +28,7 @@ class _Story(NamedTuple):
     fit: ReversionFit
     series: GameSeries
     league: League
-    fitted_on: str = ""
+    note: str = ""
 
 
 def show(league: League) -> None:
@@ -36,9 +37,11 @@ def show(league: League) -> None:
         metric = common.pick_metric(league)
         window = common.pick_window(league)
         start = controls.switch(
-            "Start from", "path_from", [_ANY, _REAL],
+            "Start from",
+            "path_from",
+            [_ANY, _REAL],
             help="For a real team the model also knows its earlier games and its opponents.",
-        )  # fmt: skip
+        )
         story = (_any_streak if start == _ANY else _real_team)(league, metric, window)
     path, fit = story.path, story.fit
     with top:
@@ -47,7 +50,7 @@ def show(league: League) -> None:
         frame.chart(streaks.reversion_path(path, fit.metric), story.league, alt=story.sentence)
         frame.note(
             f"The band is for the team's true level: single games swing about {_figure(fit.noise_sd, fit)} "
-            f"around it. Found: {text.count(path.similar_streaks, 'similar streak')}. {story.fitted_on}"
+            f"around it. Found: {text.count(path.similar_streaks, 'similar streak')}. {story.note}"
         )
     frame.table(path.games.rename(columns=_COLUMNS).reset_index(names="Games ahead"), "reversion_path")
 
@@ -57,9 +60,15 @@ def _any_streak(league: League, metric: str, window: int) -> _Story:
     fit, series = _fitted(seasons, metric)
     low, high, good, step = streak_range(series, window)
     streak = controls.slider(
-        "Average in the streak", "streak", low, high, good, step=step, format="%g",
+        "Average in the streak",
+        "streak",
+        low,
+        high,
+        good,
+        step=step,
+        format="%g",
         help="What the team averaged over those games.",
-    )  # fmt: skip
+    )
     path = path_after_streak(fit, series, window, streak)
     sentence = (
         f"Of {common.a(window)} streak in {common.in_sentence(fit.metric.label)}, about "
@@ -83,7 +92,7 @@ def _real_team(league: League, metric: str, window: int) -> _Story:
         f"{text.count(window, 'game')}. Expect {_figure(path.next_game, fit)} against an average opponent."
     )
     shown = cache.seasons(league, season.season, season.season)
-    return _Story(sentence, path, fit, season.history, shown, season.fitted_on)
+    return _Story(sentence, path, fit, season.history, shown, f"{_ALSO_KNOWN} {season.fitted_on}")
 
 
 def _stats(path: Path, fit: ReversionFit, series: GameSeries) -> list[frame.Stat]:
@@ -92,15 +101,14 @@ def _stats(path: Path, fit: ReversionFit, series: GameSeries) -> list[frame.Stat
     )
     return [
         frame.Stat(
-            "Share that is real",
+            "Usual real share",
             f"{path.real_share.value:.0%}",
             text.interval(path.real_share, ".0%"),
-            "What is left of a streak's distance from the league mean in the very next game.",
+            "What is left of a streak's distance from the league mean in the very next game, if nothing else "
+            "is known of the team.",
         ),
         common.games_stat("Stabilises in", fit.stabilization_interval(), common.STABILISE_HELP),
-        common.games_stat(
-            "Talent half-life", fit.half_life_interval(), "How long half of a real edge lasts."
-        ),
+        common.games_stat("Talent half-life", fit.half_life_interval(), common.HALF_LIFE_HELP),
         frame.Stat(
             "Textbook half-life",
             f"{common.games(textbook)} games",

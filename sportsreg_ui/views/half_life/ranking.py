@@ -41,31 +41,39 @@ def show(league: League) -> None:
     top, main, side = frame.layout()
     with side:
         measure = controls.choice(
-            "Rank by", "rank_by", [_SHARE, _STABILISE, _HALF_LIFE],
+            "Rank by",
+            "rank_by",
+            [_SHARE, _STABILISE, _HALF_LIFE],
             help="How much of a streak is left in the next game; how many games make an average half talent; "
             "or how many games it takes for half of a real edge to fade.",
-        )  # fmt: skip
-        window = common.pick_window(league)
+        )
+        window = common.USUAL_WINDOW if measure == _STABILISE else common.pick_window(league)
         seasons = common.pick_seasons(league)
         names = common.pick_metrics(
-            league, "Only these metrics", "ranked",
+            league,
+            "Only these metrics",
+            "ranked",
             help="Leave empty for the usual ones. Any column of the data, or a rate of two, can be ranked.",
-        )  # fmt: skip
+        )
     ranking = _ranking(seasons, names)
     with side:
         table = _pick_side(_table(seasons, names, window))
         textbook = measure == _SHARE and controls.toggle(
-            "Textbook beside it", "ranked_textbook", True,
+            "Textbook beside it",
+            "ranked_textbook",
+            True,
             help="What a regression on rolling means claims: much the same of every metric, and of luck.",
-        )  # fmt: skip
+        )
         frame.note("To share: the camera on the chart saves a picture, and the address reopens this view.")
 
-    by_speed = table.sort_values(["stabilization", "stabilization_low"])
-    notes = [f"Colours judge a team's average over a whole {ranking.season_games}-game season."]
+    notes = [
+        f"Colours judge a team's average over a whole {ranking.season_games}-game season.",
+        "A streak counts only games with a value, such as close games.",
+    ]
     if measure == _SHARE:
         sentence, chart = _on_shares(table, window), metric_ranking.real_shares(table, window, textbook)
     elif measure == _STABILISE:
-        table = by_speed
+        table = table.sort_values(["stabilization", "stabilization_low"])
         sentence, chart = _on_stabilising(table), metric_ranking.stabilization(table, ranking.season_games)
     else:
         table = table.sort_values("half_life_low", ascending=False)
@@ -74,7 +82,7 @@ def show(league: League) -> None:
             "Ranked by the least that each half-life can be. An arrow is an interval with no end in sight."
         ]
     with top:
-        frame.answer(sentence, *_stats(by_speed, ranking.season_games))
+        frame.answer(sentence, *_stats(table, measure, ranking.season_games))
     with main:
         frame.chart(chart, seasons, alt=sentence)
         frame.note(" ".join([*notes, *ranking.left_out[:_MOST_REASONS]]))
@@ -124,20 +132,21 @@ def _on_half_lives(table: pd.DataFrame) -> str:
     return sentence
 
 
-def _stats(by_speed: pd.DataFrame, season_games: int) -> list[frame.Stat]:
+def _stats(table: pd.DataFrame, measure: str, season_games: int) -> list[frame.Stat]:
     lucky = frame.Stat(
         "Mostly luck",
-        f"{(by_speed['verdict'] == LUCK).sum()} of {len(by_speed)}",
+        f"{(table['verdict'] == LUCK).sum()} of {len(table)}",
         f"even over {season_games} games",
         "Metrics whose whole interval says that a season's average is more luck than talent.",
     )
+    column, words, help = (
+        ("half_life", "half-life", common.HALF_LIFE_HELP)
+        if measure == _HALF_LIFE
+        else ("stabilization", "stabilises in", common.STABILISE_HELP)
+    )
     ends = [
-        common.games_stat(
-            f"{by_speed['label'].iloc[place]} stabilises in",
-            _estimate(by_speed, "stabilization", place),
-            common.STABILISE_HELP,
-        )
-        for place in sorted({0, len(by_speed) - 1})
+        common.games_stat(f"{table['label'].iloc[place]} {words}", _estimate(table, column, place), help)
+        for place in sorted({0, len(table) - 1})
     ]
     return [lucky, *ends]
 
