@@ -118,13 +118,10 @@ class Ratings:
         These ratings are not centred, so only their differences mean anything.
         """
         keys, rows = self._results_by_team
-        latest = (
-            np.searchsorted(keys, teams * self._slate_count + np.minimum(slates, self._slate_count - 1)) - 1
-        )
+        span = self._slate_count
+        latest = np.searchsorted(keys, teams * span + np.minimum(slates, span - 1)) - 1
         row = rows[latest]
-        has_played = (keys[latest] // self._slate_count == teams) & (
-            self.evidence.seasons[row // 2] == seasons
-        )
+        has_played = (keys[latest] // span == teams) & (self.evidence.seasons[row // 2] == seasons)
         opening = np.searchsorted(np.unique(self.evidence.seasons), seasons)
         states = [
             np.where(has_played[:, None], run.after[row], run.openings[opening, teams]) for run in self.runs

@@ -173,4 +173,4 @@ def precedents_afterwards(precedents: Precedents, record: Record) -> go.Figure:
 
 def scoreboard(scores: pd.DataFrame) -> go.Figure:
     colours = {OURS: style.OURS, TEXTBOOK: style.TEXTBOOK}
-    return ranked_errors(scores, colours, "RMSE of rest-of-season win% (lower is better)", ".3f")
+    return ranked_errors(scores, colours, "RMSE of later win%", ".3f")

@@ -1,3 +1,4 @@
+import sportsreg_core as sr
 from tests.pages import open_page, words
 
 
@@ -38,3 +39,9 @@ def test_the_scoreboard_gives_a_verdict():
     assert "After 4 games, ours beats" in words(
         open_page("hot_start", hot_start_view="Scoreboard", after="4")
     )
+
+
+def test_a_season_can_be_projected_before_it_starts():
+    league = sr.simulate_league(seasons=2).as_of(2025, 1)
+    app = open_page("hot_start", league, hot_start_view="Projections", projected_season="2025")
+    assert "At 0-0, Team 07 looks like" in words(app.selectbox(key="projected_team").select("Team 07").run())

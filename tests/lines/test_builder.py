@@ -6,7 +6,7 @@ import sportsreg_core as sr
 from sportsreg_core.games.assemble import assemble_league
 from sportsreg_core.lines.builder import POINTS, Choice, build_lines, estimate_stats, stat_choices
 from sportsreg_core.lines.regression import fit_line
-from sportsreg_core.lines.scoring import MARKET, lines_table, score_margins
+from sportsreg_core.lines.scoring import MARKET, lines_table, score_margins, through_coming_week
 from sportsreg_core.lines.yards import YARDS, YARDS_TO_POINTS, fit_yards
 from tests.leagues import scrambled, with_games
 
@@ -150,3 +150,9 @@ def test_the_table_names_the_favourite(league):
     margins = pd.Series([3.04, -7.0, np.nan], league.games.index[:3])
     table = lines_table(league, margins, margins + 40)
     assert table["predicted_line"].tolist() == [f"{table['home'].iloc[0]} -3", f"{table['away'].iloc[1]} -7"]
+
+
+def test_far_fixtures_are_left_off(league):
+    lines = build_lines(league, Choice(shrunk=False))
+    shown = through_coming_week(lines_table(league, lines.margins, lines.totals))
+    assert shown.loc[shown["home_score"].isna(), "week"].tolist() == [13] * 16

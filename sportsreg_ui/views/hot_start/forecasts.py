@@ -1,5 +1,7 @@
 """Views of our forecasts: every team's projection, and the scoreboard against simpler methods."""
 
+from math import ceil
+
 import pandas as pd
 
 from sportsreg_core.errors import MissingData
@@ -15,7 +17,14 @@ from sportsreg_ui import cache, controls, frame, models
 from sportsreg_ui.charts import hot_starts as charts
 from sportsreg_ui.frame import Stat
 from sportsreg_ui.text import count, interval, number
-from sportsreg_ui.views.hot_start.shared import LONGEST_SEASON, choose_start, games_played, long_table, pct
+from sportsreg_ui.views.hot_start.shared import (
+    LONGEST_SEASON,
+    choose_start,
+    expected_wins,
+    games_played,
+    long_table,
+    pct,
+)
 
 _REST, _FINAL = "Rest of season", "Final wins"
 _COLUMNS = {
@@ -38,10 +47,15 @@ def projections(league: League) -> None:
     played = games_played(league)
     with side:
         season = controls.choice(
-            "Season", "projected_season", list(played)[::-1], help="The season to project."
+            "Season",
+            "projected_season",
+            league.season_labels[::-1],
+            default=max(played),
+            help="The season to project.",
         )
         use_lines = can_rate(league) and _choose_lines(league)
-        now, most = _projection(league, use_lines, season, None, None), int(played[season].max())
+        now = _projection(league, use_lines, season, None, None)
+        most = int(played[season].max()) if season in played else 0
         after = None
         if league.standings.empty:
             over = not now.teams["games_left"].any()
@@ -50,12 +64,19 @@ def projections(league: League) -> None:
                 "projected_after",
                 0,
                 most,
-                -(-most // 4) if over else most,
+                ceil(most / 4) if over else most,
                 help="Nothing that happened after a team's own game of this number is used for it.",
             )
         length = _choose_length(league, now) if season == max(played) else None
         shown = controls.switch("Show", "projected_as", [_REST, _FINAL], help="What the chart projects.")
         projection = _projection(league, use_lines, season, after, length)
+        team = controls.choice(
+            "Team",
+            "projected_team",
+            sorted(projection.outlooks),
+            default=str(projection.teams["win_pct"].idxmax()),
+            help="The team in the sentence at the top. By default, the one with the best start.",
+        )
         for note in projection.notes:
             frame.note(note)
         if len(projection.teams) > charts.MOST_TEAMS:
@@ -63,7 +84,7 @@ def projections(league: League) -> None:
                 f"The chart has the {charts.MOST_TEAMS} teams at the two ends; the table has them all."
             )
     with top:
-        _hottest_team(projection)
+        _one_team(projection, team)
     with main:
         figure = charts.projected_teams(projection, league.sport, as_wins=shown == _FINAL)
         frame.chart(figure, cache.seasons(league, season, season), alt="Every team's start and projection")
@@ -88,16 +109,15 @@ def _choose_length(league: League, now: Projection) -> int | None:
     return None if length == guess else length
 
 
-def _hottest_team(projection: Projection) -> None:
-    team = str(projection.teams["win_pct"].idxmax())
-    outlook, record = projection.outlooks[team], _records(projection)[team]
+def _one_team(projection: Projection, team: str) -> None:
+    outlook, record = projection.outlooks[team], Record(*projection.teams[list(Record._fields)].loc[team])
     talent, rest, final = outlook.talent, outlook.rest_win_pct, outlook.final_wins
     stats = [
         Stat("Shrunk estimate", pct(talent.value), interval(talent, pct), "Win rate against an average team.")
     ]
     sentence = f"At {record}, {team} looks like a {pct(talent.value)} team"
     if outlook.games_left:
-        sentence += f", heading for about {final.value:.1f} wins"
+        sentence += f", heading for {expected_wins(outlook)}"
         stats += [
             Stat(
                 "Rest of the season", pct(rest.value), interval(rest, pct), "Against the teams left to play."
@@ -109,11 +129,6 @@ def _hottest_team(projection: Projection) -> None:
             Stat("Teams that ended inside", f"{inside.sum()} of {len(inside)}", "their 80% interval")
         )
     frame.answer(f"{sentence}.", *stats)
-
-
-def _records(projection: Projection) -> dict[str, str]:
-    rows = projection.teams[list(Record._fields)]
-    return {team: str(Record(*record)) for team, *record in rows.itertuples()}
 
 
 def _projection_rows(projection: Projection) -> pd.DataFrame:

@@ -8,11 +8,12 @@ from sportsreg_core.hot_starts.outlook import Outlook
 from sportsreg_core.hot_starts.precedents import same_start
 from sportsreg_core.hot_starts.prior import Prior, constant_prior, estimate_prior, sport_constants, sports
 from sportsreg_core.hot_starts.results import final_records
+from sportsreg_core.reversion.fit import games_in_season
 from sportsreg_ui import cache, controls, frame
 from sportsreg_ui.charts import hot_starts as charts
 from sportsreg_ui.frame import Stat
 from sportsreg_ui.text import count, interval, number
-from sportsreg_ui.views.hot_start.shared import LONGEST_SEASON, games_played, long_table, pct
+from sportsreg_ui.views.hot_start.shared import LONGEST_SEASON, expected_wins, games_played, long_table, pct
 
 _THIS_DATA = "This data"
 
@@ -31,9 +32,7 @@ def calculator(league: League) -> None:
         )
         sport = league.sport if source == _THIS_DATA else source
         prior = _estimated_prior(league) if source == _THIS_DATA else constant_prior(sport)
-        usual = sport_constants(sport).season_length() or max(
-            int(n.max()) for n in games_played(league).values()
-        )
+        usual = sport_constants(sport).season_length() or _longest_season(league)
         length = controls.amount(
             "Games in the season",
             "record_season",
@@ -65,9 +64,14 @@ def calculator(league: League) -> None:
     )
 
 
+def _longest_season(league: League) -> int:
+    """From the schedule or, in a standings table, the records."""
+    return games_in_season(league) or max(int(games.max()) for games in games_played(league).values())
+
+
 def _judgement(record: Record, outlook: Outlook, total: int) -> None:
     talent, rest, final = outlook.talent, outlook.rest_win_pct, outlook.final_wins
-    ahead = f"Expect about {final.value:.1f} wins in all." if outlook.games_left else "Its season is over."
+    ahead = f"Expect {expected_wins(outlook)} in all." if outlook.games_left else "Its season is over."
     chance = outlook.chance_of_reaching(total)
     settled = not outlook.wins < total <= outlook.totals[-1]
     odds = (

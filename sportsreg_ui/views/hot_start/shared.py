@@ -8,17 +8,24 @@ from sportsreg_core.errors import MissingData
 from sportsreg_core.estimate import Ints
 from sportsreg_core.games.league import League
 from sportsreg_core.hot_starts import results
+from sportsreg_core.hot_starts.outlook import Outlook
 from sportsreg_ui import cache, controls, frame
 from sportsreg_ui.text import number
 
 LONGEST_SEASON = 1000
 _DEFAULT_SEASONS = 10
 _MOST_ROWS = 400
+_RARE_TIES = 0.02
 
 
 def pct(value: float) -> str:
     """A win percentage as the standings print it: .636."""
     return number(value, ".3f").replace("0.", ".")
+
+
+def expected_wins(outlook: Outlook) -> str:
+    ties_matter = outlook.tie_rate > _RARE_TIES or outlook.wins % 1
+    return f"about {outlook.final_wins.value:.1f} wins{' (a tie counts half)' if ties_matter else ''}"
 
 
 @cache.cached("Counting the games")

@@ -72,7 +72,7 @@ def own_model(league: League) -> None:
         figure = ranked_errors(
             scores.table(reference),
             colours,
-            "RMSE of the margin, in points (lower is better)",
+            "Margin RMSE, in points",
             ".2f",
             shapes=[style.rule(x=scores.rmse(reference))],
         )

@@ -50,15 +50,17 @@ def power_ratings(league: League) -> None:
             "Chart every season", "rating_all", help="Follow the chosen teams through all of the data."
         )
         models.note_tuning(league, season)
-    best = table.iloc[0]
+    # A log's opponents are rated on a game or two, so its own team is the one to name.
+    own = table[table["team"].isin(league.logged_teams)]
+    best = (own if len(own) else table).iloc[0]
     home = models.ratings(league, use_lines).home_advantage(np.array([best["slate"]]))[0]
     when = "After the latest games" if asked == weeks.max() else f"Going into week {asked}"
     with top:
         frame.answer(
-            f"{when} of {season}, {best['team']} rates highest: "
-            f"{number(best['rating'], '.1f')} points better than an average team.",
+            f"{when} of {season}, {best['team']} rates {'' if len(own) else 'highest, '}"
+            f"{number(best['rating'], '+.1f')} points against an average team.",
             Stat(
-                "Top rating",
+                "Its rating",
                 number(best["rating"], "+.1f"),
                 f"80%: {best['low']:+.1f} to {best['high']:+.1f}",
             ),

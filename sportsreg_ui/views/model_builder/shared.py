@@ -3,7 +3,7 @@
 import pandas as pd
 
 from sportsreg_core.games.league import League
-from sportsreg_core.lines.scoring import MARKET, Scores
+from sportsreg_core.lines.scoring import MARKET, Scores, through_coming_week
 from sportsreg_ui import controls, frame
 from sportsreg_ui.frame import Stat
 from sportsreg_ui.text import count, number
@@ -28,9 +28,10 @@ def market_stat(scores: Scores) -> list[Stat]:
 
 
 def show_lines(lines: pd.DataFrame, name: str) -> None:
-    """The latest predicted games, and all of them to download."""
-    lines = lines.rename(columns=lambda column: column.replace("_", " ").capitalize())
+    """Newest first from the coming week, with any games that are not shown to download."""
+    shown = through_coming_week(lines)[::-1].head(_MOST_ROWS)
+    headers = {column: column.replace("_", " ").capitalize() for column in lines.columns}
     formats = {"Predicted total": "%.1f", "Market total": "%.1f", "Predicted home margin": "%+.1f"}
-    frame.table(lines.tail(_MOST_ROWS), name, formats | {"Away score": "%g", "Home score": "%g"})
-    if len(lines) > _MOST_ROWS:
-        frame.download(lines, f"{name}_all", f"Download all {len(lines):,} games")
+    frame.table(shown.rename(columns=headers), name, formats | {"Away score": "%g", "Home score": "%g"})
+    if len(lines) > len(shown):
+        frame.download(lines.rename(columns=headers), f"{name}_all", f"Download all {len(lines):,} games")
