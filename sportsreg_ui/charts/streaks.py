@@ -64,7 +64,7 @@ def team_season(season: TeamSeason, metric: Metric, window: int, sport: str | No
             *traces,
         ]
     shapes = [
-        _upright(game, name.split()[-1], style.PURPLE) for game, name in season.new_quarterbacks.items()
+        _upright(game, name.split(" ", 1)[-1], style.PURPLE) for game, name in season.new_quarterbacks.items()
     ]
     if change := season.change_point:
         shapes.append(
@@ -130,10 +130,10 @@ def hot_and_cold(form: Form) -> go.Figure:
 
 def _dots(
     x: ArrayLike, y: ArrayLike, name: str, colour: str, symbol: str = "circle", size: int = 9, **trace: Any
-) -> go.Scatter:
+) -> dict[str, Any]:
     # The outline keeps a dark team colour visible on a dark page.
     marker = {"color": colour, "symbol": symbol, "size": size, "line": {"color": style.GREY, "width": 1}}
-    return go.Scatter(x=x, y=y, name=chart_text(name), mode="markers", marker=marker, **trace)
+    return {"x": x, "y": y, "name": chart_text(name), "mode": "markers", "marker": marker, **trace}
 
 
 def _upright(game: int, label: str, colour: str, position: str = "end") -> dict[str, Any]:

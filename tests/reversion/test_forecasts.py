@@ -1,6 +1,5 @@
 """Forecasts are good, and never see their own game or a later one."""
 
-
 import numpy as np
 import pandas as pd
 import pytest

@@ -24,15 +24,14 @@ def test_the_textbook_half_lives_of_2019_to_2023(nfl, metric, half_life):
     assert fit_textbook(series, 4).half_life == pytest.approx(half_life, abs=0.005)
 
 
-@pytest.mark.parametrize(("window", "half_life"), [(4, 2.35), (6, 3.1)])
-def test_the_textbook_measures_its_window_on_noise_and_on_shuffled_games(window, half_life):
+@pytest.mark.parametrize("window", [4, 6])
+def test_the_textbook_measures_its_window_on_noise_and_on_shuffled_games(window):
     # Neighbours share (w - 1) / w of their games, but for one pair in each season's 18 - w.
-    assert np.log(2) / (1 - (window - 1) / window * (17 - window) / (18 - window)) == pytest.approx(
-        half_life, rel=0.07
-    )
-    noise, talent = (game_series(draw_league(Truth(talent_sd=sd), 0, seasons=20)[0], RATE) for sd in (0, 3))
-    assert fit_textbook(noise, window).half_life == pytest.approx(half_life, rel=0.1)
-    assert fit_textbook(talent, window, shuffled=True).half_life == pytest.approx(half_life, rel=0.1)
+    half_life = np.log(2) / (1 - (window - 1) / window * (17 - window) / (18 - window))
+    leagues = (draw_league(Truth(talent_sd=sd), 0, seasons=40)[0] for sd in (0, 3))
+    noise, talent = (game_series(league, RATE) for league in leagues)
+    assert fit_textbook(noise, window).half_life == pytest.approx(half_life, rel=0.05)
+    assert fit_textbook(talent, window, shuffled=True).half_life == pytest.approx(half_life, rel=0.05)
 
 
 def test_rolling_means_agree_with_pandas(simulated):

@@ -53,7 +53,7 @@ def show(league: League) -> None:
             league,
             "Only these metrics",
             "ranked",
-            help="Leave empty for the usual ones. Any column of the data, or a rate of two, can be ranked.",
+            help="Leave empty for the usual ones, 30 at most. Any column, or a rate of two, can be ranked.",
         )
     ranking = _ranking(seasons, names)
     with side:
@@ -68,10 +68,10 @@ def show(league: League) -> None:
 
     notes = [
         f"Colours judge a team's average over a whole {ranking.season_games}-game season.",
-        "A streak counts only games with a value, such as close games.",
     ]
     if measure == _SHARE:
         sentence, chart = _on_shares(table, window), metric_ranking.real_shares(table, window, textbook)
+        notes.append("A streak counts only games with a value, such as close games.")
     elif measure == _STABILISE:
         table = table.sort_values(["stabilization", "stabilization_low"])
         sentence, chart = _on_stabilising(table), metric_ranking.stabilization(table, ranking.season_games)

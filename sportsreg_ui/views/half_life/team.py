@@ -27,7 +27,8 @@ def show(league: League) -> None:
     with main:
         chart = streaks.team_season(team, season.metric, window, league.sport)
         frame.chart(chart, cache.seasons(league, season.season, season.season), alt=sentence)
-        frame.note(season.fitted_on)
+        names = "A line with a name is a change of starting quarterback." if team.new_quarterbacks else ""
+        frame.note(f"{season.fitted_on} {names}")
     table = team.table(window).filter(list(_COLUMNS)).dropna(axis="columns", how="all")
     frame.table(table.rename(columns=_COLUMNS), "team_season")
 
