@@ -15,6 +15,7 @@ from sportsreg_core.shipped import DATA
 
 # Seeds, clinch marks and remarks, as in "x - Buffalo Bills (2)".
 _MARKS = re.compile(r"^\s*(\(\d+\)|[a-z*]\s*[-–]\s)|\(.*|\s[-–]\s*[a-z]$")
+_NOT_SPELLING = re.compile(r"[\W_]+")
 
 
 class _Claim(NamedTuple):
@@ -43,7 +44,7 @@ def franchises_called(sport: str, name: str, season: int | None = None) -> list[
 
 def squash(text: str) -> str:
     """Letters and digits only, in lower case and without accents, so that spellings compare equal."""
-    return "".join(filter(str.isalnum, unicodedata.normalize("NFKD", text).casefold()))
+    return _NOT_SPELLING.sub("", unicodedata.normalize("NFKD", text).casefold())
 
 
 @cache

@@ -30,11 +30,11 @@ def filled(table: Table, header: str) -> Bools:
 
 
 def number(text: str) -> float:
-    """45% is 45, 32:54 is 32.9 minutes, 3½ is 3.5 and (3) is -3. Anything else is NaN."""
+    """45% is 45, 32:54 is 32.9 minutes, 3½ is 3.5 and (3) or 3- is -3. Anything else is NaN."""
     try:
         value = float(text)
     except ValueError:
-        plain = re.sub(r"^\((.*)\)$", r"-\1", text.translate(_PLAIN))
+        plain = re.sub(r"^\((.*)\)$|^([\d.,]+)-$", r"-\1\2", text.translate(_PLAIN))
         if clock := _CLOCK.fullmatch(plain):
             return int(clock[1]) + int(clock[2]) / 60
         try:
@@ -71,6 +71,14 @@ def lenient(table: Table, header: str, what: str, parse: Callable[[str], float] 
             f'"{header}" is not {what}, so it stays missing.', np.isnan(values) & filled(table, header)
         )
     return values
+
+
+def lines(table: Table, header: str) -> Floats:
+    """As `lenient`; but many unreadable lines are an unknown notation, and losing them would skew the rest."""
+    wrong = np.isnan(numbers(table, header, line)) & filled(table, header)
+    if wrong.sum() > max(2, 0.05 * len(wrong)):
+        table.refuse(wrong, header, "is not a line. Write it as a sportsbook does: -3, +3.5 or PK.")
+    return lenient(table, header, "a line", line)
 
 
 def whole_numbers(table: Table, header: str, what: str, parse: Callable[[str], float] = number) -> Floats:
@@ -112,19 +120,18 @@ def odds(table: Table, header: str) -> Floats:
 
 def flags(table: Table, header: str) -> Bools:
     """Yes or no, where an empty cell is no and the name of a playoff round is yes."""
+    column = table.column(header)
+    # Among letters for rounds, F is the final and not "false".
+    rounds = len({key(text) for text in column.sample()} - words("yes") - words("no")) > 1
+    nos = (words("no") | words("at_home")) - ({"f"} if rounds else set())
 
     def flag(text: str) -> float:
         word = key(text)
-        if (
-            is_missing(text)
-            or word in words("no")
-            or word in words("at_home")
-            or pattern("regular").match(word)
-        ):
+        if is_missing(text) or word in nos or pattern("regular").match(word):
             return 0
-        return nan if any(map(str.isdigit, word)) and word not in words("yes") else 1
+        return nan if word.isdigit() and word not in words("yes") else 1
 
-    values = table.column(header).map(flag)
+    values = column.map(flag)
     table.refuse(np.isnan(values), header, "is neither yes nor no. Write 1 or 0, or TRUE or FALSE.")
     return np.asarray(values == 1)
 
@@ -147,12 +154,12 @@ def _or_nan(parse: Callable[[str], float], text: str) -> float:
 def _decimal_mark(table: Table, header: str) -> str:
     """1,234 and 1.234 are read as the column's other numbers are, or else as the file's."""
     texts = table.column(header).texts
-    joined = "".join(texts)
-    if "," not in joined and "." not in joined:
+    joined = " ".join(texts)
+    if "," not in joined and not re.search(r"\.\d{3}\b", joined):
         return "."
     if "decimal" in table.choices:
         return table.choices["decimal"]
-    marks = _marks(texts[:500])
+    marks = _marks(texts[:100])
     doubtful = next(filter(_EITHER_MARK.fullmatch, texts), None)
     if not marks and doubtful:
         marks = _marks([text for other in table.cells for text in table.column(other).texts[:100]])

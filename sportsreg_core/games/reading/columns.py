@@ -39,7 +39,7 @@ _STAGES = ("regular", "playoff", "exhibition")
 def assign_roles(table: Table) -> None:
     """Give every column a role in `table.roles`. Each step takes only the columns and roles still free."""
     keys = {key(header) for header in table.cells}
-    table.layout = next((layout for layout in publishers() if keys.issuperset(layout.needs)), Layout())
+    table.layout = next((layout for layout in publishers() if layout.fits(keys)), Layout())
     guess = _Guess(table, unpack(table))
     guess.as_chosen()
     guess.by_layout()
@@ -126,7 +126,7 @@ class _Guess:
         table = self.table
         for side in SIDES:
             self.take(side, filter(self._is_text, self.candidates(side)))
-        for shape in SHAPES[:2]:
+        for shape in SHAPES[:3]:
             # Teams may go by number.
             numbered = [self.numeric(self.candidates(side)) or table.headers(side) for side in shape]
             if (
@@ -156,7 +156,7 @@ class _Guess:
             "site", (each for each in unnamed if "@" in table.column(each).texts and self._fits(each, "site"))
         )
         self.take("kickoff", (header for header in unnamed if self._fits(header, "kickoff")))
-        if shape_of(table.roles.values()):
+        if table.headers(*SIDES):
             return
         free = [header for header in table.cells if header not in table.roles]
         texts = [header for header in free if self._is_text(header)]
@@ -230,15 +230,7 @@ class _Guess:
                 self.take(role, self.numeric(self.candidates(role)))
 
     def _is_text(self, header: str) -> bool:
-        sample = self.table.column(header).sample()
-        is_flag = all(key(text) in words("yes") | words("no") for text in sample) and len(
-            "".join(sample)
-        ) > len(sample)
-        return (
-            bool(self.table.column(header).texts != [""])
-            and not is_flag
-            and not cells.is_numeric(self.table, header)
-        )
+        return any(self.table.column(header).texts) and not cells.is_numeric(self.table, header)
 
     def _fits(self, header: str, role: str) -> bool:
         """Whether a column's contents are what its header suggests."""
@@ -250,16 +242,19 @@ class _Guess:
             return False
         match role:
             case "date":
-                return "date" in key(header) or (
-                    is_dated(table, header) and not cells.is_numeric(table, header)
-                )
+                # "Day" may be a count, but five digits are a spreadsheet's way to keep a date.
+                counts = cells.is_numeric(table, header) and len(sample[0]) < 5
+                return "date" in key(header) or (is_dated(table, header) and not counts)
             case "kickoff":
                 return any(isfinite(clock_hours(text)) for text in sample)
             case "site":
                 return _is_site(sample)
             case "stage":
                 known = sum(any(pattern(stage).match(key(text)) for stage in _STAGES) for text in sample)
-                return known == len(sample) if key(header) == "type" else 2 * known >= len(sample)
+                # "Conference" is a playoff round, but not beside "Non-conference".
+                if any(key(text).startswith("non") for text in sample):
+                    return False
+                return any(pattern("regular").match(key(text)) for text in sample) or known == len(sample)
             case "outcome":
                 return all(re.match(r"(?i)([wltd]|win|won|loss|lost|tie|draw)\b", text) for text in sample)
             case "game_number":

@@ -40,7 +40,7 @@ def guess_model_roles(table: Table) -> dict[str, str]:
     if sorted(role for role in roles.values() if role.endswith("_forecast")) != sorted(
         f"{side}_forecast" for side in shape
     ):
-        roles = {header: "ignore" if role.endswith("_forecast") else role for header, role in roles.items()}
+        roles = {header: role for header, role in roles.items() if not role.endswith("_forecast")}
     # Given for both sides, the second side's chance or line says nothing more.
     firsts = {role for header, role in roles.items() if role in MODEL_KINDS and _is_first_side(header)}
     return {

@@ -88,7 +88,7 @@ def _header_row(top: list[list[str]]) -> int | None:
 
 
 def _by_position(width: int) -> list[str]:
-    positions = next((layout.positions for layout in publishers() if layout.width == width), {})
+    positions = next((layout.positions for layout in publishers() if width - layout.width in (0, 1)), {})
     headers = {position: header for header, position in positions.items()}
     return [headers.get(position, "") for position in range(width)]
 

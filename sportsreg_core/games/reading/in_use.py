@@ -8,6 +8,7 @@ import pandas as pd
 from sportsreg_core.games.assemble import GAME_COLUMNS
 from sportsreg_core.games.league import League
 from sportsreg_core.games.reading.choices import Choices
+from sportsreg_core.games.reading.layouts import Layout
 from sportsreg_core.games.reading.parts import Part
 from sportsreg_core.games.reading.stats import Stats
 from sportsreg_core.games.reading.table import Table
@@ -40,8 +41,7 @@ def part_of(league: League) -> Part:
         "day": (games["date"] - pd.Timestamp(0)).dt.days.to_numpy(float), "neutral": games["neutral"].to_numpy(),
         "site": np.ones(len(games)), "round": np.full(len(games), nan), "game_id": np.arange(len(games)),
     }  # fmt: skip
-    # Its repeats were settled when it was read.
-    table = Table(league.name, {}, np.arange(len(games)) + 2, Choices(repeats="both"))
+    table = Table(league.name, {}, np.arange(len(games)) + 2, Choices(), layout=Layout(exact=True))
     forecasts = {str(name): values.to_numpy(float) for name, values in league.models.items()}
     models = {name: (name, kind) for name, kind in league.model_kinds.items()}
     return Part(

@@ -28,8 +28,12 @@ class Layout:
     model_sign: Sign | None = None
     model_units: float = 1
     only: bool = False
+    exact: bool = False
     width: int = 0
     positions: Mapping[str, int] = field(default_factory=dict)
+
+    def fits(self, keys: set[str]) -> bool:
+        return all(keys.intersection(need.split("|")) for need in self.needs)
 
 
 @dataclass(frozen=True)

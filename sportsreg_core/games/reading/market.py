@@ -52,7 +52,9 @@ def ignore_results(table: Table, first: Floats, second: Floats) -> None:
 def read_prices(table: Table, sides: Sides) -> dict[str, Floats]:
     prices = {}
     for field in ("moneyline", "spread_odds"):
-        prices[f"home_{field}"], prices[f"away_{field}"] = sides.pair(field, cells.odds)
+        first, second = sides.pair(field, cells.odds)
+        prices[f"home_{field}"] = first
+        prices[f"away_{field}"] = np.where(np.isnan(second), sides.from_mirror(first), second)
     for role in ("over_odds", "under_odds", "draw_moneyline"):
         if header := table.header(role):
             prices[role] = cells.odds(table, header)
@@ -124,7 +126,7 @@ def _line(table: Table, header: str, side: str | None, sides: Sides, target: str
     column = table.column(header)
     if any(_TEAM_AND_LINE.fullmatch(text[:80]) for text in column.sample()):
         return Line(header, _named_lines(table, header, sides), target, settled=True)
-    values = cells.lenient(table, header, "a line", cells.line)
+    values = cells.lines(table, header)
     one_sign = not ((values > 0).any() and (values < 0).any())
     if (
         table.header("favourite")

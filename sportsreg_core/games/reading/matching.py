@@ -29,6 +29,7 @@ class Schedule:
         self._indexed = 0
         self._spans: dict[float | None, tuple[float, float]] = {}
         self._busy: set[tuple[object, ...]] = set()
+        self._teams: set[str] = set()
         self._last_result: Game | None = None
 
     def join(self, part: Part) -> Ints:
@@ -37,8 +38,11 @@ class Schedule:
         games = find_games(part, self.sport)
         self._place(part, games)
         waiting = self._match(part, games) if self.games else games
-        new = [game for game in waiting if self._is_new(part, game)]
-        if self.games and len(new) < len(games) and part.played.any():
+        has_results, has_stats = bool(part.played.any()), any(part.stats)
+        new = (
+            [game for game in waiting if self._is_new(game, has_results, has_stats)] if self.games else games
+        )
+        if self.games and len(new) < len(games):
             _note(part, "these games were in no other file, and were added.", new)
         for game in new:
             game.number = len(self.games)
@@ -63,6 +67,7 @@ class Schedule:
             for key in ((), ("day", game.day), ("season", game.season), (game.season, game.week)):
                 self._index[game.pair, *key].append(game)
             self._busy.update(self._slots(game))
+            self._teams.update(game.pair)
             if game.day is not None:
                 first, last = self._spans.get(game.season, (game.day, game.day))
                 self._spans[game.season] = (min(first, game.day), max(last, game.day))
@@ -157,20 +162,15 @@ class Schedule:
             if None in (known.day, game.day) and None in (known.week, game.week)
         ]
 
-    def _is_new(self, part: Part, game: Game) -> bool:
+    def _is_new(self, game: Game, has_results: bool, has_stats: bool) -> bool:
         """Whether a game that matched nothing is a further game, and not a stray row of stats or lines."""
         if self._busy.intersection(self._slots(game)):
             return False
         last = self._last_result
-        if last is None or game.score or part.played.any():
+        if last is None or has_results:
             return True
         coming = game.day is not None and _time(game) > _time(last) and _time(game)[0] <= _time(last)[0] + 1
-        return coming and not any(part.stats) and all((team,) in self._teams() for team in game.pair)
-
-    def _teams(self) -> set[tuple[object, ...]]:
-        if ("",) not in self._busy:
-            self._busy |= {("",), *((team,) for game in self.games for team in game.pair)}
-        return self._busy
+        return coming and not has_stats and self._teams.issuperset(game.pair)
 
     def _place(self, part: Part, games: list[Game]) -> None:
         """Find the season, and the week if they share one, of games that give neither season nor date."""

@@ -19,6 +19,8 @@ from sportsreg_core.games.teams import franchises_called
 
 # The share of a file's names that must be a league's franchises for the file to be about that league.
 _MOSTLY = 0.8
+# A poll ranking changes from week to week, as in "(3) Georgia".
+_RANK = re.compile(r"^(\(\d\d?\)|#\d\d?) (?=\w)")
 _NOT_A_TEAM = re.compile(r"(?i)\d{4}(-\d\d)?|game ?logs?|games|logs?|schedule|results|season|team|stats")
 
 
@@ -29,7 +31,7 @@ class Names:
         self.sport = sport
         typed = sum(map(_name_counts, tables), Counter())
         rarest_first = sorted(typed, key=lambda name: (typed[name], name != name.lower(), name))
-        self._spellings = {_folded(name): name for name in [*rarest_first, *known]}
+        self._spellings = {_folded(name): _RANK.sub("", name) for name in [*rarest_first, *known]}
 
     def meanings(self, name: str, season: float) -> list[str]:
         year = None if np.isnan(season) else int(season)
@@ -149,4 +151,4 @@ def team_of_log(table: Table, sport: Sport | None, opponents: Texts) -> str:
 
 
 def _folded(name: str) -> str:
-    return name.casefold().replace(".", "").replace("’", "'")
+    return _RANK.sub("", name).casefold().replace(".", "").replace("’", "'")

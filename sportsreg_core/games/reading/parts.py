@@ -14,7 +14,13 @@ from sportsreg_core.games.reading.dates import clock_hours
 from sportsreg_core.games.reading.names import Names, team_of_log
 from sportsreg_core.games.reading.roles import BY_TEAM
 from sportsreg_core.games.reading.seasons import read_calendar
-from sportsreg_core.games.reading.sides import Sides, find_mirror, mend_own_opponents, pair_rows
+from sportsreg_core.games.reading.sides import (
+    Sides,
+    check_spellings,
+    find_mirror,
+    mend_own_opponents,
+    pair_rows,
+)
 from sportsreg_core.games.reading.stats import Stats, read_stats
 from sportsreg_core.games.reading.table import Table
 
@@ -59,15 +65,19 @@ def read_part(table: Table, shape: tuple[str, str], names: Names) -> Part:
     site, neutral = rows.read_site(table, shape)
     sides = _read_sides(table, shape, names, site, eras, when)
 
+    if shape[0] != "home" and table.header("home"):
+        site[:] = np.nan_to_num(sides.direction("home"))
+
     first, second = sides.pair("score", rows.read_score)
     if sides.mirror is not None and not table.header("opponent_score") and np.isnan(second).all():
-        second = np.where(sides.mirror == np.arange(len(first)), nan, first[sides.mirror])
+        second = sides.from_mirror(first)
         alone = np.isnan(first) != np.isnan(second)
         table.note("only one team's score is given for this game, so it has no result.", alone)
         first[alone] = second[alone] = nan
     elif sides.second[0]:
         rows.check_scores(table, first, second, shape)
 
+    check_spellings(sides, when, first)
     rows.blank_coming_games(table, first, second, when, names.sport)
     market.ignore_results(table, first, second)
     neutral |= rows.played_elsewhere(table, np.where(site < 0, sides.second, sides.first), names.sport)

@@ -211,7 +211,7 @@ def _build(reading: Reading, name: str, onto: League | None, choices: Choices) -
             raise DataError("Real games cannot be added to a simulated league. Use the files on their own.")
         league = replace(league, truth=onto.truth.reset_index(drop=True))
     reading.notes += [
-        *(note for table in reading.tables for note in table.notes),
+        *(note for table in reading.tables for note in table.notes.values()),
         *(Note("", text) for text in league.notes),
     ]
     stats = set(league.stats)
@@ -222,7 +222,9 @@ def _build(reading: Reading, name: str, onto: League | None, choices: Choices) -
         if stat in stats and header not in stats
     }
     return replace(
-        league, notes=(*(onto.notes if onto else ()), *map(str, reading.notes)), stat_aliases=aliases
+        league,
+        notes=(*(onto.notes if onto else ()), *(note.spelled() for note in reading.notes)),
+        stat_aliases=aliases,
     )
 
 

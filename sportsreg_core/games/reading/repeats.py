@@ -84,6 +84,7 @@ def _listed(values: np.ndarray) -> list[Any]:
 class _Finder:
     def __init__(self, part: Part, sport: Sport | None) -> None:
         self.part, self.sport = part, sport
+        self._no_doubleheaders = bool(sport and not sport.doubleheaders and not part.table.layout.exact)
         self.games: list[Game] = []
         self.notes: dict[str, list[int]] = defaultdict(list)
         self._meetings: dict[object, list[Game]] = defaultdict(list)
@@ -105,7 +106,7 @@ class _Finder:
         ((team, at),) = new.rows.items()
         # Only a date, or a week in a weekly sport, rules out that two teams simply met again.
         pinned = new.day is not None or (new.week is not None and bool(self.sport and self.sport.weekly))
-        once_a_day = pinned and self.sport is not None and not self.sport.doubleheaders
+        once_a_day = pinned and self._no_doubleheaders
         if unpaired := [game for game in meetings if team not in game.rows]:
             game = min(unpaired, key=lambda game: (game.score != new.score, game.host != new.host))
             if _agree(game, new) or (

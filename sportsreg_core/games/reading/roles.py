@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from sportsreg_core.games.league import ModelKind
 
-# The two sides of a row, by the roles that name them. A file is read by the first pair that it has.
+# The two sides of a row, by the roles that name them.
 SHAPES = (("home", "away"), ("team", "opponent"), ("winner", "loser"), ("favourite", "underdog"))
 BY_TEAM = SHAPES[1]
 SIDES = tuple(side for shape in SHAPES for side in shape)
@@ -81,5 +81,5 @@ def can_repeat(role: str) -> bool:
 
 def shape_of(roles: Collection[str]) -> tuple[str, str] | None:
     """A team's log may name only the opponent, and a table of figures only the team, or nobody."""
-    whole = next((shape for shape in SHAPES if shape[0] in roles and shape[1] in roles), None)
+    whole = next((shape for shape in (BY_TEAM, *SHAPES) if shape[0] in roles and shape[1] in roles), None)
     return whole or (BY_TEAM if any(role in roles for role in (*BY_TEAM, "team_stat")) else None)

@@ -5,6 +5,7 @@ from math import nan
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 import pyarrow.compute as pc
 
 from sportsreg_core.errors import DataError
@@ -13,9 +14,11 @@ from sportsreg_core.games.reading import cells, limits
 from sportsreg_core.games.reading.headers import ragged
 from sportsreg_core.games.reading.layouts import Sport, key, pattern, words
 from sportsreg_core.games.reading.roles import SIDES
+from sportsreg_core.games.reading.seasons import read_calendar, starting_years
 from sportsreg_core.games.reading.table import Table, Texts
 from sportsreg_core.games.teams import team_name
 
+_FIRST_COUNT = 20_000
 _NUMBERED_WEEK = re.compile(
     r"(?i)(?:(?:match|game)? ?(?:week|wk|w|round|day|md|gw|regular season)\W*)?(\d{1,3})([.,]0*)?"
 )
@@ -80,22 +83,16 @@ def keep_games(table: Table, shape: tuple[str, str]) -> None:
 
 
 def _check_team_count(table: Table, shape: tuple[str, str]) -> None:
-    """A first, cheap count, so that a huge file is refused before its cells are read."""
-    spans = table.headers("season") or table.headers("date")
-    for header in table.headers(*shape):
-        names = table.cells[header][:50_000]
-        if pc.count_distinct(names).as_py() > limits.MAX_TEAMS:
-            years = pd.Series(
-                table.cells[spans[0]][:50_000].to_pylist() if spans else "", index=range(len(names))
-            )
-            teams = pd.Series(names.to_pylist()).str.strip().str.lower()
-            seasons = (
-                years if table.header("season") else years.str.extract(r"((?:18|19|20)\d\d)")[0].fillna("")
-            )
-            # A calendar year can hold the ends of two seasons.
-            limits.check_teams(
-                table.name, teams.groupby(seasons).nunique().max() // (1 if table.header("season") else 2)
-            )
+    """A first count, on the top of the file, so that a huge one is refused before all its cells are read."""
+    cells = {header: column[:_FIRST_COUNT] for header, column in table.cells.items()}
+    names = [pc.utf8_lower(pc.utf8_trim_whitespace(cells[header])) for header in table.headers(*shape)]
+    teams = pa.concat_arrays([pa.array([], pa.string()), *names]).dictionary_encode()
+    if len(teams.dictionary) > limits.MAX_TEAMS + 1 and len(table.rows) > _FIRST_COUNT:
+        top = Table(table.name, cells, table.rows[:_FIRST_COUNT], table.choices, roles=dict(table.roles))
+        labels, days, _ = read_calendar(top, None)
+        seasons = np.nan_to_num(np.where(np.isnan(labels), starting_years(days, None), labels))
+        counts = pd.Series(teams.indices).groupby(np.tile(seasons, len(names))).nunique()
+        limits.check_teams(table.name, counts.max())
 
 
 def _check_short_rows(table: Table, has_figures: Bools, lacks_team: Bools) -> None:
@@ -145,8 +142,8 @@ def read_stage(table: Table) -> tuple[Floats, Floats, Floats]:
             rounds, playoff = np.where(named, column.codes, nan), named.astype(float)
     flagged = [cells.flags(table, header) for header in table.headers("playoff")]
     flagged += [~cells.flags(table, header) for header in table.headers("regular")]
-    if table.header("stage"):
-        flagged.append(cells.says(table, "stage", "playoff") & ~cells.says(table, "stage", "regular"))
+    if header := table.header("stage"):
+        flagged.append(cells.filled(table, header) & ~cells.says(table, "stage", "regular"))
     if flagged:
         playoff = np.any([*flagged, playoff == 1], axis=0).astype(float)
     return weeks, rounds, playoff
@@ -169,6 +166,9 @@ def check_scores(table: Table, first: Floats, second: Floats, shape: tuple[str, 
     for header in headers:
         half = (np.isnan(first) != np.isnan(second)) & ~cells.filled(table, header)
         table.refuse(half, header, "leaves the game with one score. Give both, or neither for a coming game.")
+    if headers:
+        problem = "is the score of a side that nothing in this row names. Check which columns are the scores."
+        table.refuse(np.isnan(first) != np.isnan(second), headers[0], problem)
     if shape[0] == "winner" and headers:
         table.refuse(
             first < second, headers[0], "gives the winner fewer points than the loser. Correct the row."

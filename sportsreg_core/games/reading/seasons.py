@@ -38,6 +38,14 @@ def read_calendar(table: Table, sport: Sport | None) -> tuple[Floats, Floats, Fl
     if header := table.header("date"):
         dates, yearless = read_dates(table, header, years, sport)
         days = np.where(np.isnat(dates), nan, dates.astype(float))
+        label = table.header("season")
+        if (
+            label
+            and key(label) in ("year", "yr")
+            and (seasons == dates.astype("datetime64[Y]").astype(int) + 1970).all()
+        ):
+            # The calendar's year, which would cut a season in two at New Year.
+            table.roles[label], seasons = "ignore", np.full(len(days), nan)
     if yearless and not table.header("season") and not np.isnan(named):
         seasons = years
         if "season" not in table.choices:
@@ -114,7 +122,7 @@ def _label(text: str) -> float:
     """2024-25 and 24/25 are 2024; "Season 3" is 3."""
     if both := re.fullmatch(r"(\d\d)[-/–](\d\d)", text):
         return int(both[1]) + (2000 if int(both[1]) < 50 else 1900)
-    found = re.search(r"[0-9]{4}", text.replace(",", "").replace(".", "")) or re.fullmatch(
+    found = re.search(r"[0-9]{4}", re.sub("[,. ]", "", text)) or re.fullmatch(
         r"\D*([0-9]{1,4})(?:[.,]0*)?", text
     )
     if found and re.fullmatch(r"2\d{4}", text):

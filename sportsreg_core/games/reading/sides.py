@@ -10,7 +10,7 @@ import pandas as pd
 
 from sportsreg_core.errors import DataError
 from sportsreg_core.estimate import Floats, Ints
-from sportsreg_core.games.reading.layouts import key, side_words
+from sportsreg_core.games.reading.layouts import key, side_words, words
 from sportsreg_core.games.reading.names import Names
 from sportsreg_core.games.reading.roles import SHAPES
 from sportsreg_core.games.reading.table import Table, Texts
@@ -41,14 +41,16 @@ class Sides:
         return sign * np.where((self.site != 0) & (pair[0] == "home"), self.site, nan)
 
     def which(self, typed: Texts) -> Floats:
-        """1 where a cell names the first team, by name or as "home" or "away"; -1 for the second."""
+        """1 where a cell names the first team, by name, by its side or by "yes"; -1 for the second."""
         rows, distinct = pd.factorize(typed)
         homes = np.array(
             [(key(text) in side_words("home")) - (key(text) in side_words("away")) for text in distinct]
         )
         teams = self.names.resolve(typed, self.seasons)
         by_site = np.where(homes[rows] * self.site != 0, homes[rows] * self.site, nan)
-        return np.where(teams == self.first, 1, np.where(teams == self.second, -1, by_site))
+        named = np.where(teams == self.first, 1, np.where(teams == self.second, -1, by_site))
+        says = np.array([(key(text) in words("yes")) - (key(text) in words("no")) for text in distinct])
+        return says[rows].astype(float) if says.all() and np.isnan(named).any() else named
 
     def pair(self, field: str, read: Callable[[Table, str], Floats]) -> tuple[Floats, Floats]:
         """A field such as "score" for the first and the second team, whichever sides the file gives it for."""
@@ -61,6 +63,12 @@ class Sides:
                     np.where(direction == -1, values, second),
                 )
         return first, second
+
+    def from_mirror(self, values: Floats) -> Floats:
+        """What the opponent's own row says; NaN where there is none."""
+        if self.mirror is None:
+            return np.full(len(values), nan)
+        return np.where(self.mirror == np.arange(len(values)), nan, values[self.mirror])
 
 
 def pair_rows(table: Table, site: Floats, days: Floats) -> Ints | None:
@@ -81,7 +89,7 @@ def pair_rows(table: Table, site: Floats, days: Floats) -> Ints | None:
         left, right = order[: count - 1 : 2], order[1::2]
         teams = table.text(table.header("team") or "")
         fits = (site[left] == -site[right]) & (teams[left] != teams[right])
-        fits &= np.nan_to_num(days[left]) == np.nan_to_num(days[right])
+        fits &= ~(np.abs(days[left] - days[right]) > 0)
         if not fits[0] or not (fits[:4].all() or table.layout.name):
             return None
         if not fits.all() or count % 2:
@@ -121,3 +129,19 @@ def mend_own_opponents(table: Table, first: Texts, second: Texts, days: Floats) 
         table.note(
             "a team is listed as its own opponent; the real one was taken from the other team's row.", own
         )
+
+
+def check_spellings(sides: Sides, days: Floats, scores: Floats) -> None:
+    """A name that is misspelt on one of a game's two rows would make two games of it."""
+    if sides.mirror is None or (header := sides.table.header("opponent")) is None:
+        return
+    alone = np.flatnonzero((sides.mirror == np.arange(len(days))) & ~np.isnan(days + scores))
+    met = {(sides.second[row], days[row]): row for row in alone}
+    for row in alone:
+        if (other := met.get((sides.first[row], days[row]))) is not None and sides.first[
+            other
+        ] != sides.second[row]:
+            problem = (
+                f"is not the team of row {sides.table.rows[other]}, the game's other row. Spell both alike."
+            )
+            sides.table.refuse(np.arange(len(days)) == row, header, problem)

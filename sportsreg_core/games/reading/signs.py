@@ -83,7 +83,8 @@ def _direction(part: Part, line: Line, evidence: Sequence[Floats], sport: str | 
     table = part.table
     chosen = table.choices.get("spread_sign", {})
     sign = chosen.get(line.header) if isinstance(chosen, Mapping) else chosen
-    if sign is None and line.target is None and table.layout.name:
+    # A model may really be worse than useless, so results never overrule its publisher.
+    if sign is None and (table.layout.exact or (line.target is None and table.layout.name)):
         sign = line.hint
     if sign is None and not table.layout.sign and _is_unsigned(part, line):
         return _side_of_moneylines(part, line)

@@ -6,11 +6,12 @@ from functools import cache
 
 import numpy as np
 
+from sportsreg_core.errors import DataError
 from sportsreg_core.estimate import Bools, Floats
 from sportsreg_core.games.league import TEAM_GAME_KEYS
 from sportsreg_core.games.reading import cells
 from sportsreg_core.games.reading.layouts import key, pattern, rules, side_words, synonyms
-from sportsreg_core.games.reading.roles import BY_TEAM
+from sportsreg_core.games.reading.roles import BY_TEAM, SIDES
 from sportsreg_core.games.reading.table import Table
 
 Stats = dict[str, Floats]
@@ -57,6 +58,11 @@ def _is_game_fact(name: str) -> bool:
 
 def read_stats(table: Table, shape: tuple[str, str], played: Bools) -> tuple[Stats, Stats, dict[str, str]]:
     """Each side's stats by name, and the file's own header for each that was renamed."""
+    if stray := table.headers(*(f"{side}_stat" for side in SIDES if side not in shape)):
+        raise DataError(
+            f'{table.name}: its rows are about {" and ".join(shape)}, so "{stray[0]}" must be one of theirs. '
+            f"Take it for {shape[0]}_stat or {shape[1]}_stat."
+        )
     stems = [
         {header: _stem(table, header, side) for header in table.headers(f"{side}_stat")} for side in shape
     ]

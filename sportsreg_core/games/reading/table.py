@@ -1,6 +1,7 @@
 """One file's cells under their headers, with a record of what was made of them."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any
@@ -17,7 +18,8 @@ from sportsreg_core.games.reading.layouts import Layout, words
 
 Texts = NDArray[np.object_]
 # Anything that `tidy` would change, in texts that are joined by NUL.
-_UNTIDY = re.compile(r"[^\S ]|[\u200b\ufeff]| [ \0]|\0[ '=]")
+_UNTIDY = re.compile(r"[^ -~\0]| [ \0]|\0[ '=]")
+_KEYBOARD = {0x200B: None, 0xFEFF: None} | {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)}
 
 
 @dataclass(frozen=True)
@@ -28,8 +30,8 @@ class Note:
     text: str
     rows: tuple[int, ...] = ()
 
-    def __str__(self) -> str:
-        where = f", row{'s' * (len(self.rows) > 1)} {listed(self.rows)}" if self.rows else ""
+    def spelled(self, most_rows: int = 6) -> str:
+        where = f", row{'s' * (len(self.rows) > 1)} {listed(self.rows, most_rows)}" if self.rows else ""
         return f"{self.file}{where}: {self.text}" if self.file else self.text
 
 
@@ -75,7 +77,7 @@ class Table:
     """What was worked out that the user could have chosen."""
     readbacks: dict[str, str] = field(default_factory=dict)
     """For each column of lines, one of its rows in words."""
-    notes: list[Note] = field(default_factory=list)
+    notes: dict[str, Note] = field(default_factory=dict)
     _columns: dict[str, Column] = field(default_factory=dict)
 
     def column(self, header: str) -> Column:
@@ -101,7 +103,8 @@ class Table:
         """Record a remark on the whole file, or on the rows that `where` picks if it picks any."""
         rows = () if where is None else tuple(self.rows[where].tolist())
         if where is None or rows:
-            self.notes.append(Note(self.name, text, rows))
+            earlier = self.notes.get(text, Note(self.name, text)).rows
+            self.notes[text] = Note(self.name, text, tuple(sorted({*earlier, *rows})))
 
     def leave_out(self, where: Bools, why: str | None) -> None:
         if where.any():
@@ -128,8 +131,8 @@ class Table:
 
 
 def tidy(text: str) -> str:
-    """Without stray spaces, and without the marks that keep a spreadsheet from reading text as a formula."""
-    text = " ".join(text.replace("\u200b", "").replace("\ufeff", "").split())
+    """In ordinary characters, without stray spaces or the marks that keep text from being a formula."""
+    text = " ".join(unicodedata.normalize("NFC", text).translate(_KEYBOARD).split())
     if text.startswith(("'", '="')):
         return re.sub(r"""^'(?=[-=+@\d])|^="([^"]*)"$""", r"\1", text)
     return text

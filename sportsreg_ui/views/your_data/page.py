@@ -1,6 +1,7 @@
 """The page, top to bottom: the uploader, what was found, how it was read, and the cleaned table."""
 
-import pandas as pd
+from collections.abc import Sequence
+
 import streamlit as st
 
 from sportsreg_core.games.league import League
@@ -18,6 +19,7 @@ from sportsreg_ui.views.your_data.draft import Draft, current, take_uploads
 from sportsreg_ui.views.your_data.uses import show_uses
 
 _PREVIEW_ROWS = 100
+_ROWS_LISTED = 40
 _TEMPLATES = {
     "games": "A row a game",
     "team_games": "A row a team and game",
@@ -38,15 +40,15 @@ def show(in_use: League) -> None:
         _check(draft, in_use)
     else:
         _templates()
-        _summary(in_use, f"In use now: {in_use.name}, with")
+        _summary(in_use, f"The data in use, {in_use.name}, has")
         show_uses(in_use)
-        _notes(pd.DataFrame({"What": in_use.notes}))
+        _notes(in_use.notes)
         _cleaned(in_use)
 
 
 def _templates() -> None:
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
-        st.caption("Most sites' files open as they are. Or start from a template:", width="content")
+    st.caption("Most sites' files open as they are. Or start from a template:")
+    with st.container(horizontal=True, gap="xsmall"):
         for name, label in _TEMPLATES.items():
             data = (DATA / "templates" / f"{name}.csv").read_bytes()
             st.download_button(
@@ -78,13 +80,10 @@ def _check(draft: Draft, in_use: League) -> None:
         if reading.league is None:
             st.dataframe(table.preview(_PREVIEW_ROWS), height=250)
     if reading.league is not None:
-        notes = [
-            (note.text[0].upper() + note.text[1:], listed(note.rows, 50), note.file) for note in reading.notes
-        ]
-        _notes(pd.DataFrame(notes, columns=["What", "Rows", "File"]))
+        _notes([note.spelled(_ROWS_LISTED) for note in reading.notes])
+        _cleaned(reading.league, table)
         st.subheader("What it can drive", anchor=False)
         show_uses(reading.league)
-        _cleaned(reading.league, table)
 
 
 def _own_or_added(draft: Draft) -> Reading:
@@ -120,7 +119,7 @@ def _summary(league: League, opening: str) -> None:
     teams = (rows if len(rows) else league.standings)["team"].nunique()
     if len(games):
         coming = games["home_score"].isna().sum()
-        what = count(len(games), f"{sport}game") + (f", {coming:,} of them not yet played," if coming else "")
+        what = count(len(games), f"{sport}game") + (f" ({coming:,} still to play)" if coming else "")
     else:
         what = (
             count(len(rows), f"{sport}team-game")
@@ -180,15 +179,10 @@ def _chosen_table(reading: Reading) -> Table:
     ]
 
 
-def _notes(notes: pd.DataFrame) -> None:
+def _notes(notes: Sequence[str]) -> None:
     st.subheader("Assumed, repaired or left out", anchor=False)
-    if notes.empty:
-        st.caption("Nothing.")
-    else:
-        config = {"What": st.column_config.TextColumn(width=640)}
-        st.dataframe(
-            notes, hide_index=True, column_config=config, row_height=52, height=min(len(notes), 5) * 52 + 38
-        )
+    with st.container(height=260 if len(notes) > 8 else "content"):
+        st.markdown("\n".join(f"- {plain(note)}" for note in notes) or "Nothing.")
 
 
 def _cleaned(league: League, source: Table | None = None) -> None:
@@ -197,7 +191,7 @@ def _cleaned(league: League, source: Table | None = None) -> None:
     shown = (
         table.head(_PREVIEW_ROWS)
         .loc[:, table.notna().any()]
-        .drop(columns=["game_id", "sport"], errors="ignore")
+        .drop(columns=["game_id", "sport", "home_logged", "away_logged"], errors="ignore")
     )
     cleaned, *raw = st.tabs(["Cleaned", "As in the file"]) if source else [st.container()]
     config = {"date": st.column_config.DateColumn(format="YYYY-MM-DD")}
