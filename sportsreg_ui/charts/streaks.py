@@ -11,13 +11,13 @@ from numpy.typing import ArrayLike
 
 from sportsreg_core.estimate import Estimate
 from sportsreg_core.games.metrics import Metric
-from sportsreg_core.games.teams import team_colour
 from sportsreg_core.reversion.fades import Outcome
 from sportsreg_core.reversion.form import COLD, HOT, Form
 from sportsreg_core.reversion.paths import Path
 from sportsreg_core.reversion.result import BAND, LEVEL
 from sportsreg_core.reversion.team_season import TeamSeason
 from sportsreg_ui.charts import style
+from sportsreg_ui.charts.dots import team_ink
 from sportsreg_ui.text import chart_text, count
 
 _MOST_TEAMS = 40
@@ -51,7 +51,7 @@ def team_season(season: TeamSeason, metric: Metric, window: int, sport: str | No
     games = season.table(window)
     number = games["game_number"].to_numpy()
     against = [f"against {chart_text(team)}" if pd.notna(team) else "" for team in games["opponent"]]
-    colour = team_colour(sport, season.team) or style.OBSERVED
+    colour = team_ink(sport, season.team)
     traces = [
         _dots(number, games["value"], season.team, colour, text=against, hovertemplate="%{y:.3r} %{text}"),
         style.line(number, games["rolling"], f"Last {count(window, 'game')}", style.TEXTBOOK, "dash"),
@@ -131,7 +131,6 @@ def hot_and_cold(form: Form) -> go.Figure:
 def _dots(
     x: ArrayLike, y: ArrayLike, name: str, colour: str, symbol: str = "circle", size: int = 9, **trace: Any
 ) -> dict[str, Any]:
-    # The outline keeps a dark team colour visible on a dark page.
     marker = {"color": colour, "symbol": symbol, "size": size, "line": {"color": style.GREY, "width": 1}}
     return {"x": x, "y": y, "name": chart_text(name), "mode": "markers", "marker": marker, **trace}
 
