@@ -51,7 +51,7 @@ def team_season(season: TeamSeason, metric: Metric, window: int, sport: str | No
     games = season.table(window)
     number = games["game_number"].to_numpy()
     against = [f"against {chart_text(team)}" if pd.notna(team) else "" for team in games["opponent"]]
-    colour = team_ink(sport, season.team)
+    colour = team_ink(sport, season.team) or style.OBSERVED
     traces = [
         _dots(number, games["value"], season.team, colour, text=against, hovertemplate="%{y:.3r} %{text}"),
         style.line(number, games["rolling"], f"Last {count(window, 'game')}", style.TEXTBOOK, "dash"),
