@@ -7,8 +7,8 @@ with frame.page("Your data", "What is in your files, and was it read as you mean
         """
 - **Columns** are known by their headers and contents. A table can have a row a game (home and away, winner
   and loser, or favourite and underdog), a row a team and game, or be one team's log.
-- **A spread's sign** comes from a named favourite, from moneylines or results when they are decisive, or from a
-  publisher's known layout. Otherwise you are asked. The same goes for day and month.
+- **A spread's sign** comes from a named favourite, from moneylines or results when they are decisive, or
+  from a publisher's known layout. Otherwise you are asked. The same goes for day and month.
 - **Files are joined on the game**: the two teams, and the date or the week. In the NFL, NBA, MLB and NHL a
   franchise is one team under all its names.
 - **In the cleaned table** `market_margin` is positive when the home team is favoured, and prices are decimal

@@ -14,7 +14,7 @@ from typing import NamedTuple
 from sportsreg_core.shipped import DATA
 
 # Seeds, clinch marks and remarks, as in "x - Buffalo Bills (2)".
-_MARKS = re.compile(r"^\s*(\(\d+\)|[a-z*]\s*[-–]\s)|\(.*|\s[-–]\s*[a-z]$")
+_MARKS = re.compile(r"^\s*(\(\d+\)|#\d+\s|[a-z*]\s*[-–]\s)|\(.*|\s[-–]\s*[a-z]$")
 _NOT_SPELLING = re.compile(r"[\W_]+")
 
 

@@ -107,7 +107,8 @@ def test_a_file_that_matches_nothing_is_an_error(league):
 
 
 def test_a_rescheduled_game_is_matched_and_not_doubled(league):
-    late = "date,home,away,home_score,away_score,home_carries,away_carries\n2015-09-14,STL,SEA,34,31,26,32\n2016-09-20,SD,JAC,38,14,30,11"
+    late = "date,home,away,home_score,away_score,home_carries,away_carries"
+    late += "\n2015-09-14,STL,SEA,34,31,26,32\n2016-09-20,SD,JAC,38,14,30,11"
     joined = add_files(league, file(late, "late.csv"))
     assert len(joined.games) == 5
     assert list(joined.team_games["carries"].dropna()) == [26, 32, 30, 11]
@@ -122,7 +123,8 @@ def test_a_bare_table_joins_by_team_and_week(league):
 
 
 def test_a_misspelt_team_does_not_become_a_new_game(league):
-    sheet = "date,home,away,home_score,away_score\n2015-09-13,STL,Seatle,34,31\n2015-09-13,OAK,CIN,13,33\n2016-09-11,OAK,CIN,20,10"
+    sheet = "date,home,away,home_score,away_score\n2015-09-13,STL,Seatle,34,31"
+    sheet += "\n2015-09-13,OAK,CIN,13,33\n2016-09-11,OAK,CIN,20,10"
     joined = add_files(league, file(sheet, "sheet.csv"))
     assert len(joined.games) == 5 and "sheet.csv, row 2: no game was found" in said(joined)
 

@@ -273,3 +273,17 @@ def test_playoff_weeks_follow_the_regular_seasons():
         f"week,{HEAD}\n17,2020-01-01,KC,LV,7,3\nWildCard,2020-01-05,KC,NE,7,3\nSuperBowl,2020-02-02,KC,SF,7,3"
     )
     assert [game[-2:] for game in results(league, "week", "playoff")] == [(17, False), (18, True), (19, True)]
+
+
+def test_a_misspelt_opponent_does_not_double_a_game():
+    games = season()
+    home = games.set_axis(["date", "team", "opponent", "points", "opp_points", "line"], axis=1)
+    away = games.set_axis(["date", "opponent", "team", "opp_points", "points", "line"], axis=1)
+    away.loc[3, "opponent"] += "x"
+    with pytest.raises(sr.DataError, match="the game's other row"):
+        sr.read_league(saved(pd.concat([home, away]).drop(columns="line")))
+
+
+def test_a_lone_unicode_minus_does_not_change_the_encoding():
+    league = read(f"{HEAD},market_margin\n2024-09-05,Köln,Ulm,2,0,−1½")
+    assert results(league, "market_margin") == [("Ulm", "Köln", 0, 2, -1.5)]

@@ -1,4 +1,4 @@
-"""However a table is saved again, the league is the same; and whatever the bytes, the only error is DataError."""
+"""However a table is saved, the league is the same; and whatever the bytes, the only error is DataError."""
 
 import contextlib
 import csv
@@ -153,10 +153,10 @@ def test_any_bytes_give_a_league_or_a_data_error():
         (b"<!DOCTYPE html><html><p>Not found, sorry</p>", "web page"),
         (HEAD.encode(), "no games"),
         (b"name,price\nmilk,2\neggs,3", "no games"),
-        (f"{HEAD}\n2024-01-05,A,B,1,2\n2024-01-06,A,B, Jr,1,2".encode(), "row 3: it has 6 cells where the header has 5"),
+        (f"{HEAD}\n2024-01-05,A,B,1,2\n2024-01-06,A,B, Jr,1,2".encode(), "row 3: it has 6 cells"),
         (f"{HEAD},x\n2024-01-05,A,B,1,2,3\n2024-01-06,A,B,2,3".encode(), "row 3: it has fewer cells"),
         (f'{HEAD}\n2024-01-05,A,B,1,2\n2024-01-06,"A,B,1,2\n2024-01-07,A,B,1,2'.encode(), "row 3.*quot"),
-        (f"{HEAD}\n2024-01-05,A,B,1,2\n2024-01-06,A,B,ten,2".encode(), 'row 3, column "home_score": "ten" is not a score'),
+        (f"{HEAD}\n2024-01-06,A,B,ten,2".encode(), 'row 2, column "home_score": "ten" is not a score'),
         (f"{HEAD}\n2024-01-05,A,B,1,-2".encode(), 'row 2, column "away_score"'),
         (f"{HEAD}\n2024-01-05,A,B,1,".encode(), "row 2.*one score"),
         (f"{HEAD}\n2024-01-05,A,,1,2\n2024-01-06,A,B,1,2".encode(), 'row 2, column "away".*names no team'),

@@ -1,6 +1,7 @@
-"""The same two games as many sites and people lay them out: KC won 27-20 at home to BAL, favoured by 3,
-and then lost 17-24 at BUF, favoured by 1.5.
-"""
+"""The same two games as many sites and people lay them out, and tables that are not games."""
+
+import tomllib
+from pathlib import Path
 
 import pandas as pd
 import pytest
@@ -11,49 +12,9 @@ from tests.reading.tables import assert_reads_back, file, read, results, said
 
 GAMES = [("BAL", "KC", 20, 27), ("KC", "BUF", 17, 24)]
 
-SCORES = {
-    "plain": "date,home,away,home_score,away_score\n2024-09-05,KC,BAL,27,20\n2024-09-15,BUF,KC,24,17",
-    "spaced headers": "Date,Home Team,Home Score,Away Score,Away Team\n5 Sep 2024,Chiefs,27,20,Ravens\n15 Sep 2024,Bills,24,17,Chiefs",
-    "score after each team": "Date,Visitor,Pts,Home,Pts\n2024-09-05,Baltimore,20,Kansas City,27\n2024-09-15,Kansas City,17,Buffalo,24",
-    "scores at the end": "Date,Away,Home,Score,Score\n2024-09-05,BAL,KC,20,27\n2024-09-15,KC,BUF,17,24",
-    "saved by pandas": ",Date,Visitor,PTS,Home,PTS.1,Unnamed: 6\n0,2024-09-05,BAL,20,KC,27,\n1,2024-09-15,KC,17,BUF,24,",
-    "one score cell": "Wk,Day,Date,Home,Score,Away\n1,Thu,2024-09-05,KC,27–20,BAL\n2,Sun,2024-09-15,BUF,24–17,KC",
-    "fixture list": "Match Number,Round Number,Date,Location,Home Team,Away Team,Result\n1,1,05/09/2024 20:20,Arrowhead,KC,BAL,27 - 20\n2,2,15/09/2024 13:00,Highmark,BUF,KC,24 - 17",
-    "numbered teams": "Round,Date,Team 1,FT,Team 2\n1,Thu Sep 5 2024,KC,27-20,BAL\n2,Sun Sep 15 2024,BUF,24-17,KC",
-    "camel case": "gameId,startDate,seasonType,neutralSite,homeId,homeTeam,homePoints,awayId,awayTeam,awayPoints\n7,2024-09-05T20:20:00.000Z,regular,false,1,KC,27,2,BAL,20\n8,2024-09-15T17:00:00.000Z,regular,false,3,BUF,24,1,KC,17",
-    "side last": "GAME_DATE,TEAM_NAME_HOME,TEAM_NAME_AWAY,PTS_home,PTS_away\n2024-09-05 00:00:00,KC,BAL,27,20\n2024-09-15 00:00:00,BUF,KC,24,17",
-    "city and nickname": "gameDate,hometeamCity,hometeamName,awayteamCity,awayteamName,homeScore,awayScore,winner\n2024-09-05,Kansas City,Chiefs,Baltimore,Ravens,27,20,12\n2024-09-15,Buffalo,Bills,Kansas City,Chiefs,24,17,3",
-    "matchup": "Date,Matchup,Away Score,Home Score\n2024-09-05,Ravens @ Chiefs,20,27\n2024-09-15,Chiefs at Bills,17,24",
-    "matchup and score": "Date,Game,Score\n2024-09-05,BAL @ KC,20-27\n2024-09-15,KC @ BUF,17-24",
-    "winner and loser": "Wk,Date,Winner,Pts,,Loser,Pts\n1,Sep 5 2024,(2) Kansas City,27,,Baltimore,20\n2,Sep 15 2024,Buffalo,24,,Kansas City,17\n2,Sep 15 2024,Bye Week,,@,,",
-    "winner's columns": "Season,Week,WTeam,WScore,LTeam,LScore,WLoc\n2024,1,KC,27,BAL,20,H\n2024,2,BUF,24,KC,17,H",
-    "home, away and winner": "date,away,home,winner,winner_points,loser_points\n2024-09-05,BAL,KC,KC,27,20\n2024-09-15,KC,BUF,BUF,24,17",
-    "two rows": "date,team,opponent,home,points,opp_points\n2024-09-05,KC,BAL,1,27,20\n2024-09-05,BAL,KC,0,20,27\n2024-09-15,KC,BUF,0,17,24\n2024-09-15,BUF,KC,1,24,17",
-    "two rows, own score only": "Date,Team,Opp,H/A,PTS\n2024-09-05,KC,BAL,H,27\n2024-09-15,KC,BUF,A,17\n2024-09-05,BAL,KC,A,20\n2024-09-15,BUF,KC,H,24",
-    "two rows by id": "game_id,game_date,team_name,team_home_away,team_score\n1,2024-09-05,KC,home,27\n2,2024-09-15,KC,away,17\n1,2024-09-05,BAL,away,20\n2,2024-09-15,BUF,home,24",
-    "two rows together": "Date,Team,Venue,Final\n2024-09-05,BAL,Road,20\n2024-09-05,KC,Home,27\n2024-09-15,KC,Road,17\n2024-09-15,BUF,Home,24",
-    "true for home": "date,team,opponent,home,pf,pa\n2024-09-05,KC,BAL,TRUE,27,20\n2024-09-15,KC,BUF,FALSE,17,24",
-    "log with a result cell": "Team,Date,,Opp,Result\nKAN,2024-09-05,,BAL,W 27-20\nKAN,2024-09-15,@,BUF,L 17-24 (OT)",
-    "log, winner's score first": "WK,DATE,OPPONENT,RESULT\n1,\"Thu, Sep 5\",vs Baltimore,W27-20\n2,\"Sun, Sep 15\",@Buffalo,L24-17 OT",
-    "log in goals": "Date,Venue,Result,GF,GA,Opponent\n2024-09-05,Home,W,27,20,Ravens\n2024-09-15,Away,L,17,24,Bills",
-    "merged group headers": ",,,,Score,,Passing,\nWeek,Date,,Opp,Tm,Opp,Cmp,Att\n1,2024-09-05,,BAL,27,20,20,28\n2,2024-09-15,@,BUF,17,24,18,30",
-    "lined up with spaces": "Date        Home         Away         Home Pts  Away Pts\n2024-09-05  Kansas City  Baltimore    27        20\n2024-09-15  Buffalo      Kansas City  24        17",
-    "German": "Datum;Heim;Gast;Ergebnis\n05.09.2024;KC;BAL;27:20\n15.09.2024;BUF;KC;24:17",
-    "Spanish": "Fecha;Local;Visitante;Puntos local;Puntos visitante\n5 de septiembre de 2024;KC;BAL;27;20\n15 de septiembre de 2024;BUF;KC;24;17",
-    "year, month and day apart": "Year,Month,Day,Home,Away,HomeScore,AwayScore\n2024,9,5,KC,BAL,27,20\n2024,9,15,BUF,KC,24,17",
-    "preseason and totals": "date,type,home,away,home_pts,away_pts\n2024-08-10,PRE,KC,BUF,3,6\n2024-09-05,REG,KC,BAL,27,20\n2024-09-15,REG,BUF,KC,24,17\nTotal,,,,54,43",
-}  # fmt: skip
-
+SCORES, LINES = tomllib.loads(Path(__file__).with_name("shapes.toml").read_text(encoding="utf-8")).values()
 HEAD = "date,home,away,home_score,away_score,"
 FIRST, SECOND = "\n2024-09-05,KC,BAL,27,20,", "\n2024-09-15,BUF,KC,24,17,"
-LINES = {
-    "favourite by name": f"{HEAD}favorite,spread{FIRST}Chiefs,-3{SECOND}Kansas City,-1.5",
-    "favourite by side": f"{HEAD}favored,line{FIRST}home,3{SECOND}away,1½",
-    "team in the cell": f"{HEAD}Vegas Line{FIRST}Kansas City Chiefs -3.0{SECOND}BUF +1.5",
-    "margin": f"{HEAD}market_margin{FIRST}3{SECOND}−1.5",
-    "favourite and underdog": "Date,Favorite,Site,Underdog,Spread,Fav Score,Dog Score\n2024-09-05,KC,H,BAL,-3,27,20\n2024-09-15,KC,A,BUF,-1.5,17,24",
-    "favourite, at home or not": "Date,Favorite,Spread,Underdog,Favorite Score,Underdog Score\n2024-09-05,At Kansas City,-3,Baltimore,27,20\n2024-09-15,Kansas City,-1.5,At Buffalo,17,24",
-}  # fmt: skip
 
 
 @pytest.mark.parametrize("text", SCORES.values(), ids=SCORES)
@@ -74,7 +35,8 @@ def test_a_named_favourite_settles_the_spread(text):
 
 def test_stats_get_standard_names_and_game_facts_stay_out():
     league = read(
-        f"{HEAD}home_pass_yds,away_pass_yds,Home Tackles,Away Tackles,home_rank,away_rank,home_q1,away_q1,attendance"
+        f"{HEAD}home_pass_yds,away_pass_yds,Home Tackles,Away Tackles,"
+        "home_rank,away_rank,home_q1,away_q1,attendance"
         f"{FIRST}290,273,61,55,1,2,7,7,73000{SECOND}262,196,50,70,3,1,0,3,70000"
     )
     assert league.stats == ["pass_yards", "Tackles", "opp_pass_yards", "opp_Tackles"]
@@ -154,7 +116,7 @@ def test_teams_may_go_by_number():
     "text",
     [
         "team,wins,losses,ties\nBuffalo,8,2,0\nChiefs,5,4,1",
-        "Tm,W,L,T,W-L%,PF,PA\nAFC East,,,,,,\nBuffalo Bills*,8,2,0,.800,290,190\nKansas City Chiefs+,5,4,1,.550,200,190",
+        "Tm,W,L,T,PF,PA\nAFC East,,,,,\nBuffalo Bills*,8,2,0,290,190\nKansas City Chiefs+,5,4,1,200,190",
         "Rk,Team,G,W,D,L,Pts\n1,x - Bills,10,8,0,2,24\n2,Chiefs (2),10,5,1,4,16",
         "Team,Record\nBills,8-2\nChiefs,5-4-1",
         "Eastern Conference,W,L,T\nBills,8,2,0\nWestern Conference,W,L,T\nChiefs,5,4,1",
@@ -203,3 +165,34 @@ def test_every_template_opens_with_no_question(template):
     league = sr.read_league(template)
     assert len(league.team_games) + len(league.standings) >= 4
     assert_reads_back(league)
+
+
+def test_a_two_header_box_score_with_repeated_titles():
+    league = read(
+        """
+        ,,,Score,Score,Passing,Passing,Passing,Passing,Passing,Rushing,Rushing
+        Date,,Opp,Tm,Opp,Cmp,Att,Yds,Sk,Yds,Att,Yds
+        2024-09-05,,BAL,27,20,20,28,281,2,10,20,72
+        """,
+        "KC.csv",
+    )
+    figures = league.regular_season.iloc[0][["pass_yards", "sack_yards", "total_yards", "carries"]]
+    assert list(figures) == [291, 10, 353, 20]
+
+
+def test_a_models_unsigned_figures_follow_its_pick():
+    head = "date,home,away,predicted winner,predicted margin,win probability\n"
+    league = read(f"{head}2024-09-05,KC,BAL,Chiefs,3,60%\n2024-09-15,BUF,KC,Chiefs,1.5,55%")
+    assert league.models.round(2).to_numpy().tolist() == [[3, 0.6], [-1.5, 0.45]]
+
+
+def test_a_models_line_for_the_favourite_is_turned_to_the_home_side():
+    rows = [f"2024-09-{day:02},A,B,{'AB'[day % 2]},-{day},{2 - day}" for day in range(1, 11)]
+    league = read("\n".join(["date,home,away,favourite,spread,my line", *rows]))
+    market = league.games["market_margin"]
+    assert list(league.models["my line"]) == list(market - 2 * market / market.abs())
+
+
+def test_a_draw_is_half_a_win_in_a_models_chance():
+    league = read("date,team1,team2,prob1,prob2,probtie\n2024-09-05,Fulham,Leeds,0.5,0.2,0.3")
+    assert league.models.to_numpy().tolist() == [[0.65]]

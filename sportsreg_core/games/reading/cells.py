@@ -9,7 +9,7 @@ import numpy as np
 from sportsreg_core.errors import SportsRegError
 from sportsreg_core.estimate import Bools, Floats
 from sportsreg_core.games.reading.choices import Question
-from sportsreg_core.games.reading.layouts import key, pattern, words
+from sportsreg_core.games.reading.layouts import key, means, words
 from sportsreg_core.games.reading.table import Table
 from sportsreg_core.prices.odds import parse_line, parse_odds
 
@@ -74,7 +74,7 @@ def lenient(table: Table, header: str, what: str, parse: Callable[[str], float] 
 
 
 def lines(table: Table, header: str) -> Floats:
-    """As `lenient`; but many unreadable lines are an unknown notation, and losing them would skew the rest."""
+    """Many unreadable lines are an unknown notation, and losing them would skew the rest."""
     wrong = np.isnan(numbers(table, header, line)) & filled(table, header)
     if wrong.sum() > max(2, 0.05 * len(wrong)):
         table.refuse(wrong, header, "is not a line. Write it as a sportsbook does: -3, +3.5 or PK.")
@@ -127,21 +127,13 @@ def flags(table: Table, header: str) -> Bools:
 
     def flag(text: str) -> float:
         word = key(text)
-        if is_missing(text) or word in nos or pattern("regular").match(word):
+        if is_missing(text) or word in nos or means("regular", text):
             return 0
         return nan if word.isdigit() and word not in words("yes") else 1
 
     values = column.map(flag)
     table.refuse(np.isnan(values), header, "is neither yes nor no. Write 1 or 0, or TRUE or FALSE.")
     return np.asarray(values == 1)
-
-
-def says(table: Table, role: str, meaning: str) -> Bools:
-    """The rows in which the column with that role holds one of the words with that meaning."""
-    header = table.header(role)
-    if header is None:
-        return np.zeros(len(table.rows), bool)
-    return table.column(header).map(lambda text: bool(pattern(meaning).match(key(text))), bool)
 
 
 def _or_nan(parse: Callable[[str], float], text: str) -> float:

@@ -12,6 +12,7 @@ from sportsreg_core.games.reading.forecasts import guess_model_roles
 from sportsreg_core.games.reading.layouts import (
     Layout,
     key,
+    means,
     pattern,
     publishers,
     rules,
@@ -250,11 +251,11 @@ class _Guess:
             case "site":
                 return _is_site(sample)
             case "stage":
-                known = sum(any(pattern(stage).match(key(text)) for stage in _STAGES) for text in sample)
+                known = sum(any(means(stage, text) for stage in _STAGES) for text in sample)
                 # "Conference" is a playoff round, but not beside "Non-conference".
                 if any(key(text).startswith("non") for text in sample):
                     return False
-                return any(pattern("regular").match(key(text)) for text in sample) or known == len(sample)
+                return any(means("regular", text) for text in sample) or known == len(sample)
             case "outcome":
                 return all(re.match(r"(?i)([wltd]|win|won|loss|lost|tie|draw)\b", text) for text in sample)
             case "game_number":

@@ -69,7 +69,7 @@ def read_dates(table: Table, header: str, years: Floats, sport: Sport | None) ->
                 _days(written, order)[column.codes][yearless], years[yearless] - 1, sport
             )
             if "season" in table.choices or _wrong_weekdays(table, header, days) > 0.5:
-                cause = f"its weekdays do not fit a season that starts in {years[yearless][0]:.0f}. Which year is it?"
+                cause = f"its weekdays do not fit {years[yearless][0]:.0f}. When did the season start?"
                 raise Question(table.name, cause, "season")
             years -= 1
     return days, bool(yearless.any())

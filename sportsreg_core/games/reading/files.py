@@ -163,7 +163,7 @@ def _check_unpacked(name: str, data: bytes) -> None:
         for member in archive.namelist():
             if "sheet" in member.lower() and member.endswith(".xml"):
                 xml = archive.read(member)
-                # The declared size refuses most large sheets at once; the cells themselves have the last word.
+                # The declared size refuses most large sheets at once; the cells have the last word.
                 for pattern, part in ((rb'<dimension ref="\w+:', xml[:2000]), (rb" r=[\"']", xml)):
                     rows = re.findall(pattern + rb"[A-Z]*(\d{5,9})", part)
                     letters = set(re.findall(pattern + rb"([A-Z]{2,})\d", part))

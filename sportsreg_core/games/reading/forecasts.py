@@ -28,7 +28,7 @@ def guess_model_roles(table: Table) -> dict[str, str]:
             continue
         named = bool(pattern("model").search(name))
         if named and pattern("model_score").search(name):
-            roles[header] = f"{shape[is_second_side(header)]}_forecast"
+            roles[header] = f"{shape[_is_second_side(header)]}_forecast"
         elif pattern("draw_probability").search(name):
             roles[header] = "draw_probability"
         elif pattern("not_a_model").search(name):
@@ -44,17 +44,25 @@ def guess_model_roles(table: Table) -> dict[str, str]:
     # Given for both sides, the second side's chance or line says nothing more.
     firsts = {role for header, role in roles.items() if role in MODEL_KINDS and _is_first_side(header)}
     return {
-        header: "ignore" if is_second_side(header) and role in firsts else role
+        header: "ignore" if _is_second_side(header) and role in firsts else role
         for header, role in roles.items()
     }
 
 
-def is_second_side(header: str) -> bool:
+def side_in_header(header: str, shape: tuple[str, str]) -> str | None:
+    """Whose figure a forecast's header says that it is."""
+    name = key(header)
+    if "home" in name or re.search("away|road|visitor", name):
+        return "home" if "home" in name else "away"
+    return shape[1] if _is_second_side(header) else None
+
+
+def _is_second_side(header: str) -> bool:
     return bool(re.search(r"away|road|visitor|^opp|opponent|against|(prob|score)2$", key(header)))
 
 
 def _is_first_side(header: str) -> bool:
-    return bool(re.search(r"home|team|(prob|score)1$", key(header))) and not is_second_side(header)
+    return bool(re.search(r"home|team|(prob|score)1$", key(header))) and not _is_second_side(header)
 
 
 def _by_values(table: Table, header: str, named: bool) -> str | None:

@@ -128,7 +128,7 @@ def _check_widths(table: Table, widths: Ints, expected: int, titles: list[str]) 
     if (widths == expected).all():
         return
     columns = list(table.cells.values())
-    overflows = np.any([_is_filled(cells) for cells in columns[expected:]] or [widths < 0], axis=0)
+    overflows = sum(map(_is_filled, columns[expected:]), np.zeros_like(widths)) > 0
     named = max((number for number, title in enumerate(titles, 1) if title), default=expected)
     short = widths < named
     if overflows.any():

@@ -38,9 +38,12 @@ def part_of(league: League) -> Part:
         for name, column in games.drop(columns=["date", "neutral"]).items()
     }
     facts |= {
-        "day": (games["date"] - pd.Timestamp(0)).dt.days.to_numpy(float), "neutral": games["neutral"].to_numpy(),
-        "site": np.ones(len(games)), "round": np.full(len(games), nan), "game_id": np.arange(len(games)),
-    }  # fmt: skip
+        "day": (games["date"] - pd.Timestamp(0)).dt.days.to_numpy(float),
+        "neutral": games["neutral"].to_numpy(),
+        "site": np.ones(len(games)),
+        "round": np.full(len(games), nan),
+        "game_id": np.arange(len(games)),
+    }
     table = Table(league.name, {}, np.arange(len(games)) + 2, Choices(), layout=Layout(exact=True))
     forecasts = {str(name): values.to_numpy(float) for name, values in league.models.items()}
     models = {name: (name, kind) for name, kind in league.model_kinds.items()}

@@ -17,7 +17,7 @@ _SYMBOLS = str.maketrans({"%": "pct", ">": "over", "<": "under", "#": "no"})
 
 @dataclass(frozen=True)
 class Layout:
-    """One entry of publishers.toml, which explains the fields. The default is a file of no known publisher."""
+    """One entry of publishers.toml, which explains the fields. The default is anyone's file."""
 
     name: str = ""
     needs: Collection[str] = ()
@@ -51,7 +51,8 @@ class Sport:
     late_ends: Mapping[str, date] = field(default_factory=dict)
 
     def season_length(self, year: int) -> int | None:
-        return next((games for since, games in reversed(self.games.items()) if int(since) <= year), None)
+        lengths = [games for since, games in self.games.items() if int(since) <= year]
+        return lengths[-1] if lengths else None
 
 
 def key(header: str) -> str:
@@ -85,6 +86,10 @@ def pattern(name: str) -> re.Pattern[str]:
     return re.compile((columns["patterns"] | columns["words"])[name])
 
 
+def means(meaning: str, text: str) -> bool:
+    return bool(pattern(meaning).match(key(text)))
+
+
 def side_words(side: str) -> list[str]:
     sides: dict[str, list[str]] = rules("layouts/columns")["sides"]
     return sides[side]
@@ -92,7 +97,7 @@ def side_words(side: str) -> list[str]:
 
 @cache
 def synonyms() -> dict[str, list[str]]:
-    """Each role's headers, the best first: its own name, those listed, and each side's word with each field's."""
+    """Each role's headers, the best first: its own name, those listed, then a side's word with a field's."""
     columns = rules("layouts/columns")
     found: dict[str, list[str]] = {}
     for side, marks in columns["sides"].items():

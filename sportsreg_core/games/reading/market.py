@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import partial
 from math import nan
 
 import numpy as np
@@ -11,13 +12,15 @@ from sportsreg_core.estimate import Floats
 from sportsreg_core.games.league import ModelKind
 from sportsreg_core.games.reading import cells
 from sportsreg_core.games.reading.choices import Sign
-from sportsreg_core.games.reading.forecasts import is_second_side
+from sportsreg_core.games.reading.forecasts import side_in_header
 from sportsreg_core.games.reading.layouts import key
 from sportsreg_core.games.reading.roles import MODEL_KINDS, SIDES
 from sportsreg_core.games.reading.sides import Sides
 from sportsreg_core.games.reading.table import Table
 
-MARGINS = {"spread": "market_margin", "open_spread": "open_margin"}
+# This many lines with none for the other side are sizes, and not signed lines.
+ONE_SIDED = 12
+_MARGINS = {"spread": "market_margin", "open_spread": "open_margin"}
 _TEAM_AND_LINE = re.compile(r"(?i)(.*[^\W\d]{2}.*?)\s*(?:\s(pk|pick(?:'?em)?|even)|([-+−–]\s?[\d.,½¼¾]+))")
 
 
@@ -49,8 +52,8 @@ def ignore_results(table: Table, first: Floats, second: Floats) -> None:
                 table.note(f'"{header}" repeats the result, so it was not taken for the market\'s {role}.')
 
 
-def read_prices(table: Table, sides: Sides) -> dict[str, Floats]:
-    prices = {}
+def read_prices(sides: Sides) -> dict[str, Floats]:
+    table, prices = sides.table, {}
     for field in ("moneyline", "spread_odds"):
         first, second = sides.pair(field, cells.odds)
         prices[f"home_{field}"] = first
@@ -63,99 +66,108 @@ def read_prices(table: Table, sides: Sides) -> dict[str, Floats]:
             totals = cells.lenient(table, header, "a total", lambda text: cells.line(text.lstrip("oOuU")))
             prices[column] = np.where(totals > 0, totals, nan)
         elif header := table.header(role.replace("total", "spread_or_total")):
-            prices[column] = np.maximum(*_both_rows(table, header, sides))
+            prices[column] = np.maximum(*_both_rows(sides, header))
     return prices
 
 
-def read_spreads(table: Table, sides: Sides) -> list[Line]:
-    lines = []
-    for role, target in MARGINS.items():
+def read_spreads(sides: Sides) -> list[Line]:
+    table, lines = sides.table, []
+    for role, target in _MARGINS.items():
         sided = [(header, side) for side in SIDES for header in table.headers(f"{side}_{role}")]
         if header := table.header(f"{role}_or_total"):
-            own, other = _both_rows(table, header, sides)
+            own, other = _both_rows(sides, header)
             margins = np.where(own < other, own, np.where(other < own, -other, nan))
             lines.append(Line(header, margins + 0.0, target, settled=True))
-        elif found := [*((header, None) for header in table.headers(role)), *sided]:
-            lines.append(_line(table, *found[0], sides, target))
+        elif header := table.header(role):
+            lines.append(_line(sides, header, None, target))
+        elif sided:
+            lines.append(_line(sides, *sided[0], target))
     return lines
 
 
-def read_models(
-    table: Table, sides: Sides
-) -> tuple[list[Line], dict[str, Floats], dict[str, tuple[str, ModelKind]]]:
+def read_models(sides: Sides) -> tuple[list[Line], dict[str, Floats], dict[str, tuple[str, ModelKind]]]:
     """The models given as lines; those given as chances; and each model's name and kind, by header."""
-    lines, chances, models = [], {}, {}
+    table, lines, chances, models = sides.table, [], {}, {}
     for header in table.headers(*MODEL_KINDS):
         role = table.roles[header]
         named = re.fullmatch(table.layout.patterns.get(role, "(?!)"), header, re.IGNORECASE)
         models[header] = (named[1] if named else header, MODEL_KINDS[role])
-        side = (
-            None
-            if named
-            else sides.shape[1]
-            if is_second_side(header)
-            else "home"
-            if "home" in key(header)
-            else None
-        )
+        side = table.shape[0] if named else side_in_header(header, table.shape)
         if role == "model_probability":
-            chance = _chances(table, header)
-            if draw := table.header("draw_probability"):
-                chance += _chances(table, draw) / 2
-            chances[header] = chance if side is None else 0.5 + (chance - 0.5) * sides.direction(side)
+            chances[header] = _chances(sides, header, side)
         else:
-            line = _line(table, header, side, sides, None)
-            line.values /= table.layout.model_units if named else 1
-            lines.append(line)
-    if header := table.header(f"{sides.shape[0]}_forecast"):
-        first, second = sides.pair("forecast", lambda table, header: cells.lenient(table, header, "a number"))
-        lines.append(Line(header, first - second, None, settled=True))
-        models[header] = ("Predicted score", "expected_margin")
+            lines.append(_line(sides, header, side, None))
+            lines[-1].values /= table.layout.model_units if named else 1
+    if predicted := table.header(f"{table.shape[0]}_forecast"):
+        first, second = sides.pair("forecast", partial(cells.lenient, what="a number"))
+        lines.append(Line(predicted, first - second, None, settled=True))
+        models[predicted] = ("Predicted score", "expected_margin")
     return lines, chances, models
 
 
-def _chances(table: Table, header: str) -> Floats:
-    chances = cells.lenient(table, header, "a probability")
-    if np.nanmedian(np.r_[chances, 0.5]) > 1 or any("%" in text for text in table.column(header).texts):
-        chances /= 100
-    table.refuse((chances < 0) | (chances > 1), header, "is not a probability. Write 0 to 1, or 0% to 100%.")
-    return chances
+def _chances(sides: Sides, header: str, side: str | None) -> Floats:
+    """A draw is half a win."""
+    table = sides.table
+    chances = _shares(table, header)
+    if draw := table.header("draw_probability"):
+        chances += _shares(table, draw) / 2
+    if side is None and not (chances < 0.5).any():
+        if (picked := _favoured(sides, by_model=True)) is not None:
+            return 0.5 + (chances - 0.5) * picked
+        if np.sum(chances > 0.5) >= ONE_SIDED and table.shape[0] == "home":
+            raise DataError(
+                f'{table.name}: "{header}" is never below 50%, so it seems to be the favourite\'s chance. '
+                'Add a "pick" column that names that team, or put "home" in the header.'
+            )
+    return chances if side in (None, table.shape[0]) else 0.5 + (chances - 0.5) * sides.direction(side or "")
 
 
-def _line(table: Table, header: str, side: str | None, sides: Sides, target: str | None) -> Line:
-    column = table.column(header)
-    if any(_TEAM_AND_LINE.fullmatch(text[:80]) for text in column.sample()):
-        return Line(header, _named_lines(table, header, sides), target, settled=True)
+def _shares(table: Table, header: str) -> Floats:
+    shares = cells.lenient(table, header, "a probability")
+    if np.nanmedian(np.r_[shares, 1]) > 1 or any("%" in text for text in table.column(header).texts):
+        shares /= 100
+    table.refuse((shares < 0) | (shares > 1), header, "is not a probability. Write 0 to 1, or 0% to 100%.")
+    return shares
+
+
+def _favoured(sides: Sides, *, by_model: bool) -> Floats | None:
+    """1 where the file names the first team as the favourite, or as a model's pick; -1 for the second."""
+    if by_model and (header := sides.table.header("pick")):
+        return sides.which(sides.table.text(header))
+    return sides.direction("favourite") if sides.table.header("favourite") else None
+
+
+def _line(sides: Sides, header: str, side: str | None, target: str | None) -> Line:
+    table = sides.table
+    if any(_TEAM_AND_LINE.fullmatch(text[:80]) for text in table.column(header).sample()):
+        return Line(header, _named_lines(sides, header), target, settled=True)
     values = cells.lines(table, header)
-    one_sign = not ((values > 0).any() and (values < 0).any())
-    if (
-        table.header("favourite")
-        and side in (None, "favourite", "underdog")
-        and (target == "market_margin" or one_sign)
-    ):
-        direction = sides.direction("favourite")
-        table.note(
-            "the favourite is neither team, so the line stays missing.",
-            np.isnan(direction) & (np.abs(values) > 0),
-        )
-        if target == "market_margin" or (target and one_sign):
-            return Line(header, np.where(values == 0, 0, np.abs(values) * direction), target, settled=True)
-    if side is not None:
+    favourite = _favoured(sides, by_model=target is None)
+    if favourite is not None and side in (None, "favourite", "underdog"):
+        one_sign = not ((values > 0).any() and (values < 0).any())
+        if one_sign or target == "market_margin":
+            unknown = np.isnan(favourite) & (np.abs(values) > 0)
+            table.note("the favourite is neither team, so the line stays missing.", unknown)
+            return Line(header, np.where(values == 0, 0, np.abs(values) * favourite), target, settled=True)
+        # Lines that are quoted for the favourite agree in sign as they stand; the home team's do not.
+        if abs(np.nansum(values)) > abs(np.nansum(values * favourite)):
+            values = values * favourite
+    elif side is not None:
         values = values * sides.direction(side)
-    elif sides.mirror is not None and np.mean(values[values != 0] == values[sides.mirror][values != 0]) > 0.5:
-        # Both rows of a game carry the same number, which can only be the home team's.
+    if sides.mirror is not None and _same_on_both_rows(values, sides.from_mirror(values)):
         values = values * sides.direction("home")
-    layout = table.layout
-    hint = (
-        (layout.model_sign if target is None else None)
-        or layout.sign
-        or ("positive" if "margin" in key(header) else None)
-    )
-    return Line(header, values, target, hint)
+    hint = (table.layout.model_sign if target is None else None) or table.layout.sign
+    return Line(header, values, target, hint or ("positive" if "margin" in key(header) else None))
 
 
-def _named_lines(table: Table, header: str, sides: Sides) -> Floats:
+def _same_on_both_rows(own: Floats, other: Floats) -> bool:
+    """A number that both of a game's rows carry can only be the home team's."""
+    return bool(np.sum((own == other) & (own != 0)) > np.sum((own == -other) & (own != 0)))
+
+
+def _named_lines(sides: Sides, header: str) -> Floats:
     """Lines in sportsbook notation with the team, such as "KC -3"."""
+    table = sides.table
     column = table.column(header)
     matches = [_TEAM_AND_LINE.fullmatch(text[:80]) for text in column.texts]
     teams = np.array([match[1] if match else "" for match in matches], dtype=object)[column.codes]
@@ -173,8 +185,9 @@ def _named_lines(table: Table, header: str, sides: Sides) -> Floats:
     return margins
 
 
-def _both_rows(table: Table, header: str, sides: Sides) -> tuple[Floats, Floats]:
+def _both_rows(sides: Sides, header: str) -> tuple[Floats, Floats]:
     """Of a game's two numbers the smaller is the spread, on the favourite's row, and the larger the total."""
+    table = sides.table
     if sides.mirror is None:
         raise DataError(
             f'{table.name}: "{header}" can hold spread and total only with two rows for every game.'

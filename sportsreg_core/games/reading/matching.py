@@ -51,7 +51,7 @@ class Schedule:
         examples = listed(" v ".join(game.pair) for game in lost[:2])
         if len(lost) == len(games):
             raise DataError(
-                f"{part.table.name}: none of its rows matches a game in the other data, for example {examples}. "
+                f"{part.table.name}: none of its rows matches a known game (such as {examples}). "
                 "Check its seasons and team names, or use it on its own."
             )
         _note(part, f"no game was found to match, so they were left out (such as {examples}).", lost)
@@ -83,9 +83,10 @@ class Schedule:
 
     def _match(self, part: Part, games: list[Game]) -> list[Game]:
         """Give each game the number of the known game that it is, the surest way first. Returns the rest."""
+        # Each way to find candidates, and whether their score and home team must agree with the game's.
         ways: list[tuple[Callable[[Game], Iterable[Game]], bool]] = [
-            (self._same_day, True), (self._same_week, True), (self._same_day, False), (self._same_week, False),
-            (self._next_day, True), (self._moved, True), (self._undated, True),
+            (self._same_day, True), (self._same_week, True), (self._same_day, False),
+            (self._same_week, False), (self._next_day, True), (self._moved, True), (self._undated, True),
         ]  # fmt: skip
         taken: set[int] = set()
         remarks: dict[str, list[Game]] = defaultdict(list)
@@ -128,7 +129,7 @@ class Schedule:
         return [known for known in found if self._weekly or game.day is None or known.day is None]
 
     def _within_known(self, game: Game) -> bool:
-        """A game outside the other files' days of that season is a further game, not one of theirs misdated."""
+        """A game outside the known days of its season is a further game, not a known one misdated."""
         first, last = self._spans.get(game.season, (np.inf, -np.inf))
         slack = 1 if self._weekly or game.score else 0
         return (

@@ -18,6 +18,7 @@ from sportsreg_core.games.reading.matching import Schedule
 from sportsreg_core.games.reading.parts import Part
 from sportsreg_core.games.reading.playoffs import flag_playoffs, number_playoff_weeks
 from sportsreg_core.games.reading.signs import settle_lines
+from sportsreg_core.games.reading.table import listed
 
 _SIDED = ("score", "moneyline", "spread_odds", "quarterback", "coach")
 # A price belongs to its own line, so these come from one table or not at all.
@@ -31,30 +32,23 @@ _PRICED = {
 def merge_parts(
     name: str, parts: Sequence[Part], sport: Sport | None, choices: Choices
 ) -> tuple[League, dict[int, date]]:
-    """The league, and the ends of the regular seasons that were not flagged. An earlier part has the last word."""
+    """The league, and the ends of its unflagged regular seasons. Where parts disagree, the first wins."""
     schedule = Schedule(sport)
     numbers = _join(parts, schedule)
     homes, hosted = _home_teams(parts, numbers, schedule)
     turned = [part.facts["home"] != homes[rows] for part, rows in zip(parts, numbers, strict=True)]
     games = _games(parts, numbers, turned)
-    games["home"], games["away"] = (
-        homes,
-        [game.pair[game.pair[0] == home] for game, home in zip(schedule.games, homes, strict=True)],
-    )
+    pairs = np.array([game.pair for game in schedule.games], dtype=object)
+    in_order = pairs[:, 0] == homes
+    games["home"], games["away"] = homes, np.where(in_order, pairs[:, 1], pairs[:, 0])
     scores = np.array([game.score or (nan, nan) for game in schedule.games])
-    games[["home_score", "away_score"]] = np.where(
-        (games["home"] < games["away"]).to_numpy()[:, None], scores, scores[:, ::-1]
-    )
-    sides = pd.concat(
-        [games[["season", side]].set_axis(["season", "team"], axis=1) for side in ("home", "away")]
-    )
-    limits.check_teams(name, sides.groupby("season")["team"].nunique().max())
+    games[["home_score", "away_score"]] = np.where(in_order[:, None], scores, scores[:, ::-1])
+    teams = pd.Series(pairs.ravel()).groupby(games["season"].to_numpy().repeat(2)).nunique()
+    limits.check_teams(listed(part.table.name for part in parts), teams.max())
 
     notes = []
     if unsided := int((~hosted & ~games["neutral"]).sum()):
-        notes.append(
-            f"Nothing says who was at home in {unsided:,} of the games, so they count as played at a neutral site."
-        )
+        notes.append(f"Nothing says who was at home in {unsided:,} of the games, so they count as neutral.")
     games["neutral"] |= ~hosted
     logged = _logged(parts, games)
     games["playoff"], ends, found = flag_playoffs(games, sport, logged, choices)
@@ -77,7 +71,7 @@ def merge_parts(
 
 
 def _join(parts: Sequence[Part], schedule: Schedule) -> list[Ints]:
-    """Each row's game. Signs are settled along the way, as later tables' lines are judged by earlier ones'."""
+    """Each row's game. Signs are settled on the way, as a table's lines are judged by earlier tables'."""
     numbers = []
     market = np.full(
         sum(len(part.table.rows) for part in parts) + 1, nan
@@ -179,7 +173,9 @@ def _stats(
     for part, rows, turn in zip(parts, numbers, turned, strict=True):
         for side, stats in enumerate(part.stats):
             if stats:
-                cells = np.ix_((2 * rows + (turn ^ bool(side)))[rows >= 0], [place[name] for name in stats])
+                cells = np.ix_(
+                    (2 * rows + (turn ^ bool(side)))[rows >= 0], np.array([place[name] for name in stats])
+                )
                 known = figures[cells]
                 figures[cells] = np.where(
                     np.isnan(known), np.column_stack(list(stats.values()))[rows >= 0], known
@@ -190,7 +186,7 @@ def _stats(
 def _models(
     parts: Sequence[Part], numbers: Sequence[Ints], turned: Sequence[Bools], count: int
 ) -> tuple[pd.DataFrame, dict[str, ModelKind]]:
-    """Columns of one name are one model, as in a file a week, unless they forecast the same games differently."""
+    """Columns of one name are one model, as with a file a week, unless they disagree on a game."""
     models: dict[str, Floats] = {}
     kinds: dict[str, ModelKind] = {}
     for part, rows, turn in zip(parts, numbers, turned, strict=True):
@@ -223,5 +219,5 @@ def _note_impossible_ties(
         for part, rows in zip(parts, numbers, strict=True):
             for at in np.flatnonzero(impossible[rows] & (rows >= 0) & part.played)[:1]:
                 score = f"{part.facts['home_score'][at]:.0f}"
-                text = f"an {sport.name} game cannot end in a tie, such as {score}-{score}. It was kept; check the score."
+                text = f"an {sport.name} game cannot end in a tie, such as {score}-{score}. It was kept."
                 part.table.note(text, impossible[rows] & (rows >= 0) & part.played)

@@ -25,7 +25,7 @@ _NOT_A_TEAM = re.compile(r"(?i)\d{4}(-\d\d)?|game ?logs?|games|logs?|schedule|re
 
 
 class Names:
-    """One spelling for each team across all files: a franchise's code, or the name as it is most often typed."""
+    """One spelling for each team in all files: a franchise's code, or the name as most often typed."""
 
     def __init__(self, sport: Sport | None, tables: Sequence[Table], known: Iterable[str]) -> None:
         self.sport = sport

@@ -28,7 +28,7 @@ def flag_playoffs(
     unflagged = games[games["season"].isin(games.loc[playoff.isna(), "season"])]
     for label, season in unflagged.groupby("season"):
         year = int(str(label).partition(".")[0])
-        dated = season["day"].notna().any()
+        dated = bool(season["day"].notna().any())
         when = season["day"] if dated else season["week"] * 7
         end = _chosen_end(choices, year, when) if dated else None
         if end is None and when.notna().any():
@@ -45,13 +45,15 @@ def flag_playoffs(
     notes = []
     if found:
         notes.append(
-            f"Playoffs are not flagged. The regular season was taken to end on {listed(end for end, _ in found)}, "
-            f"so {sum(count for _, count in found):,} later games count as playoffs."
+            "Playoffs are not flagged. The regular season was taken to end with "
+            f"{listed(end for end, _ in found)}, so {sum(count for _, count in found):,} later games count "
+            "as playoffs."
         )
     if without:
         which = f" in {listed(without)}" if found else ""
         notes.append(
-            f"Playoffs are not flagged and the schedule shows none{which}, so those games all count as regular season."
+            f"Playoffs are not flagged and the schedule shows none{which}, "
+            "so those games all count as regular season."
         )
     return playoff == 1, ends, notes
 

@@ -1,52 +1,23 @@
 """`read_league` and `add_files`: any mix of files in, one League out."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from datetime import date
 from os import PathLike
 from pathlib import Path, PurePath
 from typing import BinaryIO, Unpack
 
-import numpy as np
-import pandas as pd
-
 from sportsreg_core.errors import DataError
-from sportsreg_core.games.assemble import assemble_team_rows
 from sportsreg_core.games.league import League
 from sportsreg_core.games.reading import limits
+from sportsreg_core.games.reading.build import Reading, build_league
 from sportsreg_core.games.reading.choices import Choices, check_choices
 from sportsreg_core.games.reading.columns import assign_roles, no_games
 from sportsreg_core.games.reading.files import read_grids
 from sportsreg_core.games.reading.headers import find_table
-from sportsreg_core.games.reading.in_use import part_of
-from sportsreg_core.games.reading.layouts import Sport
-from sportsreg_core.games.reading.merge import merge_parts
-from sportsreg_core.games.reading.names import Names, find_sport
-from sportsreg_core.games.reading.parts import Part, read_part
-from sportsreg_core.games.reading.roles import BY_TEAM, shape_of
-from sportsreg_core.games.reading.rows import keep_games
-from sportsreg_core.games.reading.seasons import label_seasons
+from sportsreg_core.games.reading.roles import shape_of
+from sportsreg_core.games.reading.standings import is_standings
 from sportsreg_core.games.reading.table import Note, Table, listed
-from sportsreg_core.games.reading.team_rows import (
-    find_opponents,
-    is_standings,
-    league_of_team_rows,
-    read_standings,
-)
 
 Source = str | PathLike[str] | tuple[str, bytes] | BinaryIO
-
-
-@dataclass
-class Reading:
-    """How far reading got: the league, or else the error or question that stopped it."""
-
-    tables: list[Table] = field(default_factory=list)
-    league: League | None = None
-    error: DataError | None = None
-    notes: list[Note] = field(default_factory=list)
-    regular_season_ends: dict[int, date] = field(default_factory=dict)
-    """For the seasons whose playoffs are not flagged."""
 
 
 def read_league(
@@ -95,7 +66,7 @@ def try_reading(
             check_choices(each, {header for table in reading.tables for header in table.cells})
         titles = [*([onto.name] if onto else []), *(PurePath(file).stem for file in files)]
         name = name or (" + ".join(titles) if len(titles) < 3 else f"{titles[0]} + {len(titles) - 1} files")
-        reading.league = _build(reading, name, onto, choices or {})
+        reading.league = build_league(reading, name, onto, choices or {})
     except DataError as error:
         reading.error = error
     return reading
@@ -156,88 +127,11 @@ def _add_tables(
     usable = [table for table in tables if shape_of(table.roles.values())]
     if not usable:
         raise no_games(tables[0])
-    reading.tables[known:] = usable
-    if passed := [grid.name for grid in grids if all(table.name != grid.name for table in usable)]:
-        reading.notes.append(
-            Note(
-                file,
-                f"sheets with no games were left out: {listed(name[len(file) + 2 : -1] for name in passed)}.",
-            )
-        )
+    reading.tables[known:] = usable = [table for table in usable if not _is_list_of_teams(table)] or usable
+    kept = {table.name for table in usable}
+    if passed := [grid.name[len(file) + 2 : -1] for grid in grids if grid.name not in kept]:
+        reading.notes.append(Note(file, f"sheets with no games were left out: {listed(passed)}."))
 
 
-def _build(reading: Reading, name: str, onto: League | None, choices: Choices) -> League:
-    shapes = [shape_of(table.roles.values()) or BY_TEAM for table in reading.tables]
-    for table, shape in zip(reading.tables, shapes, strict=True):
-        keep_games(table, shape)
-    sport = find_sport(reading.tables, onto)
-    names = Names(sport, reading.tables, onto.team_games["team"].unique() if onto else ())
-    parts = [
-        read_part(table, shape, names)
-        for table, shape in zip(reading.tables, shapes, strict=True)
-        if not is_standings(table)
-    ]
-    # The fullest account of the games leads, whatever order the files came in.
-    parts.sort(
-        key=lambda part: (
-            not part.has_games,
-            not part.played.any(),
-            np.isnan(part.facts["day"]).all(),
-            -len(part.table.rows),
-            part.table.name,
-        )
-    )
-    if onto is not None and len(onto.team_games):
-        parts.insert(0, part_of(onto))
-    records = [read_standings(table, names) for table in reading.tables if is_standings(table)]
-    if parts:
-        label_seasons([part.facts["season"] for part in parts], [part.facts["day"] for part in parts], sport)
-        league = _from_parts(reading, name, parts, sport, choices)
-        if records:
-            reading.notes.append(
-                Note("", "The standings were left out, because the games give each team's record.")
-            )
-    else:
-        standings = pd.concat([*([onto.standings] if onto else []), *records]).drop_duplicates(
-            ["season", "team"], keep="last"
-        )
-        empty = pd.DataFrame({"season": [], "team": pd.Series(dtype="str"), "game_number": []})
-        league = replace(
-            assemble_team_rows(name, empty, sport=sport.name if sport else None),
-            standings=standings.reset_index(drop=True),
-        )
-    if onto is not None and onto.truth is not None:
-        if len(league.team_games) != len(onto.team_games):
-            raise DataError("Real games cannot be added to a simulated league. Use the files on their own.")
-        league = replace(league, truth=onto.truth.reset_index(drop=True))
-    reading.notes += [
-        *(note for table in reading.tables for note in table.notes.values()),
-        *(Note("", text) for text in league.notes),
-    ]
-    stats = set(league.stats)
-    aliases = {
-        header: stat
-        for part in reversed(parts)
-        for header, stat in part.aliases.items()
-        if stat in stats and header not in stats
-    }
-    return replace(
-        league,
-        notes=(*(onto.notes if onto else ()), *(note.spelled() for note in reading.notes)),
-        stat_aliases=aliases,
-    )
-
-
-def _from_parts(
-    reading: Reading, name: str, parts: list[Part], sport: Sport | None, choices: Choices
-) -> League:
-    scheduled = [part for part in parts if part.has_games]
-    figures_only = all(part.by_team and any(part.stats) and not part.played.any() for part in scheduled)
-    if figures_only:
-        return league_of_team_rows(name, parts, sport.name if sport else None)
-    league, reading.regular_season_ends = merge_parts(name, scheduled, sport, choices)
-    if bare := [part for part in parts if not part.has_games]:
-        for part in bare:
-            find_opponents(part, league)
-        league = replace(merge_parts(name, [part_of(league), *bare], sport, choices)[0], notes=league.notes)
-    return league
+def _is_list_of_teams(table: Table) -> bool:
+    return table.is_bare and not (is_standings(table) or table.headers("date", "week", "game_number"))

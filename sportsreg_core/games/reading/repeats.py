@@ -75,10 +75,8 @@ def _sightings(part: Part) -> Iterator[Game]:
 
 
 def _listed(values: np.ndarray) -> list[Any]:
-    listed: list[Any] = (
-        np.where(np.isnan(values), None, values) if values.dtype == float else values
-    ).tolist()  # type: ignore[call-overload]
-    return listed
+    """With None for NaN, which compares and hashes as a missing value should."""
+    return [None if value != value else value for value in values.tolist()]
 
 
 class _Finder:
@@ -158,7 +156,7 @@ class _Finder:
         if "repeats" not in table.choices:
             first, last = table.rows[both]
             scores = [f"{score[0]:.0f}-{score[1]:.0f}" for score in (game.score, new.score) if score]
-            cause = f"rows {first} and {last} conflict: they give {' v '.join(game.pair)} as {' and as '.join(scores)}."
+            cause = f"rows {first} and {last} conflict: {' v '.join(game.pair)} is {' and '.join(scores)}."
             ways = {
                 "first": "keep the earlier row",
                 "last": "keep the later row",

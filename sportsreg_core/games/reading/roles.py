@@ -8,11 +8,12 @@ from sportsreg_core.games.league import ModelKind
 SHAPES = (("home", "away"), ("team", "opponent"), ("winner", "loser"), ("favourite", "underdog"))
 BY_TEAM = SHAPES[1]
 SIDES = tuple(side for shape in SHAPES for side in shape)
+SCORES = tuple(f"{side}_score" for side in SIDES)
 RECORD = ("wins", "losses", "ties", "overtime_losses")
 # When and where a game was played, and what kind of game it was.
 CALENDAR = (
-    "date", "month", "day_of_month", "weekday", "kickoff", "season", "week", "game_id", "game_number", "stage",
-    "playoff", "regular", "neutral", "site", "status", "remarks", "outcome",
+    "date", "month", "day_of_month", "weekday", "kickoff", "season", "week", "game_id", "game_number",
+    "stage", "playoff", "regular", "neutral", "site", "status", "remarks", "outcome",
 )  # fmt: skip
 MODEL_KINDS: dict[str, ModelKind] = {
     "model_line": "fair_margin",
@@ -51,6 +52,7 @@ ROLES = {
     "over_odds": "Price of the over",
     "under_odds": "Price of the under",
     "draw_moneyline": "Price of the draw",
+    "pick": "A model's favourite",
     "draw_probability": "A model's chance of a draw",
     "month": "Month",
     "day_of_month": "Day of the month",

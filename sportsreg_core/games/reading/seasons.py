@@ -21,7 +21,7 @@ _BREAK, _LONGEST_PAUSE = 21, 110
 
 
 def read_calendar(table: Table, sport: Sport | None) -> tuple[Floats, Floats, Floats]:
-    """Each row's season if the table gives one, its day, and a rough year for telling old team names apart."""
+    """Each row's season if the table gives one, its day, and a rough year for reading old team names."""
     if table.header("month") and table.header("day_of_month") and not table.header("date"):
         _join_date(table)
     seasons, days = np.full((2, len(table.rows)), nan)
@@ -100,7 +100,7 @@ def _by_sport(days: Floats, sport: Sport) -> Floats:
 
 
 def _by_breaks(days: Floats) -> Floats:
-    """Seasons start at about the same time each year, after a break: cut each year at the nearest such break."""
+    """Seasons start at about the same time each year, after a break: cut at the nearest such break."""
     played = np.unique(days)
     pauses = np.diff(played, prepend=played[0] - 60)
     first_year = 1970 + int(played[0].astype("datetime64[D]").astype("datetime64[Y]").astype(int))

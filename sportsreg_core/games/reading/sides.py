@@ -2,37 +2,43 @@
 
 from collections import defaultdict, deque
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from math import nan
 
 import numpy as np
 import pandas as pd
 
 from sportsreg_core.errors import DataError
-from sportsreg_core.estimate import Floats, Ints
+from sportsreg_core.estimate import Bools, Floats, Ints
 from sportsreg_core.games.reading.layouts import key, side_words, words
-from sportsreg_core.games.reading.names import Names
-from sportsreg_core.games.reading.roles import SHAPES
+from sportsreg_core.games.reading.names import Names, team_of_log
+from sportsreg_core.games.reading.roles import BY_TEAM, SCORES, SHAPES
 from sportsreg_core.games.reading.table import Table, Texts
 
 
 @dataclass(frozen=True)
 class Sides:
     table: Table
-    shape: tuple[str, str]
     first: Texts
     second: Texts
     site: Floats
+    when: Floats
+    """The day, or else a number for the season and week."""
     seasons: Floats
     names: Names
     mirror: Ints | None
     """Where every game has a row for each team: the position of the other one."""
 
+    @property
+    def alone(self) -> Bools:
+        """In a table with two rows a game, the rows that lack their other one."""
+        return np.asarray(self.mirror == np.arange(len(self.first)))
+
     def direction(self, side: str) -> Floats:
         """1 where `side` is the row's first team, -1 where it is the second, NaN where nothing says."""
         pair = next(pair for pair in SHAPES if side in pair)
         sign = 1 if side == pair[0] else -1
-        if pair == self.shape:
+        if pair == self.table.shape:
             return np.full(len(self.first), float(sign))
         if header := self.table.header(pair[0]):
             return sign * self.which(self.table.text(header))
@@ -53,9 +59,9 @@ class Sides:
         return says[rows].astype(float) if says.all() and np.isnan(named).any() else named
 
     def pair(self, field: str, read: Callable[[Table, str], Floats]) -> tuple[Floats, Floats]:
-        """A field such as "score" for the first and the second team, whichever sides the file gives it for."""
+        """A field such as "score" for the first and the second team, whichever sides the file uses."""
         first, second = np.full((2, len(self.first)), nan)
-        for side in (side for pair in sorted(SHAPES, key=self.shape.__eq__) for side in pair):
+        for side in (side for pair in sorted(SHAPES, key=self.table.shape.__eq__) for side in pair):
             if header := self.table.header(f"{side}_{field}"):
                 values, direction = read(self.table, header), self.direction(side)
                 first, second = (
@@ -68,10 +74,31 @@ class Sides:
         """What the opponent's own row says; NaN where there is none."""
         if self.mirror is None:
             return np.full(len(values), nan)
-        return np.where(self.mirror == np.arange(len(values)), nan, values[self.mirror])
+        return np.where(self.alone, nan, values[self.mirror])
 
 
-def pair_rows(table: Table, site: Floats, days: Floats) -> Ints | None:
+def read_sides(table: Table, names: Names, site: Floats, when: Floats, seasons: Floats) -> Sides:
+    own, other = (table.header(side) for side in table.shape)
+    typed = [table.text(header) if header else np.full(len(site), "", object) for header in (own, other)]
+    mirror = None
+    if own is None:
+        typed[0][:] = team_of_log(table, names.sport, typed[1])
+    elif other is None and (mirror := _pair_rows(table, site, when)) is not None:
+        typed[1] = typed[0][mirror]
+    first, second = names.read_pair(table, typed, seasons, when)
+    if other:
+        if table.shape == BY_TEAM and not table.headers(*SCORES):
+            _mend_own_opponents(table, first, second, when)
+        mirror = _find_mirror(first, second, when) if table.shape == BY_TEAM else None
+    if header := other or own:
+        table.refuse(first == second, header, "is on both sides of the game. Correct one of the teams.")
+    sides = Sides(table, first, second, site, when, seasons, names, mirror)
+    if table.shape[0] != "home" and table.header("home"):
+        return replace(sides, site=np.nan_to_num(sides.direction("home")))
+    return sides
+
+
+def _pair_rows(table: Table, site: Floats, days: Floats) -> Ints | None:
     """For rows that name no opponent: the other row of each game, by its id or else as the next row."""
     count = len(table.rows)
     header = table.header("game_id")
@@ -105,7 +132,7 @@ def pair_rows(table: Table, site: Floats, days: Floats) -> Ints | None:
     return mirror
 
 
-def find_mirror(first: Texts, second: Texts, days: Floats) -> Ints | None:
+def _find_mirror(first: Texts, second: Texts, days: Floats) -> Ints | None:
     """For rows that name the opponent: the other row of each game, or the row itself if there is none."""
     mirror = np.arange(len(first))
     waiting: dict[tuple[str, str, float], deque[int]] = defaultdict(deque)
@@ -118,7 +145,7 @@ def find_mirror(first: Texts, second: Texts, days: Floats) -> Ints | None:
     return mirror if np.mean(mirror != np.arange(len(mirror))) > 0.9 else None
 
 
-def mend_own_opponents(table: Table, first: Texts, second: Texts, days: Floats) -> None:
+def _mend_own_opponents(table: Table, first: Texts, second: Texts, days: Floats) -> None:
     """Where a publisher gives a team's other code as its opponent, the real opponent's row still names it."""
     own = first == second
     if own.any():
@@ -129,19 +156,3 @@ def mend_own_opponents(table: Table, first: Texts, second: Texts, days: Floats) 
         table.note(
             "a team is listed as its own opponent; the real one was taken from the other team's row.", own
         )
-
-
-def check_spellings(sides: Sides, days: Floats, scores: Floats) -> None:
-    """A name that is misspelt on one of a game's two rows would make two games of it."""
-    if sides.mirror is None or (header := sides.table.header("opponent")) is None:
-        return
-    alone = np.flatnonzero((sides.mirror == np.arange(len(days))) & ~np.isnan(days + scores))
-    met = {(sides.second[row], days[row]): row for row in alone}
-    for row in alone:
-        if (other := met.get((sides.first[row], days[row]))) is not None and sides.first[
-            other
-        ] != sides.second[row]:
-            problem = (
-                f"is not the team of row {sides.table.rows[other]}, the game's other row. Spell both alike."
-            )
-            sides.table.refuse(np.arange(len(days)) == row, header, problem)

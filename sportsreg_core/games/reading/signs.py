@@ -9,15 +9,13 @@ from sportsreg_core.errors import DataError
 from sportsreg_core.estimate import Floats
 from sportsreg_core.games.reading.choices import Question, Sign
 from sportsreg_core.games.reading.layouts import key, pattern
-from sportsreg_core.games.reading.market import Line
+from sportsreg_core.games.reading.market import ONE_SIDED, Line
 from sportsreg_core.games.reading.parts import Part
 from sportsreg_core.games.reading.table import shortened
 from sportsreg_core.games.teams import team_name
 
 # How many times likelier the data must be with a correlation than with none, for its sign to be believed.
 _DECISIVE = 200
-# This many lines without one for the other side are sizes, not signed lines.
-_ONE_SIDED = 20
 
 
 def settle_lines(part: Part, results: Floats, market: Floats, sport: str | None) -> None:
@@ -116,7 +114,8 @@ def _is_unsigned(part: Part, line: Line) -> bool:
     signs = np.sign(line.values[np.abs(line.values) > 0])
     # A strong team is favoured all season, and some files give the line on the favourite's row alone.
     explained = part.logged or (part.by_team and len(signs) < 0.55 * len(line.values))
-    return len(signs) >= _ONE_SIDED and abs(signs.sum()) == len(signs) and not explained
+    explained = explained or bool(pattern("says_whose").search(key(line.header)))
+    return len(signs) >= ONE_SIDED and abs(signs.sum()) == len(signs) and not explained
 
 
 def _side_of_moneylines(part: Part, line: Line) -> Floats:
@@ -124,9 +123,9 @@ def _side_of_moneylines(part: Part, line: Line) -> Floats:
     favourite = np.sign(part.facts["away_moneyline"] - part.facts["home_moneyline"])
     if np.isnan(favourite).all():
         raise DataError(
-            f'{table.name}: every line in "{line.header}" has the same sign, so it does not say who is favoured. '
-            'Add a "favourite" column, leave this one out with '
-            f'columns={{"{line.header}": "ignore"}}, or pass spread_sign if one side really is always favoured.'
+            f'{table.name}: every line in "{line.header}" has the same sign, so it does not say who is '
+            'favoured. Add a "favourite" column, or leave this one out. If one side really is always '
+            "favoured, name that side in the header, or pass spread_sign."
         )
     direction: Floats = np.where(
         line.values == 0, 1, np.sign(line.values) * np.where(favourite == 0, np.nan, favourite)
@@ -152,8 +151,8 @@ def _check_seasons(part: Part, line: Line, evidence: Sequence[Floats]) -> None:
         ] = season
     if 1 in found and -1 in found:
         raise DataError(
-            f'{part.table.name}: "{line.header}" is positive for the favourite in {found[1]:.0f} and negative in '
-            f"{found[-1]:.0f}. Give every season the same sign, or put them in separate files."
+            f'{part.table.name}: "{line.header}" is positive for the favourite in {found[1]:.0f} and '
+            f"negative in {found[-1]:.0f}. Give every season the same sign, or put them in separate files."
         )
 
 

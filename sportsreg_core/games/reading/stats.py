@@ -5,13 +5,15 @@ from collections.abc import Iterable
 from functools import cache
 
 import numpy as np
+import pandas as pd
 
 from sportsreg_core.errors import DataError
-from sportsreg_core.estimate import Bools, Floats
+from sportsreg_core.estimate import Floats
 from sportsreg_core.games.league import TEAM_GAME_KEYS
 from sportsreg_core.games.reading import cells
 from sportsreg_core.games.reading.layouts import key, pattern, rules, side_words, synonyms
 from sportsreg_core.games.reading.roles import BY_TEAM, SIDES
+from sportsreg_core.games.reading.sides import Sides
 from sportsreg_core.games.reading.table import Table
 
 Stats = dict[str, Floats]
@@ -56,65 +58,57 @@ def _is_game_fact(name: str) -> bool:
     return bool(pattern("not_a_stat").search(name)) or name in synonyms()["game_number"] + synonyms()["week"]
 
 
-def read_stats(table: Table, shape: tuple[str, str], played: Bools) -> tuple[Stats, Stats, dict[str, str]]:
-    """Each side's stats by name, and the file's own header for each that was renamed."""
-    if stray := table.headers(*(f"{side}_stat" for side in SIDES if side not in shape)):
-        raise DataError(
-            f'{table.name}: its rows are about {" and ".join(shape)}, so "{stray[0]}" must be one of theirs. '
-            f"Take it for {shape[0]}_stat or {shape[1]}_stat."
-        )
-    stems = [
-        {header: _stem(table, header, side) for header in table.headers(f"{side}_stat")} for side in shape
-    ]
-    if shape == BY_TEAM:
-        # "Off" in "OffRtg" marks a side only if the other side has that stat too, or the stat is a known one.
-        paired = (
-            {key(stem) for stem in stems[1].values() if stem}
-            | {*table.layout.stats}
-            | {*_standard_names(None)}
-        )
-        stems[0] = {
-            header: stem if stem and (key(stem) in paired or header in table.groups) else None
-            for header, stem in stems[0].items()
-        }
-        stems[0] = {header: stem or _by_layout(table, header, "team") for header, stem in stems[0].items()}
-    named = [{header: stem or header for header, stem in side.items()} for side in stems]
-    standard = _standard_names(_family(stem for side in named for stem in side.values())) | dict(
-        table.layout.stats
-    )
-    spellings: dict[str, str] = {}
-    sides: list[Stats] = [{}, {}]
-    aliases: dict[str, str] = {}
-    for number, (stats, headers) in enumerate(zip(sides, named, strict=True)):
-        exact = set(headers.values())
-        for header, stem in headers.items():
-            name = standard.get(key(stem)) or (spellings.get(key(stem), stem) if number else stem)
-            if name != stem and (name in stats or name in exact):
+def read_stats(sides: Sides) -> tuple[tuple[Stats, Stats], dict[str, str]]:
+    """Each side's stats by name, and the name that each renamed header got."""
+    table = sides.table
+    stems = _stems(table)
+    standard = _standard_names(_family([*stems[0].values(), *stems[1].values()])) | dict(table.layout.stats)
+    both: tuple[Stats, Stats] = ({}, {})
+    aliases = {}
+    for side, stats, named in zip(table.shape, both, stems, strict=True):
+        spellings = {key(name): name for name in both[0]}
+        for header, stem in named.items():
+            name = standard.get(key(stem)) or spellings.get(key(stem), stem)
+            if name != stem and name in named.values():
                 name = stem
             if name in stats:
                 name = header
             if name in TEAM_GAME_KEYS or name.startswith("opp_"):
                 name = f"{name.replace('_', ' ')} (stat)"
-            spellings.setdefault(key(stem), name)
             stats[name] = cells.lenient(table, header, "a number")
-            alias = f"opp_{name}" if number and shape == BY_TEAM else name
-            if alias != header:
-                aliases[header if shape == BY_TEAM else stem] = alias
-    for stats in sides:
-        _repair(table, stats, played)
-        _add_implied(stats)
-    return sides[0], sides[1], {header: name for header, name in aliases.items() if header != name}
+            aliases[header if side in BY_TEAM else stem] = f"opp_{name}" if side == "opponent" else name
+        if not table.layout.exact:
+            _repair(table, stats)
+            _add_implied(stats)
+    _blank_doubled_rows(sides, both[0])
+    return both, aliases
 
 
-def _by_layout(table: Table, header: str, side: str) -> str | None:
-    match = re.fullmatch(table.layout.patterns.get(f"{side}_stat", "(?!)"), header, re.IGNORECASE)
-    return match[1] if match else None
+def _stems(table: Table) -> list[dict[str, str]]:
+    """For each side, its stats' headers without the word for that side."""
+    if stray := table.headers(*(f"{side}_stat" for side in SIDES if side not in table.shape)):
+        raise DataError(
+            f'{table.name}: its rows are about {" and ".join(table.shape)}, so "{stray[0]}" must be one of '
+            f"theirs. Take it for {table.shape[0]}_stat or {table.shape[1]}_stat."
+        )
+    first, second = (
+        {header: _stem(table, header, side) or header for header in table.headers(f"{side}_stat")}
+        for side in table.shape
+    )
+    if table.shape == BY_TEAM and not table.layout.exact:
+        # "Off" in "OffRtg" marks a side only if the other side has that stat too, or it is a known one.
+        paired = {*map(key, second.values()), *table.layout.stats, *_standard_names(None)}
+        first = {
+            header: stem if key(stem) in paired or header in table.groups else header
+            for header, stem in first.items()
+        }
+    return [first, second]
 
 
 def _stem(table: Table, header: str, side: str) -> str | None:
     """The header without the word for that side, or None if it has no such word."""
-    if stem := _by_layout(table, header, side):
-        return stem
+    if match := re.fullmatch(table.layout.patterns.get(f"{side}_stat", "(?!)"), header, re.IGNORECASE):
+        return match[1]
     if header in table.groups:
         group, title = table.groups[header]
         if group:
@@ -131,23 +125,11 @@ def _stem(table: Table, header: str, side: str) -> str | None:
 
 @cache
 def _side_marks(side: str) -> list[re.Pattern[str]]:
-    marks = "|".join(sorted(side_words(side), key=len, reverse=True))
-    # A word that stands apart is surer than one that merely starts or ends the header.
-    forms = (
-        rf"(?:{marks})[\W_]+(.+)",
-        rf"(.+?)[\W_]+(?:{marks})\)?",
-        rf"(.+?)(?:{marks})",
-        rf"(?:{marks})(.+)",
-    )
-    if side in ("home", "away"):
-        long = "|".join(mark for mark in marks.split("|") if len(mark) > 2)
-        forms = (
-            *forms[:2],
-            rf"(?:{long})(.+)",
-            rf"(.+?)(?:{long})",
-            rf"(?:{marks})(.+)",
-            rf"(.+?)(?:{marks})",
-        )
+    words = sorted(side_words(side), key=len, reverse=True)
+    marks, long = "|".join(words), "|".join(word for word in words if len(word) > 2)
+    # A word that stands apart is surest, and a single letter that merely starts or ends the header least so.
+    forms = [rf"(?:{marks})[\W_]+(.+)", rf"(.+?)[\W_]+(?:{marks})\)?"]
+    forms += [form for word in (long, marks) for form in (rf"(?:{word})(.+)", rf"(.+?)(?:{word})")]
     return [re.compile(form, re.IGNORECASE) for form in forms]
 
 
@@ -166,18 +148,29 @@ def _family(stems: Iterable[str]) -> str:
     )
 
 
-def _repair(table: Table, stats: Stats, played: Bools) -> None:
+def _repair(table: Table, stats: Stats) -> None:
     if "sack_yards" in stats:
         stats["sack_yards"] = np.abs(stats["sack_yards"])
     if "turnovers" in stats and np.nanmin(stats["turnovers"], initial=np.inf) == 1 and "total_yards" in stats:
-        blank = np.isnan(stats["turnovers"]) & ~np.isnan(stats["total_yards"]) & played
+        blank = np.isnan(stats["turnovers"]) & ~np.isnan(stats["total_yards"])
         table.note("turnovers are never written as 0 here, so an empty cell was read as 0.", blank)
         stats["turnovers"] = np.where(blank, 0, stats["turnovers"])
     if {"pass_yards", "rush_yards", "total_yards"} <= stats.keys() and "net_pass_yards" not in stats:
         adds_up = stats["pass_yards"] + stats["rush_yards"] == stats["total_yards"]
-        sacked = stats["sack_yards"] > 0 if "sack_yards" in stats else np.zeros(len(played), bool)
+        sacked = stats["sack_yards"] > 0 if "sack_yards" in stats else np.zeros(len(table.rows), bool)
         if sacked.any() and adds_up[sacked].mean() > 0.9:
             stats["net_pass_yards"] = stats.pop("pass_yards")
+
+
+def _blank_doubled_rows(sides: Sides, stats: Stats) -> None:
+    """When one team's row is missing, a publisher may have credited both teams' plays to the other."""
+    if sides.mirror is not None and {"pass_attempts", "carries"} <= stats.keys():
+        plays = stats["pass_attempts"] + stats["carries"]
+        doubled = sides.alone & (plays > 1.5 * pd.Series(plays).median())
+        text = "the opponent has no row and this one holds both teams' figures, so they were left out."
+        sides.table.note(text, doubled)
+        for values in stats.values():
+            values[doubled] = np.nan
 
 
 def _add_implied(stats: Stats) -> None:

@@ -15,6 +15,7 @@ from sportsreg_core.errors import DataError
 from sportsreg_core.estimate import Bools, Ints
 from sportsreg_core.games.reading.choices import Choices
 from sportsreg_core.games.reading.layouts import Layout, words
+from sportsreg_core.games.reading.roles import BY_TEAM, shape_of
 
 Texts = NDArray[np.object_]
 # Anything that `tidy` would change, in texts that are joined by NUL.
@@ -93,6 +94,11 @@ class Table:
 
     def headers(self, *roles: str) -> list[str]:
         return [header for header, role in self.roles.items() if role in roles]
+
+    @property
+    def shape(self) -> tuple[str, str]:
+        """The roles of a row's first and second team."""
+        return shape_of(self.roles.values()) or BY_TEAM
 
     @property
     def is_bare(self) -> bool:

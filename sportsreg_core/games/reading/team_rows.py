@@ -1,4 +1,4 @@
-"""Tables with no opponents: each team's figures game by game, and standings."""
+"""Tables of each team's figures, game by game, that do not say who won against whom."""
 
 from collections.abc import Sequence
 from math import nan
@@ -9,48 +9,14 @@ import pandas as pd
 from sportsreg_core.errors import DataError
 from sportsreg_core.games.assemble import assemble_team_rows
 from sportsreg_core.games.league import League
-from sportsreg_core.games.reading import cells, limits
+from sportsreg_core.games.reading import limits
 from sportsreg_core.games.reading.choices import Question
-from sportsreg_core.games.reading.names import Names
+from sportsreg_core.games.reading.layouts import Sport
 from sportsreg_core.games.reading.parts import Part
-from sportsreg_core.games.reading.seasons import UNNAMED_SEASON, read_calendar
-from sportsreg_core.games.reading.table import Table
+from sportsreg_core.games.reading.seasons import UNNAMED_SEASON
 
 
-def is_standings(table: Table) -> bool:
-    return all(map(table.header, ("team", "wins", "losses"))) and not table.header("opponent")
-
-
-def read_standings(table: Table, names: Names) -> pd.DataFrame:
-    """season, team, wins, losses, ties. A loss in overtime is a loss."""
-    seasons, _, eras = read_calendar(table, names.sport)
-    counts = {}
-    for role in ("wins", "losses", "ties", "overtime_losses"):
-        header = table.header(role)
-        counts[role] = (
-            cells.whole_numbers(table, header, "a number of games") if header else np.zeros(len(eras))
-        )
-        if header and role in ("wins", "losses"):
-            table.refuse(np.isnan(counts[role]), header, "is not a number of games. Fill it in.")
-    team = table.header("team") or ""
-    standings = pd.DataFrame(
-        {
-            "season": np.nan_to_num(seasons, nan=UNNAMED_SEASON).astype(int),
-            "team": names.resolve(table.text(team), eras),
-            "wins": counts["wins"].astype(int),
-            "losses": (counts["losses"] + np.nan_to_num(counts["overtime_losses"])).astype(int),
-            "ties": np.nan_to_num(counts["ties"]).astype(int),
-        }
-    )
-    repeated = standings.duplicated().to_numpy()
-    table.note("an exact repeat of an earlier row was dropped.", repeated)
-    twice = standings.duplicated(["season", "team"]).to_numpy() & ~repeated
-    table.refuse(twice, team, "has two different records in one season. Keep one, or add a season column.")
-    limits.check_teams(table.name, standings[~repeated].groupby("season").size().max())
-    return standings[~repeated]
-
-
-def league_of_team_rows(name: str, parts: Sequence[Part], sport: str | None) -> League:
+def league_of_team_rows(name: str, parts: Sequence[Part], sport: Sport | None) -> League:
     """A league with no games. Tables about the same team's same game are put side by side."""
     frames = [_frame(part) for part in parts]
     rows = pd.concat(frames).groupby(["season", "team", "order"], sort=False).first().reset_index()
@@ -59,7 +25,7 @@ def league_of_team_rows(name: str, parts: Sequence[Part], sport: str | None) -> 
     if rows["date"].notna().all():
         rows["game_number"] = rows.groupby(["season", "team"])["date"].rank(method="first")
     rows["week"] = rows["week"].fillna(rows["game_number"])
-    return assemble_team_rows(name, rows.astype({"playoff": bool}), sport=sport)
+    return assemble_team_rows(name, rows.astype({"playoff": bool}), sport=sport.name if sport else None)
 
 
 def _frame(part: Part) -> pd.DataFrame:
@@ -95,7 +61,7 @@ def _frame(part: Part) -> pd.DataFrame:
     if twice.any() and choice is None:
         one = rows[twice].groupby(["season", "team", "order"], sort=False).ngroup() == 0
         first, last = table.rows[one.index[one][:2]]
-        cause = f"rows {first} and {last} conflict: they have the same team and game number, and different figures."
+        cause = f"rows {first} and {last} conflict: they give one team's game different figures."
         ways = {"first": "keep the earlier row", "last": "keep the later row", "both": "they are two games"}
         raise Question(table.name, cause, "repeats", ways)
     if twice.any() and choice == "both":
@@ -130,18 +96,15 @@ def find_opponents(part: Part, league: League) -> None:
     at = index[single].get_indexer(pd.MultiIndex.from_arrays([facts["season"], facts["home"], facts[by]]))
     if (at < 0).all():
         raise DataError(
-            f"{table.name}: none of its rows matches a game in the other data. Check its seasons and team names."
+            f"{table.name}: none of its rows matches a known game. Check its seasons and team names."
         )
-    table.leave_out(at < 0, "no game was found to match, so they were left out.")
-    found = known[single].iloc[at[at >= 0]]
-    part.stats = (
-        {name: values[at >= 0] for name, values in part.stats[0].items()},
-        {name: values[at >= 0] for name, values in part.stats[1].items()},
-    )
-    unknown = np.full(len(found), nan)
-    part.facts = {name: values[at >= 0] for name, values in facts.items()} | {
-        "away": found["opponent"].to_numpy(object), "day": found["day"].to_numpy(), "week": found["week"].to_numpy(float),
-        "site": np.zeros(len(found)), "home_score": unknown, "away_score": unknown,
-    }  # fmt: skip
+    matched = at >= 0
+    table.leave_out(~matched, "no game was found to match, so they were left out.")
+    found = known[single].iloc[at[matched]]
+    for columns in (facts, *part.stats, part.forecasts):
+        columns.update({name: values[matched] for name, values in columns.items()})
     for line in part.lines:
-        line.values = line.values[at >= 0]
+        line.values = line.values[matched]
+    facts |= {"away": found["opponent"].to_numpy(object), "site": np.zeros(len(found))}
+    facts |= {name: found[name].to_numpy(float) for name in ("day", "week")}
+    facts |= {name: np.full(len(found), nan) for name in ("home_score", "away_score")}

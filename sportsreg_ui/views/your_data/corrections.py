@@ -11,9 +11,9 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
+from sportsreg_core.games.reading.build import Reading
 from sportsreg_core.games.reading.choices import Question
 from sportsreg_core.games.reading.layouts import sports
-from sportsreg_core.games.reading.read import Reading
 from sportsreg_core.games.reading.roles import ROLES, can_repeat
 from sportsreg_core.games.reading.table import Table
 from sportsreg_ui.text import plain
@@ -45,9 +45,14 @@ def ask(draft: Draft, question: Question) -> None:
     if question.options:
         meanings = {value: plain(text[0].upper() + text[1:]) for value, text in question.options.items()}
         st.radio(
-            "Which is right?", list(meanings), None, meanings.__getitem__, key,
-            "The file can be read either way, so nothing is guessed.", _on_change(key, store),
-        )  # fmt: skip
+            "Which is right?",
+            list(meanings),
+            None,
+            meanings.__getitem__,
+            key,
+            "The file can be read either way, so nothing is guessed.",
+            _on_change(key, store),
+        )
     else:
         st.number_input(
             "Season", 1, 2250, None, key=key, help=_SEASON_HELP, on_change=_on_change(key, store), width=200
@@ -95,15 +100,24 @@ def assumptions(draft: Draft, table: Table) -> None:
     if "team" in values:
         key = f"team {table.name} {values['team']}"
         st.text_input(
-            "Whose log is this?", values["team"], 80, key, on_change=_on_change(key, _setter(choices, "team")),
+            "Whose log is this?",
+            values["team"],
+            80,
+            key,
+            on_change=_on_change(key, _setter(choices, "team")),
             help="The file does not name its own team, so this came from the file's name.",
-        )  # fmt: skip
+        )
     if "season" in values:
         key = f"season {table.name} {values['season']}"
         st.number_input(
-            "Season", 1, 9999, values["season"], key=key, help=_SEASON_HELP,
+            "Season",
+            1,
+            9999,
+            values["season"],
+            key=key,
+            help=_SEASON_HELP,
             on_change=_on_change(key, _setter(choices, "season")),
-        )  # fmt: skip
+        )
     for argument, (label, options, help) in _LISTS.items():
         if argument in values:
             _pick(label, table.name, options, values[argument], _setter(choices, argument), help)
@@ -111,12 +125,16 @@ def assumptions(draft: Draft, table: Table) -> None:
 
 def league_settings(draft: Draft, reading: Reading) -> None:
     choices = draft.choices()
+    found = reading.league.sport if reading.league else None
     if not draft.adding and (reading.league or "sport" in choices):
         _pick(
-            "League", "", {name: name for name in sports()} | {"other": "Another league"},
-            choices.get("sport") or (reading.league and reading.league.sport) or "other", _setter(choices, "sport"),
+            "League",
+            "",
+            {name: name for name in sports()} | {"other": "Another league"},
+            choices.get("sport", found or "other"),
+            _setter(choices, "sport"),
             "In a known league, a franchise's old names and codes count as one team.",
-        )  # fmt: skip
+        )
     if ends := reading.regular_season_ends:
         seasons = sorted(ends, reverse=True)
         season = seasons[0]
@@ -126,10 +144,15 @@ def league_settings(draft: Draft, reading: Reading) -> None:
             )
         key = f"end {season} {ends[season]}"
         st.date_input(
-            "Last day of the regular season", ends[season], date(1800, 1, 1), date(2251, 1, 1), key,
-            "The file does not flag playoffs. Later games count for ratings and margins, and not for records.",
-            _on_change(key, _setter(choices, "regular_season_end", season)), format="YYYY-MM-DD",
-        )  # fmt: skip
+            "Last day of the regular season",
+            ends[season],
+            date(1800, 1, 1),
+            date(2251, 1, 1),
+            key,
+            "The file does not flag playoffs. Later games count for ratings, and not for records.",
+            _on_change(key, _setter(choices, "regular_season_end", season)),
+            format="YYYY-MM-DD",
+        )
 
 
 def _sign(draft: Draft, table: Table, header: str) -> None:
@@ -142,9 +165,13 @@ def _sign(draft: Draft, table: Table, header: str) -> None:
             store = _setter(draft.choices(table.name), "spread_sign", header)
             opposite = "negative" if signs[header] == "positive" else "positive"
             st.button(
-                "Reverse", f"sign {table.name} {header}", "Press this if the other team was the favourite.",
-                store, (opposite,), icon=":material/swap_horiz:",
-            )  # fmt: skip
+                "Reverse",
+                f"sign {table.name} {header}",
+                "Press this if the other team was the favourite.",
+                store,
+                (opposite,),
+                icon=":material/swap_horiz:",
+            )
 
 
 def _pick(

@@ -6,8 +6,9 @@ from typing import Any, cast
 import streamlit as st
 
 from sportsreg_core.games.league import League
+from sportsreg_core.games.reading.build import Reading
 from sportsreg_core.games.reading.choices import Choices
-from sportsreg_core.games.reading.read import Reading, try_reading
+from sportsreg_core.games.reading.read import try_reading
 
 _KEY = "draft"
 

@@ -6,9 +6,9 @@ import streamlit as st
 
 from sportsreg_core.games.league import League
 from sportsreg_core.games.reading import limits
+from sportsreg_core.games.reading.build import Reading
 from sportsreg_core.games.reading.choices import Question
 from sportsreg_core.games.reading.cleaned import cleaned_table
-from sportsreg_core.games.reading.read import Reading
 from sportsreg_core.games.reading.table import Table, listed
 from sportsreg_core.games.teams import team_name
 from sportsreg_core.shipped import DATA
@@ -32,10 +32,13 @@ _TEMPLATES = {
 def show(in_use: League) -> None:
     st.file_uploader(
         "Drop in what you have: results, team logs, stats, odds, your own lines or standings",
-        accept_multiple_files=True, key="uploader", on_change=take_uploads, args=("uploader",),
-        help=f"CSV, TSV, text, xlsx or Parquet, up to {limits.MAX_ROWS:,} rows each. Several files are joined on "
-        "the game. They stay in this session's memory, and nobody else sees them.",
-    )  # fmt: skip
+        accept_multiple_files=True,
+        key="uploader",
+        on_change=take_uploads,
+        args=("uploader",),
+        help=f"CSV, TSV, text, xlsx or Parquet, up to {limits.MAX_ROWS:,} rows each. Several files are "
+        "joined on the game. They stay in this session's memory, and nobody else sees them.",
+    )
     if draft := current():
         _check(draft, in_use)
     else:
@@ -87,7 +90,7 @@ def _check(draft: Draft, in_use: League) -> None:
 
 
 def _own_or_added(draft: Draft) -> Reading:
-    """Files that bring no results of their own, or a model but no market, start out added to the data in use."""
+    """Files with no results, or with a model but no market, start out added to the data in use."""
     assert draft.base is not None
     if draft.adding is None:
         draft.adding = False
@@ -106,10 +109,16 @@ def _own_or_added(draft: Draft) -> Reading:
     key = f"adding {draft.adding}"
     labels = {False: "on its own", True: f"added to {plain(draft.base.name)}"}
     st.radio(
-        plain(f"Use {listed(name for name, _ in draft.files)}"), list(labels), int(draft.adding), labels.__getitem__, key,
+        plain(f"Use {listed(name for name, _ in draft.files)}"),
+        list(labels),
+        int(draft.adding),
+        labels.__getitem__,
+        key,
         "Add lines, models or stats to games that are already in use, or start afresh from these files.",
-        switch, (key,), horizontal=True,
-    )  # fmt: skip
+        switch,
+        (key,),
+        horizontal=True,
+    )
     return draft.reading()
 
 

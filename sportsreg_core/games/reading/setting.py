@@ -1,0 +1,75 @@
+"""Where each game was played, and at what stage of the season."""
+
+import re
+from functools import partial
+from math import nan
+
+import numpy as np
+
+from sportsreg_core.estimate import Bools, Floats
+from sportsreg_core.games.reading import cells
+from sportsreg_core.games.reading.layouts import Sport, key, means, words
+from sportsreg_core.games.reading.table import Table, Texts
+from sportsreg_core.games.teams import team_name
+
+_NUMBERED_WEEK = re.compile(
+    r"(?i)(?:(?:match|game)? ?(?:week|wk|w|round|day|md|gw|regular season)\W*)?(\d{1,3})([.,]0*)?"
+)
+
+
+def read_site(table: Table) -> tuple[Floats, Bools]:
+    """1 where the row's first side is at home, -1 where it is away, 0 if unknown; and the neutral sites."""
+    marks = np.full(len(table.rows), nan)
+    if header := table.header("site"):
+        marks = table.column(header).map(_site)
+        table.refuse(
+            np.isnan(marks) & cells.filled(table, header),
+            header,
+            "is not home, away or neutral. Write H, A or N.",
+        )
+        # Where only the trips are marked, an empty cell is a home game.
+        marks[np.isnan(marks)] = nan if (marks == 1).any() else 1
+    neutral = marks == 0
+    if header := table.header("neutral"):
+        neutral |= cells.flags(table, header)
+    return np.ones(len(marks)) if table.shape[0] == "home" else np.nan_to_num(marks), neutral
+
+
+def _site(text: str) -> float:
+    word = key(text) or text
+    if word in words("neutral"):
+        return 0
+    if word in words("at_home") | words("yes"):
+        return 1
+    return -1 if word in words("away") | words("no") else nan
+
+
+def played_elsewhere(table: Table, hosts: Texts, sport: Sport | None) -> Bools:
+    """A remark such as "at O2 Arena (Prague CZ)" that does not name the home team's city."""
+    elsewhere = np.zeros(len(hosts), bool)
+    if sport and (header := table.header("remarks")):
+        remarks = table.text(header)
+        for row in np.flatnonzero(table.column(header).map(lambda text: text.startswith("at "), bool)):
+            elsewhere[row] = key(team_name(sport.name, hosts[row]).split()[0]) not in key(remarks[row])
+        table.note("the remark puts the game in another city, so the site was taken as neutral.", elsewhere)
+    return elsewhere
+
+
+def read_stage(table: Table) -> tuple[Floats, Floats, Floats]:
+    """Each row's week; the place of a named playoff round among the rounds; and 1, 0 or NaN for playoffs."""
+    weeks, rounds, playoff = np.full((3, len(table.rows)), nan)
+    if header := table.header("week"):
+        column = table.column(header)
+        weeks = column.map(lambda text: int(match[1]) if (match := _NUMBERED_WEEK.fullmatch(text)) else nan)
+        named = np.isnan(weeks) & column.map(partial(means, "playoff"), bool)
+        table.note(f'"{header}" is not a week.', np.isnan(weeks) & ~named & cells.filled(table, header))
+        if named.any():
+            rounds, playoff = np.where(named, column.codes, nan), named.astype(float)
+    flagged = [cells.flags(table, header) for header in table.headers("playoff")]
+    flagged += [~cells.flags(table, header) for header in table.headers("regular")]
+    if header := table.header("stage"):
+        regular = table.column(header).map(partial(means, "regular"), bool)
+        flagged.append(cells.filled(table, header) & ~regular)
+    if flagged:
+        playoff = np.any([*flagged, playoff == 1], axis=0).astype(float)
+    return weeks, rounds, playoff
