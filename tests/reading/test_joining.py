@@ -234,3 +234,24 @@ def test_a_simulated_league_stays_marked_when_lines_are_added():
     joined = add_files(league, saved(mine))
     assert joined.simulated and joined.models["predicted_margin"].count() == 5
     pd.testing.assert_frame_equal(joined.team_games, league.team_games)
+
+
+def test_beside_results_a_column_is_a_model_only_if_it_follows_the_market():
+    games = season().rename(columns={"line": "vegas"})
+    noise = np.random.default_rng(0).normal(0, 2, (2, len(games))).round(1)
+    margin = games["home_score"] - games["away_score"]
+    sheet = games.assign(
+        line=games["vegas"] + noise[0], bob=noise[1] - games["vegas"], ats=margin + games["vegas"]
+    )
+    league = sr.read_league(saved(sheet.assign(diff=margin)))
+    assert list(league.models) == ["line", "bob"]
+    assert list(league.models["line"]) == list(-sheet["line"])
+
+
+def test_stats_that_gain_a_game_id_are_still_each_teams_own(league):
+    stats = "game_id,team,opponent_team,epa\n2016_01_SEA_LA,SEA,LA,-4.5\n2016_01_SEA_LA,LA,SEA,2.5"
+    joined = add_files(league, file(stats, "stats.csv"))
+    assert joined.team_games.dropna(subset="epa")[["team", "epa"]].to_numpy().tolist() == [
+        ["LA", 2.5],
+        ["SEA", -4.5],
+    ]

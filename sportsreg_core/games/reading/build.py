@@ -56,11 +56,12 @@ def build_league(reading: Reading, name: str, onto: League | None, choices: Choi
         league = replace(league, truth=onto.truth.reset_index(drop=True))
     reading.notes += [note for table in reading.tables for note in table.notes.values()]
     reading.notes += [Note("", text) for text in league.notes]
+    earlier = [f"{onto.name}: {note}" for note in onto.notes] if onto else []
     stats = set(league.stats)
     aliases = {header: stat for part in reversed(parts) for header, stat in part.aliases.items()}
     return replace(
         league,
-        notes=(*(onto.notes if onto else ()), *(note.spelled() for note in reading.notes)),
+        notes=(*earlier, *(note.spelled() for note in reading.notes)),
         stat_aliases={
             header: stat for header, stat in aliases.items() if stat in stats and header not in stats
         },

@@ -44,6 +44,8 @@ class Schedule:
         )
         if self.games and len(new) < len(games):
             _note(part, "these games were in no other file, and were added.", new)
+        if not (new or has_stats or part.lines or part.forecasts):
+            part.table.note("it has no further games, and no column was taken for a stat, a line or a model.")
         for game in new:
             game.number = len(self.games)
             self.games.append(game)
@@ -107,9 +109,9 @@ class Schedule:
                 game.number = known.number
                 taken.add(known.number)
                 if game.score and known.score and game.score != known.score:
-                    remarks["another file gives this game a different score, which was kept."].append(game)
+                    remarks["another file gives this game a different score, and was followed."].append(game)
                 elif game.day is not None and known.day is not None and game.day != known.day:
-                    remarks["another file has this game on a different day, which was kept."].append(game)
+                    remarks["another file has this game on a different day, and was followed."].append(game)
                 if game.host and known.host and game.host != known.host:
                     remarks["another file has the other team at home, and was followed."].append(game)
                 known.score = known.score or game.score

@@ -24,7 +24,9 @@ def flag_playoffs(
     """The flag of each game; the last day of each regular season that had to be found; and notes on them."""
     playoff = games["playoff"].copy()
     ends: dict[int, date] = {}
-    found, without = [], []
+    found = []
+    without: list[int] = []
+    timeless: list[int] = []
     unflagged = games[games["season"].isin(games.loc[playoff.isna(), "season"])]
     for label, season in unflagged.groupby("season"):
         year = int(str(label).partition(".")[0])
@@ -41,7 +43,7 @@ def flag_playoffs(
         if after.any() and end is not None:
             found.append((f"{ends[year]}" if dated else f"week {end / 7:.0f} of {year}", int(after.sum())))
         else:
-            without.append(year)
+            (without if end is not None else timeless).append(year)
     notes = []
     if found:
         notes.append(
@@ -54,6 +56,11 @@ def flag_playoffs(
         notes.append(
             f"Playoffs are not flagged and the schedule shows none{which}, "
             "so those games all count as regular season."
+        )
+    if timeless:
+        notes.append(
+            "Playoffs are not flagged, and there are no dates or weeks to find them by. If there are any, "
+            'add a "playoff" column; until then they count as regular season.'
         )
     return playoff == 1, ends, notes
 

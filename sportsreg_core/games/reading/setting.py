@@ -49,7 +49,9 @@ def played_elsewhere(table: Table, hosts: Texts, sport: Sport | None) -> Bools:
     elsewhere = np.zeros(len(hosts), bool)
     if sport and (header := table.header("remarks")):
         remarks = table.text(header)
-        for row in np.flatnonzero(table.column(header).map(lambda text: text.startswith("at "), bool)):
+        for row in np.flatnonzero(
+            table.column(header).map(lambda text: text.lower().startswith("at "), bool)
+        ):
             elsewhere[row] = key(team_name(sport.name, hosts[row]).split()[0]) not in key(remarks[row])
         table.note("the remark puts the game in another city, so the site was taken as neutral.", elsewhere)
     return elsewhere

@@ -19,13 +19,15 @@ from sportsreg_core.games.reading.seasons import UNNAMED_SEASON
 def league_of_team_rows(name: str, parts: Sequence[Part], sport: Sport | None) -> League:
     """A league with no games. Tables about the same team's same game are put side by side."""
     frames = [_frame(part) for part in parts]
-    rows = pd.concat(frames).groupby(["season", "team", "order"], sort=False).first().reset_index()
+    rows = pd.concat(frames).groupby(["season", "team", "order"], sort=False).first().copy().reset_index()
     limits.check_teams(name, rows.groupby("season")["team"].nunique().max())
     rows["game_number"] = rows.pop("order")
     if rows["date"].notna().all():
         rows["game_number"] = rows.groupby(["season", "team"])["date"].rank(method="first")
     rows["week"] = rows["week"].fillna(rows["game_number"])
-    return assemble_team_rows(name, rows.astype({"playoff": bool}), sport=sport.name if sport else None)
+    return assemble_team_rows(
+        name, rows.astype({"playoff": bool}).copy(), sport=sport.name if sport else None
+    )
 
 
 def _frame(part: Part) -> pd.DataFrame:
