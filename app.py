@@ -4,7 +4,8 @@ import streamlit as st
 
 from sportsreg_ui import navigation, sidebar
 
-st.set_page_config(page_icon=":material/sports_football:", layout="wide")
+# An emoji, because the browser would fetch a Material icon for the tab from Google.
+st.set_page_config(page_icon="🏈", layout="wide")
 page = navigation.current_page()
 sidebar.pick_data()
 page.run()

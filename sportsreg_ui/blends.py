@@ -40,8 +40,8 @@ def pick_model(league: League) -> tuple[Model, str]:
     options[BUILT] = models.builder_choice(league)
     if has_yards(league):
         options[YARDS] = YARDS_TO_POINTS
-    options |= {name: name for name in league.models}
-    brought = [name for name in league.models if name != NFELO]
+    options |= {name: name for name in league.models.columns}
+    brought = [name for name in league.models.columns if name != NFELO]
     name = controls.choice(
         "Model", "model", list(options), default=brought[0] if brought else RATINGS,
         help="Our ratings, the one set in the model builder, or any model in your files. "
@@ -107,10 +107,12 @@ def verdict(blend: Blend, name: str) -> str:
             "Check that its lines were made before the games."
         )
     if blend.beats_market:
-        hindsight = (
-            ", but with hindsight: it was tuned on those games" if blend.flattered else " out of sample"
-        )
-        return f"Beats {market}: over {games}, blending in {name} cut the error{hindsight}."
+        how = " out of sample"
+        if blend.flattered:
+            how = ", but with hindsight: it was tuned on those games"
+        elif blend.comparison.market.against == "open":
+            how = ", perhaps with news that came after the open, such as the starting quarterback"
+        return f"Beats {market}: over {games}, blending in {name} cut the error{how}."
     if blend.games_needed:
         return (
             f"Too few games to tell whether blending in {name} beats {market}: "

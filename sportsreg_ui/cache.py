@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import wraps
+from operator import attrgetter
 from typing import Literal, ParamSpec, TypeVar
 
 import streamlit as st
@@ -22,9 +23,11 @@ def cached(progress: str, keep: int = 12) -> Callable[[Callable[P, R]], Callable
 
     def decorate(function: Callable[P, R]) -> Callable[P, R]:
         def in_scope(scope: Literal["global", "session"]) -> Callable[P, R]:
-            by_content = {League: lambda league: league.digest}
             return st.cache_resource(
-                max_entries=keep, show_spinner=progress, hash_funcs=by_content, scope=scope
+                max_entries=keep,
+                show_spinner=progress,
+                hash_funcs={League: attrgetter("digest")},
+                scope=scope,
             )(function)
 
         public, private = in_scope("global"), in_scope("session")

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
+from sportsreg_ui import sources
 from sportsreg_ui.text import plain
 
 T = TypeVar("T")
@@ -60,7 +61,8 @@ def choice(
     """One of many, from a drop-down list. The URL holds the option's name."""
     index = options.index(default) if default in options else 0
     _keep_up(key, options[index], lambda value: value in options)
-    return st.selectbox(plain(label), options, index, name, key, help, **_LINKED)
+    chosen: T = st.selectbox(plain(label), options, index, name, key, help, **_LINKED)
+    return chosen
 
 
 def switch(
@@ -121,10 +123,19 @@ def amount(
     return value
 
 
-def _keep_up(key: str, default: object, fits: Callable[[Any], bool] = lambda _: True) -> None:
-    """When the data changes, a control left at its default follows the new one, as does one out of range."""
+def obey_link() -> None:
+    """On arriving at a page: Streamlit would let a kept value outrank a link that names the default."""
     state = st.session_state
+    for key in set(st.query_params).intersection(state.get("defaults", ())):
+        state.pop(key, None)
+
+
+def _keep_up(key: str, default: object, fits: Callable[[Any], bool] = lambda _: True) -> None:
+    """Follow a new default from the old one, or from a value set on other data or now out of range."""
+    state, data = st.session_state, sources.league().digest
     defaults = state.setdefault("defaults", {})
-    before, defaults[key] = defaults.get(key, default), default
-    if key in state and ((before != default and state[key] == before) or not fits(state[key])):
-        state[key] = default
+    (old_default, old_data), defaults[key] = defaults.get(key, (default, data)), (default, data)
+    if key in state:
+        outdated = old_default != default and (state[key] == old_default or old_data != data)
+        if outdated or not fits(state[key]):
+            state[key] = default

@@ -129,7 +129,9 @@ def table(rows: pd.DataFrame, name: str, formats: Mapping[str, str] | None = Non
         for column, spec in numbers.items()
     }
     config |= {str(column): st.column_config.DateColumn() for column in rows.select_dtypes("datetime")}
-    st.dataframe(rows, hide_index=True, column_config=config, placeholder="", key=f"table_{name}")
+    # Streamlit cuts a percentage short where the sentence above it rounds.
+    shown = rows.round({column: 3 for column, spec in numbers.items() if spec == "percent"})
+    st.dataframe(shown, hide_index=True, column_config=config, placeholder="", key=f"table_{name}")
     download(rows, name)
 
 

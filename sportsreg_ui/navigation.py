@@ -2,6 +2,8 @@
 
 import streamlit as st
 
+from sportsreg_ui import controls
+
 _PAGES = {
     "this_week": ("This week", "calendar_today"),
     "half_life": ("Half-life explorer", "timelapse"),
@@ -16,7 +18,6 @@ _HOME = "this_week"
 
 
 def current_page() -> st.Page:
-    st.session_state["navigated"] = True
     pages = [
         st.Page(
             f"pages/{name}.py",
@@ -29,12 +30,16 @@ def current_page() -> st.Page:
     ]
     # Streamlit serves the default page at / only, so /this_week needs an entry of its own.
     by_name = st.Page(f"pages/{_HOME}.py", title=_PAGES[_HOME][0], visibility="hidden")
-    return st.navigation([*pages, by_name])
+    page = st.navigation([*pages, by_name])
+    if st.session_state.get("page") != page.title:
+        st.session_state["page"] = page.title
+        controls.obey_link()
+    return page
 
 
 def enter_through_app() -> None:
     """On a cold server Streamlit runs a linked page without app.py, until it has seen the page list."""
-    if "navigated" not in st.session_state:
+    if "page" not in st.session_state:
         current_page()
         st.rerun()
 

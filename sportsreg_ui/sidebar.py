@@ -3,7 +3,7 @@
 import streamlit as st
 
 from sportsreg_core.errors import DataError
-from sportsreg_ui import controls, sources
+from sportsreg_ui import sources
 from sportsreg_ui.text import plain
 
 GET_NFL = "Get current NFL data"
@@ -24,7 +24,8 @@ def pick_data() -> None:
     if (wanted := state.pop("next_data", None)) in options:
         state[sources.KEY] = wanted
     with st.sidebar:
-        controls.choice("Data", sources.KEY, options, help="Every page uses the data chosen here.")
+        about = "Every page uses the data chosen here."
+        st.selectbox("Data", options, key=sources.KEY, help=about, bind="query-params")
         caption = plain(sources.describe(sources.league()))
         snapshot = sources.downloaded()
         if snapshot and sources.chosen() == sources.DOWNLOAD:

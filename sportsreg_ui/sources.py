@@ -69,5 +69,5 @@ def describe(league: League) -> str:
 def summary(name: str, seasons: list[int], size: int, noun: str) -> str:
     first, last = seasons[0], seasons[-1]
     # Data with no year in it is all season 1.
-    years = f", {first}–{last}" if first < last else f", {first}" * (first > 1)
+    years = f", {first}–{last}" if first < last else f", {first}" if first > 1 else ""
     return f"{name}{years}, {count(size, noun)}"

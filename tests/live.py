@@ -14,6 +14,7 @@ from types import SimpleNamespace
 
 from playwright.sync_api import sync_playwright
 
+import sportsreg_core as sr
 from tests.shared_data import MIRROR
 
 ROOT = Path(__file__).parents[1]
@@ -102,7 +103,7 @@ def new_visitor(browser, width=1366, height=900, dark=False):
     context = browser.new_context(
         viewport={"width": width, "height": height}, color_scheme="dark" if dark else "light"
     )
-    context.set_default_timeout(90_000)
+    context.set_default_timeout(40_000)
     return context.new_page()
 
 
@@ -139,3 +140,38 @@ def go_to(page, title):
 def answer(page):
     """The sentence at the top of the page, and the figures under it."""
     return "\n".join(page.locator(".stMain h4, .stMain .stMetric").all_inner_texts())
+
+
+def nudge(page):
+    """Move the page's first slider by a step: to the left, unless it has lately been at that end."""
+    slider = page.locator(".stMain").get_by_role("slider").first
+    rightwards = slider.evaluate("slider => slider.rightwards ||= slider.value === slider.min")
+    slider.press("ArrowRight" if rightwards else "ArrowLeft")
+
+
+def upload(page, file):
+    go_to(page, "Your data")
+    page.locator("input[type=file]").set_input_files(file)
+    page.get_by_role("button", name="Use this data").click()
+    page.get_by_test_id("stSidebar").locator("input[value='Your data']").wait_for()
+    settle(page)
+
+
+def type_in_cell(page, column, text):
+    """Edit a cell in the first row of a table, which is a canvas and so has to be driven by keys."""
+    page.get_by_test_id("stDataFrame").click(position={"x": 30, "y": 52})
+    for key in ["ArrowRight"] * column + ["Enter"]:
+        page.wait_for_timeout(200)
+        page.keyboard.press(key)
+    editor = page.locator(".gdg-input")
+    editor.fill(text)
+    editor.press("Enter")
+    settle(page)
+
+
+def made_up_file(prefix, seasons=1):
+    """A simulated games.csv whose teams' names start with `prefix`."""
+    games = sr.simulate_league(seed=sum(prefix.encode()), seasons=seasons).games
+    games = games[["date", "home", "away", "home_score", "away_score", "market_margin"]]
+    content = games.assign(home=prefix + games["home"], away=prefix + games["away"]).to_csv(index=False)
+    return {"name": "games.csv", "mimeType": "text/csv", "buffer": content.encode()}

@@ -1,19 +1,24 @@
 """Runs a page without a browser, and reads what it shows."""
 
+import base64
 import json
 import re
 from pathlib import Path
 
+import numpy as np
+import streamlit as st
 from streamlit.testing.v1 import AppTest
 
 from sportsreg_ui import sources
 
 ROOT = Path(__file__).parents[1]
 PAGES = sorted(path.stem for path in (ROOT / "pages").glob("*.py"))
+_BINARY = re.compile(r'"bdata":"[^"]*"')
 
 
 def open_page(name, league=None, **url):
     """The page as a link with these settings opens it, on an uploaded `league` if one is given."""
+    st.set_option("client.showErrorDetails", "full")
     app = AppTest.from_file(str(ROOT / "app.py"), default_timeout=120)
     if league is not None:
         app.session_state["upload"] = league
@@ -38,17 +43,22 @@ def charts(app):
 
 def assert_sound(app):
     """No traceback, no nan, and no empty chart."""
-    assert not app.exception, "\n".join([app.exception[0].message, *app.exception[0].stack_trace])
-    assert not re.search(r"\b(nan|inf|NaN|NaT)\b", words(app)), words(app)
+    assert not app.exception, _traceback(app.exception[0])
+    assert any(app.main.get(kind) for kind in ("markdown", "info", "error", "warning")), "the page is blank"
+    cells = [table.value.select_dtypes(["str", "object"]).to_csv() for table in app.dataframe]
+    for text in (words(app), *cells, *(chart.proto.spec for chart in app.get("plotly_chart"))):
+        found = re.search(r".{0,80}(?<![\w/“])(nan|inf|NaN|NaT)(?![\w/”]).{0,80}", _BINARY.sub("", text))
+        assert not found, found[0]
     for chart in charts(app):
         assert any(_has_points(trace) for trace in chart["data"]), f"an empty chart under: {words(app)}"
 
 
+def _traceback(error):
+    ours = [line.strip() for line in error.stack_trace if "File" in line and "sportsreg_" in line]
+    return "\n".join([f"{error.proto.type}: {error.message}", *ours[-3:]])
+
+
 def _has_points(trace):
-    import base64
-
-    import numpy as np
-
     values = trace.get("z", trace.get("y", trace.get("x", [])))
     if isinstance(values, dict):
         return np.isfinite(np.frombuffer(base64.b64decode(values["bdata"]), values["dtype"])).any()

@@ -84,7 +84,7 @@ class Comparison:
     def gains(self, market_weights: Floats | float) -> Floats:
         """The market's squared error less the blend's, in each scored game."""
         move = (1 - market_weights) * self.lean
-        return move * (2 * self.surprise - move)
+        return np.asarray(move * (2 * self.surprise - move))
 
     def gain(self, market_weights: Floats | float) -> Estimate:
         return mean(self.gains(market_weights))
@@ -140,7 +140,7 @@ def compare(
     if not model.index.is_unique or not (games.empty or model.index.isin(games.index).any()):
         raise SportsRegError("A model must be a Series on the index of league.games, with one value a game.")
     values = model.reindex(games.index).to_numpy(dtype=float, na_value=np.nan)
-    values = np.where(np.isfinite(values), values, np.nan)
+    values = np.where(np.isfinite(values), values, np.nan).astype(float)
     games = games.assign(model=market.eras.convert(games, values, kind, "expected_margin"))
     return Comparison(market, games, games.dropna(subset=["margin", "market", "model"]), tuned_through)
 

@@ -52,7 +52,8 @@ def running_gain(comparison: Comparison, weights: Floats | float, points: int = 
 def calibration(comparison: Comparison, weights: Floats) -> pd.DataFrame:
     """By `source` and tenth of home win probability: the mean `forecast`, and how often the side `won`."""
     tables = []
-    for source, each in {"Market": 1.0, "Model": 0.0, "Blend": weights}.items():
+    sources: dict[str, Floats | float] = {"Market": 1.0, "Model": 0.0, "Blend": weights}
+    for source, each in sources.items():
         forecast, won = _win_forecasts(comparison, each)
         tenths = pd.DataFrame({"forecast": forecast, "won": won}).groupby(
             (10 * forecast).astype(int).clip(0, 9)

@@ -95,16 +95,17 @@ def _signals(comparison: Comparison) -> Iterable[tuple[str, Floats]]:
     """Each is known before its game, and is about 1 in size."""
     games, slates = comparison.games, comparison.scored["slate"].to_numpy()
 
+    rows = comparison.market.league.team_games
+
     def in_usual_sizes(values: Floats) -> Floats:
         usual = earlier_mean(np.abs(values), slates, slates)
         return np.asarray(np.divide(values, usual, out=np.zeros(len(values)), where=usual > 0).clip(-3, 3))
 
     def for_either_team(flags: pd.Series[bool]) -> Floats:
-        return comparison.on(pd.Series(flags.to_numpy().reshape(-1, 2).any(axis=1), games.index, float))
+        return comparison.on(flags.groupby(rows["game"]).any().astype(float))
 
     yield "Recent errors", in_usual_sizes(comparison.on(error_gap(comparison, SPAN)))
     yield "Size of the disagreement", in_usual_sizes(np.abs(comparison.lean)) - 1
-    rows = comparison.market.league.team_games
     yield "Early weeks", for_either_team(rows["game_number"] <= _EARLY_GAMES)
     yield "Prime time", comparison.on((games["kickoff"] >= _PRIME_TIME).astype(float))
     for role in ("quarterback", "coach"):

@@ -1,6 +1,7 @@
 """Turns cleaned rows into a League: time order, weeks, and each team's view of each game."""
 
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -65,7 +66,7 @@ def assemble_team_rows(name: str, rows: pd.DataFrame, *, sport: str | None = Non
     """Build a league with no games from rows of season, team, game_number and stats."""
     rows = rows.sort_values(["season", "game_number"], kind="stable").reset_index(drop=True)
     stats = [column for column in rows.columns if column not in TEAM_GAME_KEYS]
-    defaults = {
+    defaults: dict[str, Any] = {
         "game": -1, "week": rows["game_number"], "date": pd.NaT, "opponent": pd.Series(dtype="str"),
         "at_home": False, "neutral": True, "playoff": False, "played": True, "points_for": np.nan,
         "points_against": np.nan, "market_margin": np.nan, "quarterback": pd.Series(dtype="str"),

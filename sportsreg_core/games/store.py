@@ -67,7 +67,7 @@ def latest() -> Snapshot | None:
 def stored_nfl() -> League | None:
     """The NFL data as last downloaded, however old, with no use of the network."""
     snapshot = latest()
-    return snapshot and snapshot.league
+    return snapshot.league if snapshot else None
 
 
 def keep(snapshot: Snapshot) -> Snapshot:
@@ -130,7 +130,7 @@ def _open(path: Path) -> Snapshot | None:
             return snapshot
         tables = {table: pd.read_parquet(BytesIO(archive.read(f"{table}.parquet"))) for table in _TABLES}
         labels = manifest["league"] | {"notes": tuple(manifest["league"]["notes"])}
-        return Snapshot(League(**tables, **labels), files, fetched)
+        return Snapshot(League(**(labels | tables)), files, fetched)
     return None
 
 

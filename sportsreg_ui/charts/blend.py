@@ -71,7 +71,7 @@ def calibration(table: pd.DataFrame) -> go.Figure:
                 hovertemplate="Said %{x:.1%}, won %{y:.1%} of %{customdata:,}",
             )
         )  # fmt: skip
-    percent = {"xaxis_tickformat": ".0%", "yaxis_tickformat": ".0%"}
+    percent: dict[str, Any] = {"xaxis_tickformat": ".0%", "yaxis_tickformat": ".0%"}
     return style.figure(traces, "Forecast chance of a home win", "Home wins (95% interval)", **percent)
 
 

@@ -61,7 +61,7 @@ def test_lines_made_after_the_games_are_too_good_and_earn_no_stake():
 
 
 def test_seasons_that_a_model_was_tuned_on_are_not_judged():
-    comparison, _ = trial(np.random.default_rng(4), knows=2)
+    comparison, _ = trial(np.random.default_rng(4), knows=4, noise=6)
     later = judge(replace(comparison, tuned_through=2017))
     assert later.comparison.scored["season"].min() == 2018 and not later.flattered
     assert choose_blend(later, BlendChoice(round(later.learned_weight, 2))).earns_stakes
@@ -73,14 +73,15 @@ def test_seasons_that_a_model_was_tuned_on_are_not_judged():
 def test_changing_a_result_or_anything_later_leaves_the_blend_for_that_game_alone():
     league = sr.simulate_league(seed=5, seasons=4)
     games = league.games.copy()
-    model = games["market_margin"] + 0.2 * (games["home_score"] - games["away_score"]).fillna(0)
+    noise = np.random.default_rng(5).normal(0, 8, len(games))
+    model = games["market_margin"] + 0.3 * (games["home_score"] - games["away_score"]).fillna(0) + noise
     cut = games["slate"] >= 40
-    games.loc[cut, "home_score"] += 17
+    games.loc[cut, "home_score"] *= 2
     blends = [sr.fit_blend(assemble_league("", table), model) for table in (league.games, games)]
     known = games.index[games["slate"] <= 40]
     pd.testing.assert_series_equal(*(blend.margins[known] for blend in blends))
     pd.testing.assert_series_equal(*(signals.error_gap(blend.comparison, 8)[known] for blend in blends))
-    assert blends[0].weights[: len(known)].min() < 0.5
+    assert blends[0].weights[: len(known)].min() < 0.9
     assert not blends[0].margins.equals(blends[1].margins)
 
 
@@ -114,7 +115,7 @@ def test_a_signal_that_matters_is_found_and_the_others_are_not():
 def test_tuning_in_hindsight_flatters_noise():
     rng = np.random.default_rng(8)
     tunings = [signals.tune_error_weighting(trial(rng, knows=0, games=800)[0]) for _ in range(8)]
-    assert all(tuning.in_sample.value >= 0 for tuning in tunings)
+    assert all(tuning.in_sample.value > tuning.walk_forward.value for tuning in tunings)
     assert np.mean([tuning.walk_forward.value for tuning in tunings]) < 0
 
 

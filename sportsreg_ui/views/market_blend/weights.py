@@ -85,7 +85,11 @@ def error_weighted(league: League) -> None:
             f"{count(blend.games, 'game')}.",
             shared.gain_stat("Walk-forward gain", forward, "Each week's settings came from earlier weeks."),
             shared.gain_stat("Your settings", chosen.gain, "You chose them having seen these games."),
-            shared.gain_stat("Best in hindsight", tuning.in_sample, "Never below 0, and so no evidence."),
+            shared.gain_stat(
+                "Best in hindsight",
+                tuning.in_sample,
+                "These settings have seen the results, so this is no evidence.",
+            ),
         )
     weighted = scores.running_gain(comparison, chosen.past_weights)
     with main:

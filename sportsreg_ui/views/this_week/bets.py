@@ -1,5 +1,7 @@
 """The board: every game's lines, and the bet that it is worth, if any."""
 
+from math import isclose
+
 import pandas as pd
 import streamlit as st
 
@@ -7,7 +9,7 @@ from sportsreg_core.blend.chosen import ChosenBlend
 from sportsreg_core.board.pricing import Week, open_week, price_week, week_total
 from sportsreg_core.errors import MissingData
 from sportsreg_core.games.league import League
-from sportsreg_core.prices.odds import format_american, format_line
+from sportsreg_core.prices.odds import format_american, format_line, parse_odds
 from sportsreg_ui import blends, controls, frame, navigation, sources, staking
 from sportsreg_ui.cache import cached
 from sportsreg_ui.charts import board as charts
@@ -169,9 +171,15 @@ def _open_in_calculator(board: pd.DataFrame) -> None:
             "ev_calculator", "Open in the EV calculator",
             calculator_view="One bet", bet="Spread", belief="Line", shade="0", push="Stake returned",
             team=game["team"], opponent=game["opponent"], my_line=f"{game['view_line']:+.3f}",
-            line=f"{game['line']:+g}", odds=format_american(game["odds"]),
+            line=f"{game['line']:+g}", odds=_exactly(game["odds"]),
             playoff=str(game["playoff"]).lower(),
         )  # fmt: skip
+
+
+def _exactly(odds: float) -> str:
+    """American odds are whole numbers, which most decimal prices fall between."""
+    american = format_american(odds)
+    return american if isclose(parse_odds(american), odds) else f"{odds:.4f}"
 
 
 @cached("Setting up the week", keep=64)

@@ -1,0 +1,68 @@
+"""Time and peak memory for ten times the games, reached with more seasons and with more teams."""
+
+import tracemalloc
+
+import sportsreg_core as sr
+from benchmarks.report import seconds, table, verdict
+from sportsreg_core.blend.comparison import compare, read_market
+from sportsreg_core.board.pricing import open_week, price_week
+from sportsreg_core.board.weeks import coming_week
+from sportsreg_core.lines.builder import Choice, build_lines
+
+
+def as_csv(league):
+    stats = [stat for stat in league.stats if not stat.startswith("opp_")]
+    rows = league.team_games
+    games = league.games[["season", "week", "home", "away", "home_score", "away_score", "market_margin"]]
+    for side, own in (("home_", rows["at_home"]), ("away_", ~rows["at_home"])):
+        games = games.join(rows[own].set_index("game")[stats].add_prefix(side))
+    return games.assign(season=games["season"] - games["season"].min() + 1801).to_csv(index=False).encode()
+
+
+def board(league):
+    week = open_week(compare(read_market(league), sr.predict_margins(league)), *coming_week(league))
+    return price_week(week, 0.8, back_blend=True)
+
+
+def jobs(league):
+    file, last = ("games.csv", as_csv(league)), league.season_labels[-2]
+    return {
+        "reading a CSV": lambda: sr.read_league(file),
+        "This week": lambda: board(league),
+        "Half-life explorer": lambda: sr.fit_reversion(league, "yards_per_attempt"),
+        "Hot-start shrinkage": lambda: (
+            sr.split_season(league, first=4),
+            sr.project_records(league, last, 4),
+        ),
+        "Model builder": lambda: build_lines(league, Choice()),
+        "Market blend tuner": lambda: sr.fit_blend(league, league.games["market_margin"]),
+        "Margins and EV calculator": lambda: sr.fit_margins(league),
+    }
+
+
+def cost(work):
+    """Seconds, and the peak of the memory that Python and NumPy allocate."""
+    tracemalloc.start()
+    work()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return seconds(work), peak
+
+
+def report():
+    sizes = [{"seasons": 28}, {"seasons": 280}, {"seasons": 28, "teams": 320}]
+    base, *larger = (jobs(sr.simulate_league(**size)) for size in sizes)
+    rows = []
+    for name, work in base.items():
+        time, memory = cost(work)
+        ratios = [
+            ratio
+            for each in larger
+            for more in [cost(each[name])]
+            for ratio in (more[0] / time, more[1] / memory)
+        ]
+        rows.append(
+            (name, f"{1000 * time:.0f}", *(f"{ratio:.1f}" for ratio in ratios), verdict(max(ratios) <= 12))
+        )
+    header = ["", "ms", "10× seasons: time", "memory", "10× teams: time", "memory", "at most 12"]
+    table("From 7,616 simulated games to 76,160", header, rows)
