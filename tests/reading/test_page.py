@@ -1,5 +1,11 @@
 """The "Your data" page, without a browser and with one."""
 
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
+
+from starlette.datastructures import Headers
+from starlette.formparsers import MultiPartParser
+
 import sportsreg_core as sr
 from sportsreg_ui import sources
 from tests import live
@@ -91,6 +97,21 @@ def test_the_end_of_the_regular_season_can_be_moved():
     app = upload(saved(season()))
     change(app, "date_input", "Last day of the regular season", season()["date"].iloc[-5].date())
     assert use(app).games["playoff"].sum() == 4
+
+
+def test_a_large_upload_is_not_spooled_to_disk_as_it_arrives():
+    open_page("your_data")
+
+    async def body():
+        yield b'--x\r\nContent-Disposition: form-data; name="f"; filename="f.csv"\r\n\r\n'
+        yield bytes(5_000_000) + b"\r\n--x--\r\n"
+
+    parser = MultiPartParser(Headers({"content-type": "multipart/form-data; boundary=x"}), body())
+    with (
+        ThreadPoolExecutor() as pool,
+        pool.submit(asyncio.run, parser.parse()).result()["f"].file as received,
+    ):
+        assert not received._rolled
 
 
 def test_in_a_browser_a_corrected_log_is_still_there_on_another_page(visitor, tmp_path):

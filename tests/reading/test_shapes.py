@@ -99,6 +99,10 @@ def test_any_numeric_column_of_a_bare_table_is_a_stat():
     assert_reads_back(league)
 
 
+def test_a_bye_in_a_bare_table_reads_back():
+    assert_reads_back(read("team,week,shots\nA,1,4\nA,3,5\nB,1,6\nB,2,7\nB,3,8"))
+
+
 def test_a_bare_log_is_the_team_in_the_files_name():
     league = read("game,shots\n1,14\n2,9\n3,11", "Pine Valley.csv")
     assert list(league.team_games[["team", "shots"]].iloc[1]) == ["Pine Valley", 9]

@@ -50,4 +50,10 @@ def _team_rows(league: League) -> pd.DataFrame:
         stat: f"opponent stat: {stat[4:]}" if stat.startswith("opp_") else f"stat: {stat}"
         for stat in league.stats
     }
-    return league.team_games[[*keys, *names]].dropna(axis=1, how="all").rename(columns=names)
+    # Numbered as the league's rounds are, so that a bye stays a gap.
+    rounds = league.team_games.groupby("season")["slate"].rank(method="dense").astype(int)
+    return (
+        league.team_games.assign(game_number=rounds)[[*keys, *names]]
+        .dropna(axis=1, how="all")
+        .rename(columns=names)
+    )

@@ -23,14 +23,15 @@ def page_uses(league: League) -> dict[str, tuple[str, str]]:
     streaks = len(rows) > 0 and rows["game_number"].max() >= _SEASON
     records = rows["points_against"].notna().any() or not league.standings.empty
     priced = league.sport is not None or len(played) >= 10
-    whole = results and not league.logged_teams
+    whole = results and streaks and not league.logged_teams
 
     def grade(*steps: tuple[object, str, str]) -> tuple[str, str]:
         return next((mark, words) for holds, mark, words in steps if holds)
 
     return {
         "this_week": grade(
-            (coming and results, _FULL, "coming games, with lines"),
+            (not priced, _NONE, "needs 10 or more results"),
+            (coming, _FULL if results else _PART, "coming games, with lines"),
             (graded, _PART, "past weeks only: no coming game has a line"),
             (results, _PART, "ratings only: there are no betting lines"),
             (True, _NONE, "needs games with results"),
@@ -43,12 +44,13 @@ def page_uses(league: League) -> dict[str, tuple[str, str]]:
         "hot_start": grade(
             (records and streaks and not league.logged_teams, _FULL, "records, game by game"),
             (records, _PART, "projections from the records as they stand"),
-            (True, _PART, "the calculator only: there are no records"),
+            (True, _NONE, "the calculator only: there are no records"),
         ),
         "model_builder": grade(
             (whole and league.stats, _FULL, "ratings, and models from stats"),
             (whole, _PART, "ratings and points only: there are no stats"),
-            (True, _NONE, "needs a whole league's results"),
+            (results and streaks, _PART, "rough ratings: the opponents' other games are missing"),
+            (True, _NONE, f"needs the results of {_SEASON} or more games a team"),
         ),
         "market_blend": grade(
             (graded and len(league.models.columns), _FULL, "your models and ours against the market"),
@@ -56,7 +58,7 @@ def page_uses(league: League) -> dict[str, tuple[str, str]]:
             (True, _NONE, "needs betting lines with results"),
         ),
         "margins": grade(
-            (graded, _FULL, "results against the lines"),
+            (graded and priced, _FULL, "results against the lines"),
             (priced, _PART, "the sport's usual margins: there are no lines with results"),
             (True, _NONE, "needs 10 or more results"),
         ),
