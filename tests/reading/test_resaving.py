@@ -161,6 +161,10 @@ def test_any_bytes_give_a_league_or_a_data_error():
         (f"{HEAD}\n2024-01-05,A,B,1,".encode(), "row 2.*one score"),
         (f"{HEAD}\n2024-01-05,A,,1,2\n2024-01-06,A,B,1,2".encode(), 'row 2, column "away".*names no team'),
         (f"{HEAD}\n2024-01-05,A,a,1,2".encode(), "row 2.*both sides"),
+        (f"{HEAD}\n2024-01-05,A,B,1,2\n,A,B,0,2".encode(), 'row 3, column "date".*no date'),
+        (f"{HEAD}\n2024-01-05,A,B,1,73000".encode(), "row 2.*too high"),
+        (b"date,team,opponent,result\n2024-01-05,A,B,W", "no column has the scores"),
+        (b"home,away,spread\nA,B,-150\nB,C,+130\nC,A,-200", 'row 2, column "spread".*not a line'),
         (f"{HEAD}\n2024-02-30,A,B,1,2".encode(), 'row 2, column "date".*not a date'),
     ],
 )  # fmt: skip
@@ -193,6 +197,14 @@ def far_cell(reference):
     return data.getvalue()
 
 
+def many_sparse_sheets():
+    book, data = openpyxl.Workbook(), io.BytesIO()
+    for _ in range(3):
+        book.create_sheet()["SA20000"] = "x"
+    book.save(data)
+    return data.getvalue()
+
+
 def zip_bomb():
     data = io.BytesIO()
     with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
@@ -214,6 +226,7 @@ def many_teams():
         (lambda: far_cell("A600000"), "500,000 rows"),
         (lambda: far_cell("XFD2"), "500 columns"),
         (lambda: pd.DataFrame({"team": ["A"] * 500_001}).to_parquet(), "500,000 rows"),
+        (many_sparse_sheets, "25,000,000 cells"),
         (many_teams, "1,000 teams"),
     ],
 )

@@ -69,6 +69,11 @@ def test_weekdays_correct_a_season_that_is_named_for_its_last_year():
     assert read(text, "BOS_2024.csv").season_labels == [2023]
 
 
+def test_weekdays_undo_the_year_that_a_spreadsheet_made_up():
+    text = "Day,Date,,Opp,Tm,Opp\nSun,2026-12-29,@,BUF,17,24\nSun,2026-01-05,,BAL,27,20"
+    assert list(read(text, "KC 2024.csv").games["date"].astype(str)) == ["2024-12-29", "2025-01-05"]
+
+
 def test_with_no_home_side_a_game_is_neutral_and_the_winner_is_not_listed_first():
     league = read("date,winner,loser,winner_pts,loser_pts\n2024-09-05,Zed,Abe,3,1")
     assert results(league, "neutral") == [("Zed", "Abe", 3, 1, True)]
@@ -101,6 +106,16 @@ def test_any_numeric_column_of_a_bare_table_is_a_stat():
 
 def test_a_bye_in_a_bare_table_reads_back():
     assert_reads_back(read("team,week,shots\nA,1,4\nA,3,5\nB,1,6\nB,2,7\nB,3,8"))
+
+
+def test_a_bare_table_keeps_its_own_words_even_with_a_site():
+    league = read("team,game,home,yards,win\nA,1,H,10,1\nA,2,A,20,0\nB,1,A,13,0")
+    assert league.stats == ["yards", "win"]
+
+
+def test_a_renamed_column_still_answers_to_its_header():
+    league = read("team,game,Points,Points Allowed,Pass Yds\nKC,1,20,3,250\nKC,2,31,7,301")
+    assert [list(league.metric(name)) for name in ("Points", "Pass Yds")] == [[20, 31], [250, 301]]
 
 
 def test_a_bare_log_is_the_team_in_the_files_name():

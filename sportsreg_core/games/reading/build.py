@@ -57,7 +57,7 @@ def build_league(reading: Reading, name: str, onto: League | None, choices: Choi
     reading.notes += [note for table in reading.tables for note in table.notes.values()]
     reading.notes += [Note("", text) for text in league.notes]
     earlier = [f"{onto.name}: {note}" for note in onto.notes] if onto else []
-    stats = set(league.stats)
+    stats = set(league.team_games.columns)
     aliases = {header: stat for part in reversed(parts) for header, stat in part.aliases.items()}
     return replace(
         league,

@@ -73,12 +73,24 @@ def lenient(table: Table, header: str, what: str, parse: Callable[[str], float] 
     return values
 
 
-def lines(table: Table, header: str) -> Floats:
-    """Many unreadable lines are an unknown notation, and losing them would skew the rest."""
-    wrong = np.isnan(numbers(table, header, line)) & filled(table, header)
+def strict(table: Table, header: str, parse: Callable[[str], float], problem: str) -> Floats:
+    """Values, where a cell that `parse` cannot read stops the reading."""
+    values: Floats = table.column(header).map(parse)
+    table.refuse(np.isnan(values) & filled(table, header), header, problem)
+    return values
+
+
+def lines(table: Table, header: str, units: float = 1) -> Floats:
+    """In points. Many unreadable lines are an unknown notation, and losing them would skew the rest."""
+
+    def points(text: str) -> float:
+        # From 100 up it is a price.
+        return value if abs(value := line(text) / units) < 100 else nan
+
+    wrong = np.isnan(numbers(table, header, points)) & filled(table, header)
     if wrong.sum() > max(2, 0.05 * len(wrong)):
         table.refuse(wrong, header, "is not a line. Write it as a sportsbook does: -3, +3.5 or PK.")
-    return lenient(table, header, "a line", line)
+    return lenient(table, header, "a line", points)
 
 
 def whole_numbers(table: Table, header: str, what: str, parse: Callable[[str], float] = number) -> Floats:
@@ -131,9 +143,7 @@ def flags(table: Table, header: str) -> Bools:
             return 0
         return nan if word.isdigit() and word not in words("yes") else 1
 
-    values = column.map(flag)
-    table.refuse(np.isnan(values), header, "is neither yes nor no. Write 1 or 0, or TRUE or FALSE.")
-    return np.asarray(values == 1)
+    return np.asarray(strict(table, header, flag, "is neither yes nor no. Write 1 or 0.") == 1)
 
 
 def _or_nan(parse: Callable[[str], float], text: str) -> float:

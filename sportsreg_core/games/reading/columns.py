@@ -20,7 +20,7 @@ from sportsreg_core.games.reading.layouts import (
     synonyms,
     words,
 )
-from sportsreg_core.games.reading.packed import unpack
+from sportsreg_core.games.reading.packed import join_date, unpack
 from sportsreg_core.games.reading.roles import (
     BY_TEAM,
     CALENDAR,
@@ -152,6 +152,8 @@ class _Guess:
         table = self.table
         for role in CALENDAR:
             self.take(role, (header for header in self.candidates(role) if self._fits(header, role)))
+        if table.header("month") and table.header("day_of_month") and not table.header("date"):
+            join_date(table)
         unnamed = [header for header in table.cells if pattern("unnamed").fullmatch(key(header))]
         self.take(
             "site", (each for each in unnamed if "@" in table.column(each).texts and self._fits(each, "site"))

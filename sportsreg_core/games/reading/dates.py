@@ -29,6 +29,9 @@ _TIME = re.compile(
     r"(?i)(?<![\d:])T?(\d{1,2}):(\d\d)(?::[\d.]+)?\s*(?:([ap])\.?m?\b\.?)?(?:Z|\s?[+-]\d\d:?\d\d)?"
 )
 _EXCEL_EPOCH = date(1899, 12, 30)
+_FIRST_REAL_DAY = np.datetime64("1800-01-01")
+# A wrong year gets every weekday wrong; universal time, only those of night games.
+_MOSTLY = 0.9
 _NO_YEAR = 4  # a leap year, so that 29 February can wait for its year
 
 
@@ -56,23 +59,24 @@ def read_dates(table: Table, header: str, years: Floats, sport: Sport | None) ->
     order = _order(table, header, written)
     days = _days(written, order)[column.codes]
     table.refuse(np.isnat(days) & filled(table, header), header, "is not a date. Write it like 2024-09-08.")
-    yearless = days < np.datetime64("0005-01-01")
-    if yearless.any():
-        if np.isnan(years[yearless]).any():
-            cause = f'the dates in "{header}" have no year. In which year did the season start?'
-            raise Question(table.name, cause, "season")
-        dated = _with_years(days[yearless], years[yearless], sport)
-        days[yearless] = dated
-        if _wrong_weekdays(table, header, days) > 0.5:
-            # Basketball and hockey seasons are often named for the year in which they end.
-            days[yearless] = _with_years(
-                _days(written, order)[column.codes][yearless], years[yearless] - 1, sport
-            )
-            if "season" in table.choices or _wrong_weekdays(table, header, days) > 0.5:
-                cause = f"its weekdays do not fit {years[yearless][0]:.0f}. When did the season start?"
-                raise Question(table.name, cause, "season")
-            years -= 1
-    return days, bool(yearless.any())
+    yearless = days < _FIRST_REAL_DAY
+    if not yearless.any() and _wrong_weekdays(table, header, days) > _MOSTLY:
+        # A spreadsheet gives "September 8" the year in which the file was opened.
+        yearless = ~np.isnat(days) & (len(np.unique(days[~np.isnat(days)].astype("datetime64[Y]"))) == 1)
+    if not yearless.any():
+        return days, False
+    if np.isnan(years[yearless]).any():
+        cause = f'the dates in "{header}" have no year that fits. In which year did the season start?'
+        raise Question(table.name, cause, "season")
+    # Basketball and hockey seasons are often named for the year in which they end.
+    for back in (0,) if "season" in table.choices else (0, 1):
+        dated = days.copy()
+        dated[yearless] = _with_years(days[yearless], years[yearless] - back, sport)
+        if _wrong_weekdays(table, header, dated) <= _MOSTLY:
+            years -= back
+            return dated, True
+    cause = f"its weekdays do not fit {years[yearless][0]:.0f}. In which year did the season start?"
+    raise Question(table.name, cause, "season")
 
 
 def clock_hours(text: str) -> float:
@@ -187,6 +191,6 @@ def _wrong_weekdays(table: Table, header: str, days: Days) -> float:
     named = table.column(table.header("weekday") or header).map(
         lambda text: _WEEKDAYS.index(text[:3].lower()) if text[:3].lower() in _WEEKDAYS else nan
     )
-    known = ~np.isnan(named) & (days > np.datetime64("0005-01-01"))
+    known = ~np.isnan(named) & (days > _FIRST_REAL_DAY)
     # Day 0 of the calendar that NumPy uses was a Thursday.
     return float(np.mean((days[known].astype(int) + 3) % 7 != named[known])) if known.any() else 0.0

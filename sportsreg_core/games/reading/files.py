@@ -160,18 +160,23 @@ def _check_unpacked(name: str, data: bytes) -> None:
         limits.check_bytes(name, sum(member.file_size for member in archive.infolist()), unpacked=True)
         if "xl/workbook.xml" not in archive.namelist():
             raise DataError(f"{name}: it is an archive, or a workbook of another program. {_FORMATS}")
+        cells = 0
         for member in archive.namelist():
-            if "sheet" in member.lower() and member.endswith(".xml"):
+            if member.lower().endswith(".xml"):
                 xml = archive.read(member)
                 # The declared size refuses most large sheets at once; the cells have the last word.
-                for pattern, part in ((rb'<dimension ref="\w+:', xml[:2000]), (rb" r=[\"']", xml)):
-                    rows = re.findall(pattern + rb"[A-Z]*(\d{5,9})", part)
-                    letters = set(re.findall(pattern + rb"([A-Z]{2,})\d", part))
-                    limits.check_shape(
-                        name,
-                        max(map(int, rows), default=0) - limits.HEADER_ROWS,
-                        max(map(_column_number, letters), default=26),
-                    )
+                _sheet_cells(name, rb'<dimension ref="\w+:', xml[:2000])
+                cells += _sheet_cells(name, rb"\sr\s*=\s*[\"']", xml)
+        limits.check_cells(name, cells)
+
+
+def _sheet_cells(name: str, before: bytes, xml: bytes) -> int:
+    """At least the size of the rectangle that holds the references, such as AB1200, that follow `before`."""
+    rows = max(map(int, re.findall(before + rb"[A-Za-z]*(\d{4,12})", xml)), default=1000)
+    letters = set(re.findall(before + rb"([A-Za-z]{2,})\d", xml))
+    columns = max((_column_number(each.upper()) for each in letters), default=26)
+    limits.check_shape(name, rows - limits.HEADER_ROWS, columns)
+    return rows * columns
 
 
 def _column_number(letters: bytes) -> int:

@@ -10,7 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from sportsreg_core.errors import DataError
-from sportsreg_core.estimate import Ints
+from sportsreg_core.estimate import Bools, Ints
 from sportsreg_core.games.reading import limits
 from sportsreg_core.games.reading.choices import Choices
 from sportsreg_core.games.reading.files import Grid
@@ -19,6 +19,7 @@ from sportsreg_core.games.reading.table import Table, tidy
 
 # What pandas writes for an empty header, and after a repeated one.
 _PANDAS_MARKS = re.compile(r"^Unnamed: \d+(_level_\d)?$|(?<=[A-Za-z%])\.\d$", re.IGNORECASE)
+_LONGEST_HEADER = 200
 _FIGURES = re.compile(r"[-+−]?[\d.,/:% -]*\d%?")
 
 
@@ -63,7 +64,7 @@ def find_table(grid: Grid, choices: Choices) -> Table:
 
 def _top_rows(grid: Grid) -> Iterator[list[str]]:
     for at in range(min(len(grid.columns[0]), limits.HEADER_ROWS)):
-        yield [_PANDAS_MARKS.sub("", tidy(column[at].as_py())) for column in grid.columns]
+        yield [_PANDAS_MARKS.sub("", tidy(column[at].as_py()[:_LONGEST_HEADER])) for column in grid.columns]
 
 
 def _known(row: list[str]) -> int:
@@ -113,13 +114,13 @@ def _is_filled(cells: pa.Array) -> Ints:
     return filled
 
 
-def _repeats(table: Table, header: list[str]) -> np.ndarray:
+def _repeats(table: Table, header: list[str]) -> Bools:
     titled = [(cells, title) for cells, title in zip(table.cells.values(), header, strict=False) if title][:3]
     same = [
         pc.equal(pc.utf8_lower(pc.utf8_trim_whitespace(cells)), title.lower()).to_numpy(zero_copy_only=False)
         for cells, title in titled
     ]
-    repeats: np.ndarray = np.sum(same, axis=0) >= 2 if same else np.zeros(len(table.rows), bool)
+    repeats: Bools = np.sum(same, axis=0) >= 2 if same else np.zeros(len(table.rows), bool)
     return repeats
 
 

@@ -27,7 +27,11 @@ def check_shape(file: str, rows: int, columns: int) -> None:
         raise DataError(f"{file}: it has more than the limit of {MAX_ROWS:,} rows. Split it by season.")
     if columns > MAX_COLUMNS:
         raise DataError(f"{file}: it has more than the limit of {MAX_COLUMNS} columns. Remove some.")
-    if rows * columns > MAX_CELLS:
+    check_cells(file, rows * columns)
+
+
+def check_cells(file: str, cells: int) -> None:
+    if cells > MAX_CELLS:
         raise DataError(f"{file}: it has more than the limit of {MAX_CELLS:,} cells. Remove some columns.")
 
 

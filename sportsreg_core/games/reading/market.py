@@ -97,7 +97,6 @@ def read_models(sides: Sides) -> tuple[list[Line], dict[str, Floats], dict[str, 
             chances[header] = _chances(sides, header, side)
         else:
             lines.append(_line(sides, header, side, None))
-            lines[-1].values /= table.layout.model_units if named else 1
     if predicted := table.header(f"{table.shape[0]}_forecast"):
         first, second = sides.pair("forecast", partial(cells.lenient, what="a number"))
         lines.append(Line(predicted, first - second, None, settled=True))
@@ -141,7 +140,7 @@ def _line(sides: Sides, header: str, side: str | None, target: str | None) -> Li
     table = sides.table
     if any(_TEAM_AND_LINE.fullmatch(text[:80]) for text in table.column(header).sample()):
         return Line(header, _named_lines(sides, header), target, settled=True)
-    values = cells.lines(table, header)
+    values = cells.lines(table, header, table.layout.model_units if target is None else 1)
     favourite = _favoured(sides, by_model=target is None)
     if favourite is not None and side in (None, "favourite", "underdog"):
         one_sign = not ((values > 0).any() and (values < 0).any())

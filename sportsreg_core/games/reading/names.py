@@ -87,7 +87,7 @@ class Names:
 def find_sport(tables: Sequence[Table], onto: League | None) -> Sport | None:
     """The league that the files' teams play in, if it is one of the known four."""
     chosen = next((table.choices["sport"] for table in tables if "sport" in table.choices), None)
-    if chosen:
+    if chosen and onto is None:
         return sports().get(chosen.upper())
     fits = {table.name: fitting for table in tables if (fitting := _fitting_sports(table))}
     if onto is not None:

@@ -48,3 +48,13 @@ def _split(table: Table, header: str, pattern: re.Pattern[str]) -> dict[str, str
             added[role] = f"{header}: {role.replace('_', ' ')}"
             table.cells[added[role]] = pa.array(texts).take(column.codes)
     return added
+
+
+def join_date(table: Table) -> None:
+    """The reverse, for a date in separate columns. "Year" is then the calendar's, and not the season."""
+    year = [header for header in table.cells if key(header) == "year"][:1]
+    pieces = [table.text(header) for header in year + table.headers("month") + table.headers("day_of_month")]
+    header = "Month and day"
+    table.cells[header] = pa.array([("-" if year else "/").join(date) for date in zip(*pieces, strict=True)])
+    table.roles |= {header: "date", **dict.fromkeys(year, "ignore")}
+    table.choices = {"date_order": "month_first", **table.choices}

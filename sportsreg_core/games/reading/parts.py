@@ -68,6 +68,8 @@ def read_part(table: Table, names: Names) -> Part:
         "home_score": first, "away_score": second, **market.read_prices(sides), **_details(table),
     }  # fmt: skip
     stats, aliases = read_stats(sides)
+    for role, column in (("team_score", "points_for"), ("opponent_score", "points_against")):
+        aliases |= dict.fromkeys(table.headers(role), column)
     model_lines, forecasts, models = market.read_models(sides)
     lines = market.read_spreads(sides) + model_lines
     by_team = table.shape == BY_TEAM

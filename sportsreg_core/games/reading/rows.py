@@ -35,6 +35,7 @@ def keep_games(table: Table) -> None:
     table.leave_out(by_week | by_stage, "a preseason or exhibition game was left out.")
 
     table.leave_out(_not_games(table), "a row that is not a game, such as a bye or a total, was left out.")
+    _check_dated(table)
     if not len(table.rows):
         raise DataError(f"{table.name}: there are no games in it. It needs a row for each game.")
 
@@ -64,6 +65,15 @@ def _not_games(table: Table) -> Bools:
         blank = ~_any(table, [header], bool)
         table.refuse(blank & scored & meant_as_game, header, "names no team. Fill it in, or remove the row.")
     return labelled | nameless
+
+
+def _check_dated(table: Table) -> None:
+    """One game with no date would leave its whole season with no sure order."""
+    if (header := table.header("date")) and not table.headers("week", "game_number"):
+        undated = ~cells.filled(table, header)
+        scored = _any(table, table.headers(*SCORES), lambda text: not cells.is_missing(text))
+        table.refuse(undated & scored, header, "gives the game no date. Fill it in, or remove the row.")
+        table.leave_out(undated, "a row with no date was left out.")
 
 
 def _check_team_count(table: Table) -> None:

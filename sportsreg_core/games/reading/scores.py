@@ -14,6 +14,7 @@ from sportsreg_core.games.reading.roles import SCORES
 from sportsreg_core.games.reading.sides import Sides
 from sportsreg_core.games.reading.table import Table
 
+_HIGHEST = 2000
 _SAY_WHICH = 'say what each column is (in Python, columns={"its header": "home_score"})'
 
 
@@ -38,6 +39,7 @@ def read_scores(sides: Sides) -> tuple[Floats, Floats]:
 
 def _read(table: Table, header: str) -> Floats:
     scores = cells.whole_numbers(table, header, "a score", cells.score)
+    table.refuse(scores > _HIGHEST, header, "is too high for a score. Correct it, or choose another column.")
     if status := table.header("status"):
         scores[table.column(status).map(partial(means, "not_played"), bool)] = nan
     return scores
@@ -59,6 +61,12 @@ def _check_for_unnamed(table: Table) -> None:
         raise DataError(
             f'{table.name}: no scores were found, though "{counts[0]}" and "{counts[1]}" may be scores. '
             f"Name them home_score and away_score, or {_SAY_WHICH}."
+        )
+
+    if outcome := table.headers("outcome", "winner"):
+        raise DataError(
+            f'{table.name}: "{outcome[0]}" says who won, but no column has the scores. Add them, or use a '
+            "table of each team's wins and losses."
         )
 
 

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from math import nan
 
 import numpy as np
-import pyarrow as pa
 
 from sportsreg_core.estimate import Floats
 from sportsreg_core.games.reading import cells
@@ -22,16 +21,9 @@ _BREAK, _LONGEST_PAUSE = 21, 110
 
 def read_calendar(table: Table, sport: Sport | None) -> tuple[Floats, Floats, Floats]:
     """Each row's season if the table gives one, its day, and a rough year for reading old team names."""
-    if table.header("month") and table.header("day_of_month") and not table.header("date"):
-        _join_date(table)
     seasons, days = np.full((2, len(table.rows)), nan)
     if header := table.header("season"):
-        seasons = table.column(header).map(_label)
-        table.refuse(
-            np.isnan(seasons) & cells.filled(table, header),
-            header,
-            "is not a season. Write it like 2024 or 2024-25.",
-        )
+        seasons = cells.strict(table, header, _label, "is not a season. Write it like 2024 or 2024-25.")
     named = table.choices.get("season", _year_in_name(table.name))
     years = np.where(np.isnan(seasons), named, seasons)
     yearless = True
@@ -52,17 +44,6 @@ def read_calendar(table: Table, sport: Sport | None) -> tuple[Floats, Floats, Fl
             table.assumed["season"] = int(years[0])
             table.note(f"it gives no year, so the season was taken from the file's name: {years[0]:.0f}.")
     return seasons, days, np.where(np.isnan(seasons), np.floor(1970 + (days - 120) / _YEAR), seasons)
-
-
-def _join_date(table: Table) -> None:
-    """A date in separate columns, where "year" is then the calendar's and not the season."""
-    year = next((header for header in table.cells if key(header) == "year"), None)
-    pieces = [
-        table.text(header) for header in (year, table.header("month"), table.header("day_of_month")) if header
-    ]
-    table.cells["Date"] = pa.array([("-" if year else "/").join(date) for date in zip(*pieces, strict=True)])
-    table.roles |= {"Date": "date"} | ({year: "ignore"} if year else {})
-    table.choices = {"date_order": "month_first", **table.choices}
 
 
 def label_seasons(labels: Sequence[Floats], days: Sequence[Floats], sport: Sport | None) -> None:

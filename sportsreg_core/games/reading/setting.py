@@ -21,12 +21,7 @@ def read_site(table: Table) -> tuple[Floats, Bools]:
     """1 where the row's first side is at home, -1 where it is away, 0 if unknown; and the neutral sites."""
     marks = np.full(len(table.rows), nan)
     if header := table.header("site"):
-        marks = table.column(header).map(_site)
-        table.refuse(
-            np.isnan(marks) & cells.filled(table, header),
-            header,
-            "is not home, away or neutral. Write H, A or N.",
-        )
+        marks = cells.strict(table, header, _site, "is not home, away or neutral. Write H, A or N.")
         # Where only the trips are marked, an empty cell is a home game.
         marks[np.isnan(marks)] = nan if (marks == 1).any() else 1
     neutral = marks == 0

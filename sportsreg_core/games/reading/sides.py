@@ -111,7 +111,7 @@ def _pair_rows(table: Table, site: Floats, days: Floats) -> Ints | None:
             sizes[codes] != 2, header, "is not on exactly two rows. Give each game a row for each team."
         )
         order = np.argsort(codes, kind="stable")
-    elif table.header("site") and table.header("team_score") and count > 1:
+    elif table.header("site") and table.header("team_score") and count > 1 and not table.is_bare:
         order = np.arange(count)
         left, right = order[: count - 1 : 2], order[1::2]
         teams = table.text(table.header("team") or "")

@@ -11,7 +11,7 @@ from sportsreg_core.errors import DataError
 from sportsreg_core.estimate import Floats
 from sportsreg_core.games.league import TEAM_GAME_KEYS
 from sportsreg_core.games.reading import cells
-from sportsreg_core.games.reading.layouts import key, pattern, rules, side_words, synonyms
+from sportsreg_core.games.reading.layouts import Sport, key, pattern, rules, side_words, synonyms
 from sportsreg_core.games.reading.roles import BY_TEAM, SIDES
 from sportsreg_core.games.reading.sides import Sides
 from sportsreg_core.games.reading.table import Table
@@ -62,7 +62,9 @@ def read_stats(sides: Sides) -> tuple[tuple[Stats, Stats], dict[str, str]]:
     """Each side's stats by name, and the name that each renamed header got."""
     table = sides.table
     stems = _stems(table)
-    standard = _standard_names(_family([*stems[0].values(), *stems[1].values()])) | dict(table.layout.stats)
+    standard = _names_for([*stems[0].values(), *stems[1].values()], sides.names.sport) | dict(
+        table.layout.stats
+    )
     both: tuple[Stats, Stats] = ({}, {})
     aliases = {}
     for side, stats, named in zip(table.shape, both, stems, strict=True):
@@ -140,12 +142,13 @@ def _standard_names(family: str | None) -> dict[str, str]:
     return {header: name for names in chosen for name, headers in names.items() for header in headers}
 
 
-def _family(stems: Iterable[str]) -> str:
-    """Football or basketball, by which knows more of the headers: "FG" is not the same thing in both."""
+def _names_for(stems: Iterable[str], sport: Sport | None) -> dict[str, str]:
+    """Football's or basketball's names, by which knows more of the headers: "FG" is not one thing in both."""
     keys = {key(stem) for stem in stems}
-    return str(
-        max(rules("layouts/stats")["names"], key=lambda family: len(keys & {*_standard_names(family)}))
-    )
+    stats = rules("layouts/stats")
+    names = max(map(_standard_names, stats["names"]), key=lambda names: len(keys & names.keys()))
+    sure = sport is not None or len(keys & names.keys()) >= 3
+    return {header: name for header, name in names.items() if sure or header not in stats["vague"]}
 
 
 def _repair(table: Table, stats: Stats) -> None:

@@ -103,7 +103,10 @@ class Table:
     @property
     def is_bare(self) -> bool:
         """Whether nothing in it could say who a team played."""
-        return not self.headers("away", "opponent", "loser", "underdog", "site", "game_id")
+        # With a site, neighbouring rows may be the two sides of one game.
+        teams = [team for header in self.headers("team") for team in self.cells[header][:2].to_pylist()]
+        may_pair = self.header("site") and len(set(teams)) == 2
+        return not (may_pair or self.headers("away", "opponent", "loser", "underdog", "game_id"))
 
     def note(self, text: str, where: Bools | Ints | None = None) -> None:
         """Record a remark on the whole file, or on the rows that `where` picks if it picks any."""

@@ -36,6 +36,18 @@ _SEASON_HELP = "The year in which the season starts: 2024 for 2024-25."
 _LINES_SHOWN = 3
 
 
+def show_rows(rows: pd.DataFrame, *, hide_index: bool) -> None:
+    """A table no taller than its rows, which scrolls after nine."""
+    dates = (
+        {"date": st.column_config.DateColumn(format="YYYY-MM-DD")}
+        if "datetime" in str(rows.dtypes.get("date"))
+        else {}
+    )
+    st.dataframe(
+        rows, hide_index=hide_index, column_config=dates, placeholder="", height=min(len(rows), 9) * 35 + 38
+    )
+
+
 def ask(draft: Draft, question: Question) -> None:
     """The reader's question, with the control that answers it."""
     st.warning(plain(f"{question.file}: {question.cause}"), icon=":material/help:")
@@ -72,7 +84,7 @@ def columns(draft: Draft, table: Table) -> None:
         "Taken for": [ROLES[roles[header]] for header in headers],
         "Example": examples,
     }
-    st.dataframe(pd.DataFrame(shown), hide_index=True, height=min(len(headers), 9) * 35 + 38)
+    show_rows(pd.DataFrame(shown), hide_index=True)
     left, right = st.columns(2)
     header = left.selectbox(
         "Change column", headers, key=f"column {table.name}", help="Pick a column to correct."
@@ -89,9 +101,14 @@ def columns(draft: Draft, table: Table) -> None:
         _pick(
             "Take it for", f"{table.name} {header}", ROLES, roles[header], assign, "What this column holds."
         )
+
+
+def signs(draft: Draft, table: Table) -> None:
+    """The first few columns of lines, and whichever one is picked for changing."""
     lines = list(table.readbacks)
-    for line in dict.fromkeys([*lines[:_LINES_SHOWN], *({header} & {*lines})]):
-        _sign(draft, table, line)
+    picked = {st.session_state.get(f"column {table.name}")} & {*lines}
+    for header in dict.fromkeys([*lines[:_LINES_SHOWN], *map(str, picked)]):
+        _sign(draft, table, header)
 
 
 def assumptions(draft: Draft, table: Table) -> None:
@@ -157,13 +174,12 @@ def league_settings(draft: Draft, reading: Reading) -> None:
 
 def _sign(draft: Draft, table: Table, header: str) -> None:
     """A real row read back in words, and a way to turn the column round unless the file names favourites."""
-    row = st.container(horizontal=True, vertical_alignment="center")
-    with row:
+    with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(plain(table.readbacks[header]))
-        signs = table.assumed.get("spread_sign", {})
-        if isinstance(signs, Mapping) and header in signs:
+        settled = table.assumed.get("spread_sign", {})
+        if isinstance(settled, Mapping) and header in settled:
             store = _setter(draft.choices(table.name), "spread_sign", header)
-            opposite = "negative" if signs[header] == "positive" else "positive"
+            opposite = "negative" if settled[header] == "positive" else "positive"
             st.button(
                 "Reverse",
                 f"sign {table.name} {header}",

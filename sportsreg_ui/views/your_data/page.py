@@ -74,6 +74,7 @@ def _check(draft: Draft, in_use: League) -> None:
     if reading.tables:
         st.subheader("How it was read", anchor=False)
         table = _chosen_table(reading)
+        corrections.signs(draft, table)
         main, side = st.columns([5, 2], gap="medium")
         with main:
             corrections.columns(draft, table)
@@ -81,7 +82,7 @@ def _check(draft: Draft, in_use: League) -> None:
             corrections.assumptions(draft, table)
             corrections.league_settings(draft, reading)
         if reading.league is None:
-            st.dataframe(table.preview(_PREVIEW_ROWS), height=250)
+            corrections.show_rows(table.preview(_PREVIEW_ROWS), hide_index=False)
     if reading.league is not None:
         _notes([note.spelled(_ROWS_LISTED) for note in reading.notes])
         _cleaned(reading.league, table)
@@ -138,6 +139,7 @@ def _summary(league: League, opening: str) -> None:
     whose = listed(team_name(league.sport, team) for team in sorted(league.logged_teams)) or count(
         teams, "team"
     )
+    forecast = league.models.notna().any(axis=1).sum()
     when = f"{seasons[0]} to {seasons[-1]}" if len(seasons) > 1 else f"season {seasons[0]}"
     frame.answer(
         f"{opening} {what} for {whose}, {when}.",
@@ -153,7 +155,10 @@ def _summary(league: League, opening: str) -> None:
             help="Figures for each team and game.",
         ),
         frame.Stat(
-            "Models", str(len(league.models.columns)), help="Forecasts that can be blended with the market."
+            "Models",
+            str(len(league.models.columns)),
+            f"on {count(forecast, 'game')}" if forecast else None,
+            help="Forecasts that can be blended with the market.",
         ),
     )
 
@@ -197,16 +202,14 @@ def _notes(notes: Sequence[str]) -> None:
 def _cleaned(league: League, source: Table | None = None) -> None:
     st.subheader("Preview", anchor=False)
     table = cleaned_table(league)
-    shown = (
-        table.head(_PREVIEW_ROWS)
-        .loc[:, table.notna().any()]
-        .drop(columns=["game_id", "sport", "home_logged", "away_logged"], errors="ignore")
-    )
-    cleaned, *raw = st.tabs(["Cleaned", "As in the file"]) if source else [st.container()]
-    config = {"date": st.column_config.DateColumn(format="YYYY-MM-DD")}
-    cleaned.dataframe(
-        shown, hide_index=True, column_config=config, placeholder="", height=min(len(shown), 8) * 35 + 38
-    )
+    # Where a model covers only some games, those are the ones to check.
+    forecast = league.models.iloc[:, -1].notna() if source and len(league.models.columns) else slice(None)
+    shown = table[forecast].head(_PREVIEW_ROWS).dropna(axis=1, how="all")
+    shown = shown.drop(columns=["game_id", "sport", "home_logged", "away_logged"], errors="ignore")
+    tabs = st.tabs(["Cleaned", "As in the file"]) if source else [st.container()]
+    with tabs[0]:
+        corrections.show_rows(shown, hide_index=True)
     if source:
-        raw[0].dataframe(source.preview(_PREVIEW_ROWS), height=318)
+        with tabs[1]:
+            corrections.show_rows(source.preview(_PREVIEW_ROWS), hide_index=False)
     frame.download(table, "cleaned", "Download the cleaned table")
