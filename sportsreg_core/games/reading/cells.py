@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from math import isfinite, nan
+from math import isfinite, isnan, nan
 
 import numpy as np
 
@@ -110,7 +110,7 @@ def score(text: str) -> float:
 
 
 def line(text: str) -> float:
-    return _or_nan(parse_line, text) if np.isnan(value := number(text)) else value
+    return _or_nan(parse_line, text) if isnan(value := number(text)) else value
 
 
 def odds(table: Table, header: str) -> Floats:
@@ -121,7 +121,7 @@ def odds(table: Table, header: str) -> Floats:
 
     def price(text: str) -> float:
         value = nan if "%" in text else number(text)
-        if np.isnan(value):
+        if isnan(value):
             return _or_nan(parse_odds, text)
         if decimal and not text.startswith("+"):
             return value if value > 1 else nan

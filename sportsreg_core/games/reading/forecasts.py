@@ -25,9 +25,12 @@ def guess_model_roles(table: Table) -> dict[str, str]:
     roles = {}
     for header in table.cells:
         name = key(header)
-        if header in table.roles or pattern("id").search(name) or not cells.is_numeric(table, header, _line):
-            continue
         named = bool(pattern("model").search(name))
+        candidate = named or sheet_of_games or pattern("model_probability").search(name)
+        if not candidate or header in table.roles or pattern("id").search(name):
+            continue
+        if not cells.is_numeric(table, header, _line):
+            continue
         if named and pattern("model_score").search(name):
             roles[header] = f"{shape[_is_second_side(header)]}_forecast"
         elif pattern("draw_probability").search(name):
