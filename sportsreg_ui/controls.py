@@ -119,8 +119,9 @@ def amount(
     format: str | None = None,
 ) -> N:
     _keep_up(key, default, lambda value: low <= value <= high)
-    value: N = st.number_input(plain(label), low, high, default, step, format, key, help, **_LINKED)
-    return value
+    # Always a float to Streamlit, whose whole-number field crashes on "inf" in the URL.
+    limits = float(low), float(high), float(default), float(step or 1)
+    return type(default)(st.number_input(plain(label), *limits, format or "%.0f", key, help, **_LINKED))
 
 
 def obey_link() -> None:
