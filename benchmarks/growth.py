@@ -20,7 +20,8 @@ def as_csv(league):
 
 
 def board(league):
-    week = open_week(compare(read_market(league), sr.predict_margins(league)), *coming_week(league))
+    comparison = compare(read_market(league), sr.predict_margins(league))
+    week = open_week(comparison, sr.fit_margins(league), *coming_week(league))
     return price_week(week, 0.8, back_blend=True)
 
 

@@ -6,7 +6,6 @@ import pandas as pd
 import sportsreg_core as sr
 from benchmarks import report
 from sportsreg_core.games.simulate import GAME_CARRY, METRICS
-from sportsreg_core.reversion.form import hot_and_cold
 from sportsreg_core.reversion.ranking import LUCK, TALENT, rank_metrics, verdict
 from sportsreg_core.reversion.series import game_series, rolling_mean
 from sportsreg_core.reversion.textbook import fit_textbook
@@ -128,7 +127,6 @@ def speed(nfl):
     for name, work in {
         "one metric with opponents": lambda: sr.fit_reversion(nfl, "yards_per_attempt"),
         "ranking every named metric": lambda: rank_metrics(nfl).table(),
-        "hot and cold teams": lambda: hot_and_cold(nfl, 2025, 14),
     }.items():
         rows.append([name, f"{report.seconds(work) * 1000:.0f} ms", ""])
     report.table("Fitting on all NFL seasons", ["what", "measured", "target"], rows)

@@ -20,10 +20,10 @@ PAGES = [
     "This week", "Half-life explorer", "Hot-start shrinkage", "Model builder", "Market blend tuner",
     "Margins and key numbers", "EV calculator",
 ]  # fmt: skip
-# The project's settings keep it on loopback; its one setting that buys speed is put back as Streamlit ships it.
+# The project's settings keep it on loopback; the one that buys speed is put back to Streamlit's default.
 TUNED = (sys.executable, "-m", "streamlit", "run", "benchmarks/bare_page.py")
 BARE = (*TUNED, "--runner.postScriptGC", "true")
-ROUNDS, MOVES = int(os.environ.get("R",5)), 6
+ROUNDS, MOVES = int(os.environ.get("R", 5)), 6
 
 # Resolves with the milliseconds from the next key or click to the frame after a chart shows other data.
 NEXT_REPAINT = """() => {

@@ -25,7 +25,7 @@ with frame.page("This week", "Who is good, who is lucky, and is any game worth a
         )
         guide.show()
     elif not has_market(league):
-        outlook.show(league)
+        frame.view(outlook.show, league)
     else:
         views = {"Bets": bets.show, "Ratings": outlook.show}
         frame.views(

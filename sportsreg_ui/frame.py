@@ -63,18 +63,23 @@ def missing(sentence: str, place: str = "page") -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         if not sources.downloaded():
             sidebar.download_button(place)
-        elif sources.chosen() != sources.DOWNLOAD:
-            st.button(
-                "Use current NFL data", f"nfl_from_{place}", on_click=sources.choose, args=(sources.DOWNLOAD,)
-            )
+        elif sources.chosen() != sources.DOWNLOAD and st.button("Use current NFL data", f"nfl_from_{place}"):
+            sources.choose(sources.DOWNLOAD)
+            st.rerun()
         navigation.link("your_data", "Upload your own")
 
 
 def views(key: str, by_name: Mapping[str, Callable[[League], None]], league: League) -> None:
     """A selector; only the chosen view is computed."""
     name = controls.switch("View", key, list(by_name), help="Other views of this question.", labelled=False)
+    view(by_name[name], league)
+
+
+@st.fragment
+def view(show: Callable[[League], None], league: League) -> None:
+    """A view's controls rerun that view alone."""
     with explained():
-        by_name[name](league)
+        show(league)
 
 
 def layout() -> Layout:
@@ -103,19 +108,18 @@ def note(sentence: str) -> None:
     st.caption(plain(sentence))
 
 
-def chart(figure: "Figure", data: League | str, *, alt: str, key: str = "chart") -> None:
+def chart(figure: "Figure", data: League | str, *, alt: str) -> None:
     """Show a chart with its data's name and size inside it, so that a saved picture carries them."""
-    from sportsreg_ui.charts.style import credit
+    from sportsreg_ui.charts.style import finish
 
-    credit(figure, data if isinstance(data, str) else sources.describe(data))
+    finish(figure, data if isinstance(data, str) else sources.describe(data))
     picture = {"filename": "sportsreg", "scale": 2}
     config = {
         "displaylogo": False,
         "modeBarButtons": [["toImage", "resetScale2d"]],
         "toImageButtonOptions": picture,
     }
-    # A fixed key lets the browser redraw the chart in place.
-    st.plotly_chart(figure, key=key, config=config, alt=alt)
+    st.plotly_chart(figure, config=config, alt=alt)
 
 
 def table(rows: pd.DataFrame, name: str, formats: Mapping[str, str] | None = None) -> None:
@@ -131,7 +135,9 @@ def table(rows: pd.DataFrame, name: str, formats: Mapping[str, str] | None = Non
     config |= {str(column): st.column_config.DateColumn() for column in rows.select_dtypes("datetime")}
     # Streamlit cuts a percentage short where the sentence above it rounds.
     shown = rows.round({column: 3 for column, spec in numbers.items() if spec == "percent"})
-    st.dataframe(shown, hide_index=True, column_config=config, placeholder="", key=f"table_{name}")
+    st.dataframe(
+        shown, width="content", hide_index=True, column_config=config, placeholder="", key=f"table_{name}"
+    )
     download(rows, name)
 
 

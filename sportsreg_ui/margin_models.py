@@ -8,9 +8,9 @@ from sportsreg_ui import controls
 from sportsreg_ui.cache import cached
 
 
-@cached("Fitting the margins")
-def margin_model(league: League) -> MarginModel:
-    return margins_for(league)
+@cached("Fitting the margins", keep=32)
+def margin_model(league: League, before: int | None = None, week: int | None = None) -> MarginModel:
+    return margins_for(league, before, week)
 
 
 @cached("Fitting the totals")

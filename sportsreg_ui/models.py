@@ -2,6 +2,7 @@
 
 import streamlit as st
 
+from sportsreg_core.board import weeks
 from sportsreg_core.games.league import League
 from sportsreg_core.lines.builder import Choice, Estimates, Lines, build_lines, estimate_stats, stat_choices
 from sportsreg_core.lines.ratings import Ratings, fit_ratings
@@ -21,6 +22,11 @@ def ratings(league: League, use_lines: bool) -> Ratings:
 def built_lines(league: League, choice: Choice) -> Lines:
     """With `lines.yards.YARDS_TO_POINTS` as the choice, it is the textbook model."""
     return build_lines(league, choice, _estimates(league, choice.stats, choice.shrunk))
+
+
+@cached("Finding the coming week")
+def coming_week(league: League) -> tuple[int, int]:
+    return weeks.coming_week(league)
 
 
 def builder_choice(league: League) -> Choice:

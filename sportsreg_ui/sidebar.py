@@ -38,14 +38,10 @@ def download_button(place: str, label: str = GET_NFL, *, nfelo: bool = False) ->
     what = (
         "nfelo's lines, with opening lines from 2009" if nfelo else "scores, lines and team stats from 1999"
     )
-    st.button(
-        label,
-        key=f"download_from_{place}",
-        icon=":material/download:",
-        help=f"Downloads {what} from GitHub, and keeps them on this computer.",
-        on_click=st.session_state.update,
-        args=({"download": "nfelo" if nfelo else "nfl"},),
-    )
+    about = f"Downloads {what} from GitHub, and keeps them on this computer."
+    if st.button(label, f"download_from_{place}", about, icon=":material/download:"):
+        st.session_state["download"] = "nfelo" if nfelo else "nfl"
+        st.rerun()
 
 
 def _download_if_due() -> None:

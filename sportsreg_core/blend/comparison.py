@@ -84,14 +84,14 @@ class Comparison:
     def gains(self, market_weights: Floats | float) -> Floats:
         """The market's squared error less the blend's, in each scored game."""
         move = (1 - market_weights) * self.lean
-        return np.asarray(move * (2 * self.surprise - move))
+        return np.asarray(move * (2 * self.surprise - move), dtype=np.float64)
 
     def gain(self, market_weights: Floats | float) -> Estimate:
         return mean(self.gains(market_weights))
 
     def on(self, scored: pd.Series[float]) -> Floats:
         """A Series on `games`, for the scored games."""
-        return scored.loc[self.scored.index].to_numpy()
+        return np.asarray(scored.loc[self.scored.index], dtype=np.float64)
 
     def before(self, slate: int) -> Comparison:
         """With only the results known going into that slate."""
@@ -140,7 +140,7 @@ def compare(
     if not model.index.is_unique or not (games.empty or model.index.isin(games.index).any()):
         raise SportsRegError("A model must be a Series on the index of league.games, with one value a game.")
     values = model.reindex(games.index).to_numpy(dtype=float, na_value=np.nan)
-    values = np.where(np.isfinite(values), values, np.nan).astype(float)
+    values = np.where(np.isfinite(values), values, np.nan).astype(np.float64)
     games = games.assign(model=market.eras.convert(games, values, kind, "expected_margin"))
     return Comparison(market, games, games.dropna(subset=["margin", "market", "model"]), tuned_through)
 

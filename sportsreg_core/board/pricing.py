@@ -13,7 +13,6 @@ from sportsreg_core.blend.comparison import Comparison
 from sportsreg_core.blend.fit import Blend, judge
 from sportsreg_core.board.offers import Offer
 from sportsreg_core.board.weeks import week_games
-from sportsreg_core.margins.fit import margins_for
 from sportsreg_core.margins.model import MarginModel
 from sportsreg_core.prices.bets import grade_spreads, price_spreads
 
@@ -27,13 +26,12 @@ class Week:
     """The week's rows of `Comparison.games`."""
     margins: MarginModel
     blend: Blend
-    """Judged on the games before this week, as `margins` is fitted on them."""
+    """Judged on the games before this week."""
 
 
-def open_week(comparison: Comparison, season: int, week: int) -> Week:
+def open_week(comparison: Comparison, margins: MarginModel, season: int, week: int) -> Week:
     league = comparison.market.league
     games = week_games(comparison.games, season, week)
-    margins = margins_for(league, season, week)
     # Read through the very model that prices the bets, or the conversion would make up an edge.
     games = games.assign(market=margins.implied_by_market(games, league.sport).expected_margin)
     return Week(games, margins, judge(comparison.before(int(games["slate"].min()))))

@@ -4,7 +4,9 @@ import pandas as pd
 
 from sportsreg_core.errors import MissingData
 from sportsreg_core.games.league import League
-from sportsreg_core.margins.fit import margins_for
+from sportsreg_core.margins.model import MarginModel
+
+_ENOUGH_GAMES = 200
 
 
 def coming_week(league: League) -> tuple[int, int]:
@@ -42,10 +44,19 @@ def week_games(games: pd.DataFrame, season: int, week: int) -> pd.DataFrame:
     return rows.assign(label=label.where(meeting == 1, label + " (" + meeting.astype(str) + ")"))
 
 
-def predicted_week(league: League, expected: "pd.Series[float]", season: int, week: int) -> pd.DataFrame:
-    """The week's games, with those expected margins as a fair home `line` and a `win_probability`."""
-    games = week_games(league.games, season, week)
-    views = margins_for(league, season, week).distributions(
-        expected_margin=expected[games.index], playoff=games["playoff"]
-    )
+def refit_week(league: League, season: int, week: int) -> int | None:
+    """The week before which the board's models are fitted; None for the start of the season.
+
+    One fit serves a season's past weeks, if earlier seasons are enough. Games that can still be bet on get
+    the latest, which is the calculator's too.
+    """
+    games = league.games
+    seasons, unplayed = games["season"].to_numpy(), games["home_score"].isna().to_numpy()
+    to_play = unplayed[(seasons == season) & (games["week"].to_numpy() == week)].any()
+    return week if to_play or (~unplayed[seasons < season]).sum() < _ENOUGH_GAMES else None
+
+
+def with_predictions(games: pd.DataFrame, expected: "pd.Series[float]", margins: MarginModel) -> pd.DataFrame:
+    """Add those expected margins as a fair home `line` and a `win_probability`."""
+    views = margins.distributions(expected_margin=expected[games.index], playoff=games["playoff"])
     return games.assign(line=views.fair_margin, win_probability=views.win_probability)

@@ -83,10 +83,6 @@ def lines_table(league: League, margins: pd.Series[float], totals: pd.Series[flo
     return games[[column for column in columns if games.empty or games[column].notna().any()]]
 
 
-def through_coming_week(lines: pd.DataFrame) -> pd.DataFrame:
-    """A `lines_table` without the fixtures that come after the next week to be played."""
-    done = (
-        int(np.flatnonzero(lines["home_score"].notna()).max(initial=-1)) + 1 if "home_score" in lines else 0
-    )
-    weeks = lines["week"].to_numpy()[done:]
-    return lines.iloc[: done + int(np.cumprod(weeks == weeks[:1]).sum())]
+def through_week(lines: pd.DataFrame, season: int, week: int) -> pd.DataFrame:
+    """A `lines_table` without the games that come after that week."""
+    return lines[(lines["season"] < season) | ((lines["season"] == season) & (lines["week"] <= week))]

@@ -1,12 +1,13 @@
 """Who is running hot or cold: each team's recent games against its talent."""
 
 from dataclasses import dataclass
+from math import inf
 
 import numpy as np
 import pandas as pd
 
 from sportsreg_core.errors import MissingData
-from sportsreg_core.estimate import Floats
+from sportsreg_core.estimate import Floats, Ints
 from sportsreg_core.games.league import League
 from sportsreg_core.games.metrics import only_columns_of
 from sportsreg_core.reversion.fit import fit_reversion, recent_seasons
@@ -45,10 +46,13 @@ class SeasonForm:
     talent: pd.DataFrame
     """After each game of the series, by team."""
     shifts: Shifts
+    slates: Ints
+    """Of each game of the series."""
 
-    def over(self, window: int) -> Form:
+    def over(self, window: int, before: float = inf) -> Form:
+        """From each team's latest games or, with `before`, its latest before that slate."""
         fit, series = self.fit, self.series
-        latest = series.is_latest(self.season) & (series.places >= window - 1)
+        latest = series.is_latest(self.season, self.slates < before) & (series.places >= window - 1)
         if not latest.any():
             raise MissingData(
                 f"No team has {window} games with a value for {fit.metric.label} in {self.season} yet."
@@ -62,32 +66,21 @@ class SeasonForm:
         return Form(fit, self.season, window, teams[latest].sort_values("z", ascending=False))
 
 
-def hot_and_cold(
-    league: League,
-    season: int | None = None,
-    week: int | None = None,
-    metric: str = "scoring_margin",
-    window: int = 4,
-) -> Form:
-    """Form as it looked before that week, or after the season's latest game; by default, now."""
-    return season_form(league, season, week, metric).over(window)
-
-
 def season_form(
-    league: League, season: int | None = None, week: int | None = None, metric: str = "scoring_margin"
+    league: League, season: int | None = None, metric: str = "scoring_margin", *, fit_on_earlier: bool = False
 ) -> SeasonForm:
+    """By default the latest season. With `fit_on_earlier`, the parameters have seen none of its games."""
     played = league.team_games.loc[counted_rows(league), "season"]
     if played.empty:
         raise MissingData("Nobody is hot or cold until regular-season games have been played.")
     season = int(played.max()) if season is None else season
     known = recent_seasons(only_columns_of(league, metric), season, _FIT_ON_GAMES)
-    known = known if week is None else known.as_of(season, week)
-    fit, series = fit_reversion(known, metric), game_series(known, metric)
+    taught = known.seasons(known.season_labels[0], season - 1) if fit_on_earlier else known
+    fit, series = fit_reversion(taught, metric), game_series(known, metric)
     track = fit.track(known)
     talent = fit.talent_table(track).set_axis(pd.Index(known.team_games["team"])).iloc[series.rows]
-    return SeasonForm(
-        fit, season, series, talent, find_shifts(known, series, track.surprise, fit.season_games)
-    )
+    shifts = find_shifts(known, series, track.surprise, fit.season_games)
+    return SeasonForm(fit, season, series, talent, shifts, known.team_games["slate"].to_numpy()[series.rows])
 
 
 def hot_or_cold(flattery: Floats, excuses: Words) -> Words:

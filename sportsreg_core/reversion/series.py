@@ -42,9 +42,10 @@ class GameSeries:
         )
         return np.hstack([rng.permuted(season, axis=1) for season in seasons])
 
-    def is_latest(self, season: int) -> Bools:
-        """Whether each game is its team's latest of that season."""
-        return np.asarray((self.later(1) < 0) & (self.seasons == season))
+    def is_latest(self, season: int, known: Bools | bool = True) -> Bools:
+        """Whether each game is its team's latest of that season, among those `known`."""
+        counts, following = (self.seasons == season) & known, self.later(1)
+        return np.asarray(counts & ((following < 0) | ~counts[following]))
 
     def later(self, games: int) -> Ints:
         """For each game, the place in this series of its team's game that many on; -1 past the season."""

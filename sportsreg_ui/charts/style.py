@@ -1,6 +1,7 @@
 """The look of every chart. Colours are Okabe and Ito's, which the colour-blind can tell apart, and are
 mid-toned so that they read on light and dark pages. Pass any text from a file through `chart_text`."""
 
+from math import ceil
 from typing import Any
 
 import numpy as np
@@ -18,14 +19,14 @@ WIN, PUSH, LOSS = BLUE, GREY, RED
 SERIES = (BLUE, ORANGE, GREEN, PURPLE, RED, SKY, GREY)
 DIVERGING = ((0.0, RED), (0.5, "rgba(138,143,152,0.15)"), (1.0, BLUE))
 SEQUENTIAL = ((0.0, "rgba(42,133,200,0.04)"), (0.5, BLUE), (1.0, ORANGE))
+_LEGEND_CHARACTERS = 95  # in one row, on a laptop
 
 
 def figure(traces: list[Any], x_title: str, y_title: str, *, height: int = 420, **layout: Any) -> go.Figure:
     """`layout` takes Plotly's underscore names, such as yaxis_tickformat=".0%" or shapes=[rule(y=0)]."""
     base = {
         "height": height,
-        "margin": {"l": 8, "r": 8, "t": 8, "b": 8},
-        "legend": {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom"},
+        "legend": {"orientation": "h", "x": 0, "y": 1.01, "yanchor": "bottom"},
         "xaxis": {"title": {"text": chart_text(x_title)}},
         "yaxis": {"title": {"text": chart_text(y_title)}},
         "dragmode": False,  # so that a finger on the chart scrolls the page
@@ -71,10 +72,21 @@ def faded(colour: str, opacity: float = 0.2) -> str:
     return f"rgba({red},{green},{blue},{opacity})"
 
 
-def credit(chart: go.Figure, source: str) -> None:
-    """Write the data's name and size at the foot of the chart."""
+def finish(chart: go.Figure, source: str) -> None:
+    """Write the data's name and size at the foot of the chart, and set its margins."""
     chart.layout.title = {
         "text": chart_text(source), "font": {"size": 11, "color": GREY, "weight": 400},
         "x": 0, "xanchor": "left", "y": 0, "yanchor": "bottom", "yref": "container", "pad": {"b": 4, "l": 4},
     }  # fmt: skip
-    chart.layout.margin.b = 76
+    # Guess them generously: to widen a margin, Plotly draws the whole chart a second time.
+    on_axis = [y for trace in chart.data if trace.y is not None for y in trace.y[:40]]
+    labels = [label[:30] for label in chart.layout.yaxis.ticktext or on_axis if isinstance(label, str)]
+    widths = [44 + sum(8.5 if letter.isupper() else 5.6 for letter in label) for label in labels]
+    legend = [trace.name for trace in chart.data if trace.name and trace.showlegend is not False]
+    legend_rows = ceil(sum(len(name) + 8 for name in legend) / _LEGEND_CHARACTERS) if len(legend) > 1 else 0
+    chart.layout.margin = {
+        "l": max(widths, default=84),
+        "r": 28,
+        "t": 30 + 20 * legend_rows if legend_rows else 12,
+        "b": 76,
+    }

@@ -8,6 +8,7 @@ from sportsreg_core.board.offers import Offer, read_offer
 from sportsreg_core.board.pricing import open_week, price_week
 from sportsreg_core.board.weeks import coming_week
 from sportsreg_core.games.assemble import assemble_league
+from sportsreg_core.margins.fit import margins_for
 from tests.pages import open_page, words
 
 
@@ -15,9 +16,14 @@ def rated(league):
     return compare(read_market(league), sr.predict_margins(league))
 
 
+def week_of(comparison, season, week):
+    league = comparison.market.league
+    return open_week(comparison, margins_for(league, season, week), season, week)
+
+
 @pytest.fixture(scope="module")
 def week_14(nfl):
-    return open_week(rated(nfl), 2025, 14)
+    return week_of(rated(nfl), 2025, 14)
 
 
 def test_the_coming_week_is_not_held_up_by_a_monday_game(nfl):
@@ -32,13 +38,13 @@ def test_no_side_has_an_edge_at_full_market_weight(shared, nfl, name):
     comparison = rated(league)
     lined = comparison.scored[["season", "week"]].drop_duplicates().iloc[3:].sample(6, random_state=0)
     for season, number in lined.itertuples(index=False):
-        board = price_week(open_week(comparison, season, number), 1.0, back_blend=True)
+        board = price_week(week_of(comparison, season, number), 1.0, back_blend=True)
         assert board["ev"].max() < 0 and board["stake"].sum() == 0
 
 
 def test_one_missing_price_makes_no_edge():
     games = sr.simulate_league(seasons=2).games.assign(home_spread_odds=2.3, away_spread_odds=np.nan)
-    board = price_week(open_week(rated(assemble_league("", games)), 2025, 13), 1.0, back_blend=True)
+    board = price_week(week_of(rated(assemble_league("", games)), 2025, 13), 1.0, back_blend=True)
     assert board["ev"].max() < 0 and not board["priced"].any()
 
 
@@ -68,7 +74,7 @@ def test_a_line_with_the_wrong_sign_gets_no_stake(week_14):
 def test_a_past_week_looks_as_it_did_then():
     league = sr.simulate_league(seasons=3)
     now, then = (
-        price_week(open_week(rated(each), 2024, 9), 0.5, back_blend=True)
+        price_week(week_of(rated(each), 2024, 9), 0.5, back_blend=True)
         for each in (league, league.as_of(2024, 9))
     )
     columns = ["market_line", "model_line", "blend_line", "ev", "stake"]

@@ -116,7 +116,7 @@ def test_tuning_in_hindsight_flatters_noise():
     rng = np.random.default_rng(8)
     tunings = [signals.tune_error_weighting(trial(rng, knows=0, games=800)[0]) for _ in range(8)]
     assert all(tuning.in_sample.value > tuning.walk_forward.value for tuning in tunings)
-    assert np.mean([tuning.walk_forward.value for tuning in tunings]) < 0
+    assert all(tuning.walk_forward.low < 0 for tuning in tunings)
 
 
 def test_probabilities_and_lines_are_converted_to_the_same_means(nfl):

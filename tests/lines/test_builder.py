@@ -3,10 +3,11 @@ import pandas as pd
 import pytest
 
 import sportsreg_core as sr
+from sportsreg_core.board.weeks import coming_week
 from sportsreg_core.games.assemble import assemble_league
 from sportsreg_core.lines.builder import POINTS, Choice, build_lines, estimate_stats, stat_choices
 from sportsreg_core.lines.regression import fit_line
-from sportsreg_core.lines.scoring import MARKET, lines_table, score_margins, through_coming_week
+from sportsreg_core.lines.scoring import MARKET, lines_table, score_margins, through_week
 from sportsreg_core.lines.yards import YARDS, YARDS_TO_POINTS, fit_yards
 from tests.leagues import scrambled, with_games
 
@@ -154,5 +155,5 @@ def test_the_table_names_the_favourite(league):
 
 def test_far_fixtures_are_left_off(league):
     lines = build_lines(league, Choice(shrunk=False))
-    shown = through_coming_week(lines_table(league, lines.margins, lines.totals))
+    shown = through_week(lines_table(league, lines.margins, lines.totals), *coming_week(league))
     assert shown.loc[shown["home_score"].isna(), "week"].tolist() == [13] * 16

@@ -6,8 +6,10 @@ import pytest
 
 import sportsreg_core as sr
 from benchmarks.reversion import RMSE_TARGETS, TEST_SEASONS, next_game_forecasts
+from sportsreg_core.board.luck import fit_form
+from sportsreg_core.board.weeks import refit_week
 from sportsreg_core.games.assemble import assemble_league
-from sportsreg_core.reversion.form import COLD, HOT, hot_and_cold
+from sportsreg_core.reversion.form import COLD, HOT, season_form
 from sportsreg_core.reversion.pregame import pregame_estimates
 from sportsreg_core.reversion.team_season import follow_season
 from tests.leagues import scrambled
@@ -83,6 +85,17 @@ def test_a_teams_season_is_followed_with_earlier_seasons_parameters(simulated):
     pd.testing.assert_frame_equal(season.games.query("week <= 10"), other.games.query("week <= 10"))
 
 
+def hot_and_cold(league, season, week):
+    slate = league.games.query("season == @season and week == @week")["slate"].min()
+    return fit_form(league, season, refit_week(league, season, week)).over(4, slate)
+
+
+def test_a_first_season_is_refitted_before_each_week(simulated):
+    alone = simulated.seasons(2024)
+    now, then = (hot_and_cold(each, 2024, 11) for each in (alone, alone.as_of(2024, 11)))
+    pd.testing.assert_frame_equal(now.teams, then.teams)
+
+
 def test_hot_and_cold_is_as_it_looked_before_that_week(simulated):
     form = hot_and_cold(simulated, 2024, 11)
     pd.testing.assert_frame_equal(form.teams, hot_and_cold(scrambled_from(simulated, 44), 2024, 11).teams)
@@ -95,7 +108,7 @@ def test_hot_teams_fall_back_and_cold_ones_recover(simulated):
     rows = simulated.team_games.assign(value=simulated.metric("interception_pct"))
     changes = []
     for season, week in [(2023, 6), (2023, 12), (2024, 6), (2024, 12)]:
-        teams = hot_and_cold(simulated, season, week, "interception_pct").teams
+        teams = season_form(simulated.as_of(season, week), season, "interception_pct").over(4).teams
         later = rows[(rows["season"] == season) & (rows["week"] >= week)].groupby("team")["value"].mean()
         changes.append(teams.assign(change=later - teams["recent"]))
     change = pd.concat(changes).groupby("status")["change"].mean()

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import sportsreg_core as sr
-from sportsreg_core.reversion.form import hot_and_cold
+from sportsreg_core.reversion.form import season_form
 from sportsreg_core.reversion.paths import path_after_streak, path_of_team
 from sportsreg_core.reversion.series import game_series, rolling_mean
 from sportsreg_core.reversion.shifts import NEW_QUARTERBACK, SHIFT
@@ -75,16 +75,16 @@ def test_a_real_shift_is_found_dated_and_not_offered_as_a_fade():
     changes = [follow_season(league, RATE, 2004).of("T000").change_point for league in leagues]
     assert all(change.rise for change in changes)
     assert np.median([abs(change.first_game - 10) for change in changes]) <= 1
-    assert {hot_and_cold(league, metric=RATE).teams["status"]["T000"] for league in leagues} == {SHIFT}
+    assert {season_form(league, metric=RATE).over(4).teams["status"]["T000"] for league in leagues} == {SHIFT}
 
 
 def test_a_new_quarterback_excuses_a_passing_streak_but_not_a_rushing_one(simulated):
     rows = simulated.team_games
-    team = hot_and_cold(simulated, metric="completion_pct").teams.index[0]
+    team = season_form(simulated, metric="completion_pct").over(4).teams.index[0]
     new = (rows["team"] == team) & (rows["season"] == 2025) & (rows["week"] >= 11)
     league = replace(simulated, team_games=rows.assign(quarterback=np.where(new, "Backup", "Starter")))
     assert follow_season(league, "completion_pct", 2025).of(team).new_quarterbacks == {11: "Backup"}
-    assert hot_and_cold(league, metric="completion_pct").teams["status"][team] == NEW_QUARTERBACK
+    assert season_form(league, metric="completion_pct").over(4).teams["status"][team] == NEW_QUARTERBACK
     assert follow_season(league, "yards_per_carry", 2025).of(team).new_quarterbacks == {}
 
 

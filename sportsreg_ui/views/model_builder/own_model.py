@@ -80,7 +80,7 @@ def own_model(league: League) -> None:
         frame.note(f"Whiskers are 95% intervals of the gap to the dotted line. {_equation(lines, labels)}")
         models.note_tuning(league, first)
         navigation.link("market_blend", "Blend it with the market", model="Built model")
-    show_lines(_lines(league, choice, first, last), "my_model")
+    show_lines(league, _lines(league, choice, first, last), "my_model")
 
 
 def _verdict(scores: Scores, yours: str, reference: str) -> None:

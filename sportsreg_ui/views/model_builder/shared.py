@@ -3,8 +3,8 @@
 import pandas as pd
 
 from sportsreg_core.games.league import League
-from sportsreg_core.lines.scoring import MARKET, Scores, through_coming_week
-from sportsreg_ui import controls, frame
+from sportsreg_core.lines.scoring import MARKET, Scores, through_week
+from sportsreg_ui import controls, frame, models
 from sportsreg_ui.frame import Stat
 from sportsreg_ui.text import count, number
 
@@ -27,9 +27,9 @@ def market_stat(scores: Scores) -> list[Stat]:
     return [Stat("Market's RMSE", number(scores.rmse(MARKET)), f"the same {count(scores.games, 'game')}")]
 
 
-def show_lines(lines: pd.DataFrame, name: str) -> None:
+def show_lines(league: League, lines: pd.DataFrame, name: str) -> None:
     """Newest first from the coming week, with any games that are not shown to download."""
-    shown = through_coming_week(lines)[::-1].head(_MOST_ROWS)
+    shown = through_week(lines, *models.coming_week(league))[::-1].head(_MOST_ROWS)
     headers = {column: column.replace("_", " ").capitalize() for column in lines.columns}
     formats = {"Predicted total": "%.1f", "Market total": "%.1f", "Predicted home margin": "%+.1f"}
     frame.table(shown.rename(columns=headers), name, formats | {"Away score": "%g", "Home score": "%g"})

@@ -45,7 +45,7 @@ def yards_to_points(league: League) -> None:
     if lines.empty:
         frame.note("No game of this season has a line yet: both teams need an earlier game.")
     else:
-        show_lines(lines, f"yards_to_points_{season}")
+        show_lines(league, lines, f"yards_to_points_{season}")
 
 
 @cache.cached("Fitting points to yards")

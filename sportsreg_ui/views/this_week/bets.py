@@ -60,7 +60,7 @@ def show(league: League) -> None:
     problems += [f"{label}: your line {far_off}." for label in board.loc[board["far_off"], "label"]]
     if problems:
         st.warning("  \n".join(map(plain, problems)))
-    _table(board, shared.luck(league, season, week_number), typed, f"book_{week_key}")
+    _table(board, shared.luck(league, board), typed, f"book_{week_key}")
     _open_in_calculator(board)
 
 
@@ -184,4 +184,6 @@ def _exactly(odds: float) -> str:
 
 @cached("Setting up the week", keep=64)
 def _week(league: League, model: blends.Model, season: int, week: int) -> Week:
-    return open_week(blends.comparison(league, model, "close"), season, week)
+    return open_week(
+        blends.comparison(league, model, "close"), shared.margins(league, season, week), season, week
+    )

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from sportsreg_core.board.weeks import predicted_week
+from sportsreg_core.board.weeks import week_games, with_predictions
 from sportsreg_core.games.league import League
 from sportsreg_core.games.teams import team_name
 from sportsreg_core.reversion.form import COLD, HOT
@@ -20,7 +20,7 @@ def show(league: League) -> None:
         season, week = shared.pick_week(league)
         guide.show()
     games, ratings = _outlook(league, season, week)
-    luck = shared.luck(league, season, week)
+    luck = shared.luck(league, games)
     best = ratings.iloc[0]
     hot, cold = luck.index[luck == HOT], luck.index[luck == COLD][::-1]
     with top:
@@ -53,5 +53,6 @@ def show(league: League) -> None:
 @cached("Predicting the week", keep=64)
 def _outlook(league: League, season: int, week: int) -> tuple[pd.DataFrame, pd.DataFrame]:
     ratings = models.ratings(league, False)
-    games = predicted_week(league, ratings.margins, season, week)
+    games = week_games(league.games, season, week)
+    games = with_predictions(games, ratings.margins, shared.margins(league, season, week))
     return games, ratings.table(int(games["slate"].min()))

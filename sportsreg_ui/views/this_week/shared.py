@@ -2,23 +2,26 @@
 
 import pandas as pd
 
-from sportsreg_core.board.weeks import coming_week, week_games, weeks_of
+from sportsreg_core.board.luck import fit_form, running_hot
+from sportsreg_core.board.weeks import refit_week, week_games, weeks_of
 from sportsreg_core.errors import MissingData
 from sportsreg_core.games.league import League
+from sportsreg_core.margins.model import MarginModel
 from sportsreg_core.prices.odds import format_favourite
-from sportsreg_core.reversion.form import COLD, HOT, hot_and_cold
-from sportsreg_ui import controls
+from sportsreg_core.reversion.form import SeasonForm
+from sportsreg_ui import controls, models
 from sportsreg_ui.cache import cached
+from sportsreg_ui.margin_models import margin_model
 
 
 @cached("Finding the coming week")
 def has_coming_lines(league: League) -> bool:
-    games = week_games(league.games, *_coming_week(league))
+    games = week_games(league.games, *models.coming_week(league))
     return bool((games["home_score"].isna() & games["market_margin"].notna()).any())
 
 
 def pick_week(league: League) -> tuple[int, int]:
-    this_season, this_week = _coming_week(league)
+    this_season, this_week = models.coming_week(league)
     season = controls.choice(
         "Season", "board_season", league.season_labels[::-1], default=this_season,
         help="A past week is shown as it looked before its games.",
@@ -54,16 +57,19 @@ def with_results(rows: pd.DataFrame, games: pd.DataFrame) -> pd.DataFrame:
     return rows.assign(Result=results) if any(results) else rows
 
 
-@cached("Finding the coming week")
-def _coming_week(league: League) -> tuple[int, int]:
-    return coming_week(league)
+def margins(league: League, season: int, week: int) -> MarginModel:
+    return margin_model(league, season, refit_week(league, season, week))
 
 
-@cached("Finding who is hot", keep=64)
-def luck(league: League, season: int, week: int) -> "pd.Series[str]":
-    """HOT or COLD by team, the luckiest first; only for teams that are either."""
+def luck(league: League, games: pd.DataFrame) -> "pd.Series[str]":
+    """Going into a week's games. Early in a season nobody is hot or cold."""
+    season, week, slate = (int(games[column].iloc[0]) for column in ("season", "week", "slate"))
     try:
-        status = hot_and_cold(league, season, week).teams["status"]
+        return running_hot(_form(league, season, refit_week(league, season, week)), slate)
     except MissingData:
         return pd.Series(dtype="str")
-    return status[status.isin([HOT, COLD])]
+
+
+@cached("Finding who is hot", keep=32)
+def _form(league: League, season: int, week: int | None) -> SeasonForm:
+    return fit_form(league, season, week)
