@@ -3,7 +3,9 @@
 Name parts to run only those: python -m benchmarks.speed browser growth visitors
 """
 
+import compileall
 import os
+import re
 import sys
 import tempfile
 import time
@@ -131,6 +133,8 @@ def visitors(cache, waves=6):
 def main(parts):
     with tempfile.TemporaryDirectory() as cache, live.mirror_server() as mirror:
         os.environ.update(SPORTSREG_CACHE=cache, SPORTSREG_MIRROR=mirror.url)
+        # As on any start but the very first, the code has been compiled before.
+        compileall.compile_dir(live.ROOT, quiet=1, rx=re.compile(r"/\."))
         sr.download_nfl()
         if "browser" in parts:
             browser_times(cache)

@@ -27,6 +27,16 @@ def z_score(level: float) -> float:
     return NormalDist().inv_cdf(0.5 + level / 2)
 
 
+def _t_score(level: float, freedom: int) -> float:
+    z = z_score(level)
+    if freedom > 1000:
+        # Fisher's expansion is good to five places here, and spares the home page SciPy's slow import.
+        return z + (z**3 + z) / (4 * freedom)
+    from scipy.special import stdtrit
+
+    return float(stdtrit(freedom, 0.5 + level / 2))
+
+
 def share(successes: float, trials: float, level: float = 0.95) -> Estimate:
     """A proportion with Wilson's interval, which stays inside 0 to 1 in small samples."""
     if trials <= 0:
@@ -48,12 +58,10 @@ def share_bounds(successes: ArrayLike, trials: ArrayLike, level: float = 0.95) -
 
 def mean(values: ArrayLike, level: float = 0.95) -> Estimate:
     """The mean of independent values with Student's interval; missing values are left out."""
-    from scipy.special import stdtrit
-
     sample = np.asarray(values, dtype=float)
     sample = sample[~np.isnan(sample)]
     centre = float(sample.mean()) if sample.size else np.nan
     if sample.size < 2:
         return Estimate(centre, -np.inf, np.inf, level)
-    half = float(stdtrit(sample.size - 1, 0.5 + level / 2)) * float(sample.std(ddof=1)) / sqrt(sample.size)
+    half = _t_score(level, sample.size - 1) * float(sample.std(ddof=1)) / sqrt(sample.size)
     return Estimate(centre, centre - half, centre + half, level)

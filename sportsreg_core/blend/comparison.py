@@ -21,6 +21,7 @@ Against = Literal["close", "open"]
 _PRICES = ["home_spread_odds", "away_spread_odds", "home_moneyline", "away_moneyline", "draw_moneyline"]
 # The margin model is refitted each time the results so far have grown fourfold.
 _REFITS = 16 * 4 ** np.arange(8)
+_FIRST_REFIT_OF_A_KNOWN_SPORT = 256  # until then its usual curve does as well
 
 
 @dataclass(frozen=True, eq=False)
@@ -153,8 +154,9 @@ def has_market(league: League) -> bool:
 def _eras(league: League) -> Eras:
     played = league.played
     slates = played["slate"].to_numpy()
+    due = _REFITS[(_FIRST_REFIT_OF_A_KNOWN_SPORT * bool(league.sport) <= _REFITS) & (len(slates) >= _REFITS)]
     models = {}
-    for start in dict.fromkeys([0, *(slates[_REFITS[len(slates) >= _REFITS] - 1] + 1).tolist()]):
+    for start in dict.fromkeys([0, *(slates[due - 1] + 1).tolist()]):
         try:
             models[start] = fit_on_games(played[slates < start], league.sport)
         except MissingData:

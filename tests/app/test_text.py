@@ -23,5 +23,7 @@ def test_figures_never_show_nan_or_minus_zero():
 def test_intervals_agree_with_statsmodels():
     rate = share(7, 20)
     assert (rate.low, rate.high) == pytest.approx(proportion_confint(7, 20, method="wilson"))
-    values = np.random.default_rng(0).normal(size=9)
-    assert (mean(values).low, mean(values).high) == pytest.approx(DescrStatsW(values).tconfint_mean())
+    for size in (9, 1002):
+        values = np.random.default_rng(0).normal(size=size)
+        expected = DescrStatsW(values).tconfint_mean()
+        assert (mean(values).low, mean(values).high) == pytest.approx(expected, abs=1e-6)

@@ -1,0 +1,19 @@
+"""Has the browser load Plotly while a visit's first page is still being computed."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+import streamlit as st
+
+
+@contextmanager
+def loading_plotly() -> Iterator[None]:
+    """Plotly takes a second to load, and Streamlit fetches it only for a chart: so send a hidden one."""
+    slot = st.sidebar.empty()
+    if "plotly_sent" not in st.session_state:
+        st.session_state["plotly_sent"] = True
+        hidden = slot.container(key="head_start")
+        hidden.html("<style>.st-key-head_start {display: none}</style>")
+        hidden.plotly_chart({"data": [{"y": []}]})
+    yield
+    slot.empty()
