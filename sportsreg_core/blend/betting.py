@@ -104,7 +104,8 @@ def by_edge(comparison: Comparison, bets: pd.DataFrame, column: str) -> pd.DataF
 
 def together(stakes: Floats, slates: Ints) -> Floats:
     """Kelly sizes each bet as if it ran alone, so cut one day's stakes alike to MOST_AT_RISK in all."""
-    total = pd.Series(stakes).groupby(slates).transform("sum").to_numpy()
+    day = np.unique(slates, return_inverse=True)[1]
+    total = np.bincount(day, stakes)[day]
     return np.asarray(stakes / np.maximum(total / MOST_AT_RISK, 1))
 
 

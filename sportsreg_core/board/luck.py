@@ -1,7 +1,5 @@
 """Who was hot or cold going into a week, by a model that had seen none of that week's games."""
 
-import pandas as pd
-
 from sportsreg_core.games.league import League
 from sportsreg_core.reversion.form import COLD, HOT, SeasonForm, season_form
 
@@ -14,7 +12,7 @@ def fit_form(league: League, season: int, refit_week: int | None) -> SeasonForm:
     return season_form(league.as_of(season, refit_week), season)
 
 
-def running_hot(form: SeasonForm, slate: int) -> "pd.Series[str]":
+def running_hot(form: SeasonForm, slate: int) -> dict[str, str]:
     """HOT or COLD by team going into that slate, the luckiest first; only for teams that are either."""
     status = form.over(STREAK, slate).teams["status"]
-    return status[status.isin([HOT, COLD])]
+    return {str(team): word for team, word in status.items() if word in (HOT, COLD)}

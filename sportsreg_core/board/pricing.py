@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from collections.abc import Hashable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
+from math import isnan
 
 import numpy as np
 import pandas as pd
@@ -37,62 +38,102 @@ def open_week(comparison: Comparison, margins: MarginModel, season: int, week: i
     return Week(games, margins, judge(comparison.before(int(games["slate"].min()))))
 
 
+@dataclass(frozen=True)
+class PricedGame:
+    """Lines are fair home margins, and whatever is unknown is NaN."""
+
+    label: str
+    home: str
+    away: str
+    playoff: bool
+    market_line: float
+    model_line: float
+    blend_line: float
+    offer: Offer
+    """The user's own, or else the better side of the market's spread."""
+    view_line: float
+    """The backed side's fair line, on which the next three rest."""
+    cover: float
+    ev: float
+    stake: float
+    far_off: bool
+    """The offer is too far from the market's to be believed, and so has no stake."""
+    profit: float
+    """Per unit, once there is a result."""
+
+    @property
+    def team(self) -> str:
+        return self.home if self.offer.home else self.away
+
+    @property
+    def opponent(self) -> str:
+        return self.away if self.offer.home else self.home
+
+
+@dataclass(frozen=True)
+class Board:
+    games: list[PricedGame]
+    """In the order of `Week.games`."""
+
+    @property
+    def priced(self) -> list[PricedGame]:
+        return [game for game in self.games if not isnan(game.ev)]
+
+    @property
+    def bets(self) -> list[PricedGame]:
+        return [game for game in self.games if game.stake > 0]
+
+    @property
+    def best(self) -> PricedGame | None:
+        return max(self.bets or self.priced, key=lambda game: game.ev, default=None)
+
+    @property
+    def staked(self) -> float:
+        return sum(bet.stake for bet in self.bets)
+
+    @property
+    def profit(self) -> float:
+        """NaN until every bet is settled."""
+        return sum(bet.stake * bet.profit for bet in self.bets)
+
+
 def price_week(
     week: Week,
     weights: pd.Series[float] | float,
     *,
     back_blend: bool,
-    offers: Mapping[Hashable, Offer] | None = None,
+    offers: Mapping[str, Offer] | None = None,
     kelly_fraction: float = 0.25,
     bankroll: float = 1.0,
-) -> pd.DataFrame:
-    """The week's games with their fair home margins and one bet each.
+) -> Board:
+    """One bet a game, judged by the blend with `back_blend` and otherwise by the market's view alone.
 
-    The lines are `market_line`, `model_line` and `blend_line`. The bet is the user's offer, or else the
-    better side of the market's spread: `on_home`, `team`, `opponent`, `line` and `odds`. Its `cover`,
-    `push`, `ev` and `stake` rest on `view_line`, the backed side's fair line: the blend's with
-    `back_blend`, and otherwise the market's alone. `profit` is per unit, once there is a result, and
-    `far_off` marks an offer too far from the market's to be believed, which gets no stake.
+    `weights` are the market's, and `offers` are by the game's label.
     """
-    games, margins = week.games, week.margins
-    market, model = games["market"], games["model"]
-    share = 1 - pd.Series(weights, games.index, float)
-    blend = (market + share * (model - market)).fillna(market)
-    views = margins.distributions(expected_margin=blend if back_blend else market, playoff=games["playoff"])
+    games, margins, offers = week.games, week.margins, offers or {}
+    market, model, playoff = (games[column].to_numpy() for column in ("market", "model", "playoff"))
+    share = 1 - pd.Series(weights, games.index, float).to_numpy()
+    blend = np.where(np.isnan(model), market, market + share * (model - market))
+    by_market, by_model, by_blend = (
+        margins.distributions(expected_margin=mean, playoff=playoff) for mean in (market, model, blend)
+    )
+    views = by_blend if back_blend else by_market
 
     on_home = better_side(games, views)
     lines, odds = market_offer(games, on_home)
-    offers = offers or {}
-    for at, game in enumerate(games.index):
-        if offer := offers.get(game):
+    for at, label in enumerate(games["label"]):
+        if offer := offers.get(label):
             on_home[at], lines[at], odds[at] = offer.home, offer.line, offer.odds
     bets = price_spreads(views, lines, odds, on_home)
     far_off = np.abs(lines - market_offer(games, on_home)[0]) > _FARTHEST_OFFER * margins.sd
     kelly = np.where(far_off, 0, np.nan_to_num(bets.kelly))
-    stakes = together(kelly_fraction * kelly, games["slate"].to_numpy())
-    fair = {
-        f"{name}_line": margins.distributions(expected_margin=mean, playoff=games["playoff"]).fair_margin
-        for name, mean in {"market": market, "model": model, "blend": blend}.items()
-    }
-    priced = ~np.isnan(bets.ev)
-    return games.assign(
-        **fair,
-        on_home=on_home,
-        team=games["home"].where(on_home, games["away"]),
-        opponent=games["away"].where(on_home, games["home"]),
-        line=lines,
-        odds=odds,
-        view_line=np.where(on_home, -1, 1) * views.fair_margin,
-        cover=np.where(priced, bets.win, np.nan),
-        push=np.where(priced, bets.push, np.nan),
-        ev=bets.ev,
-        stake=np.where(priced, bankroll * stakes, np.nan),
-        far_off=far_off,
-        profit=grade_spreads(games["margin"], lines, odds, on_home),
-    )
-
-
-def week_total(board: pd.DataFrame) -> tuple[pd.DataFrame, float]:
-    """The bets that earn a stake, best first, and their profit; NaN until all are settled."""
-    bets = board[board["stake"] > 0].sort_values("ev", ascending=False)
-    return bets, float((bets["stake"] * bets["profit"]).sum(skipna=False))
+    stakes = bankroll * together(kelly_fraction * kelly, games["slate"].to_numpy())
+    unpriced = np.isnan(bets.ev)
+    columns = (
+        games["label"], games["home"], games["away"], playoff,
+        by_market.fair_margin, by_model.fair_margin, by_blend.fair_margin,
+        map(Offer, on_home, lines, odds), np.where(on_home, -1, 1) * views.fair_margin,
+        np.where(unpriced, np.nan, bets.win), bets.ev, np.where(unpriced, np.nan, stakes), far_off,
+        grade_spreads(games["margin"], lines, odds, on_home),
+    )  # fmt: skip
+    return Board([PricedGame(*row) for row in zip(*columns, strict=True)])

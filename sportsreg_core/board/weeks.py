@@ -1,5 +1,8 @@
 """Which week is this week, and its games."""
 
+from collections import Counter
+
+import numpy as np
 import pandas as pd
 
 from sportsreg_core.errors import MissingData
@@ -30,18 +33,21 @@ def coming_week(league: League) -> tuple[int, int]:
 
 def weeks_of(league: League, season: int) -> list[int]:
     games = league.games
-    return sorted(games.loc[games["season"] == season, "week"].unique().tolist())
+    return sorted(set(games["week"].to_numpy()[games["season"].to_numpy() == season].tolist()))
 
 
 def week_games(games: pd.DataFrame, season: int, week: int) -> pd.DataFrame:
     """The week's rows in order of play, each with a `label` of its own."""
-    rows = games[(games["season"] == season) & (games["week"] == week)]
-    if rows.empty:
+    at = np.flatnonzero((games["season"].to_numpy() == season) & (games["week"].to_numpy() == week))
+    if not len(at):
         raise MissingData(f"There is no game in week {week} of {season}.")
-    rows = rows.sort_values(["slate", "kickoff"], kind="stable")
-    label = rows["away"] + rows["neutral"].map({True: " v ", False: " at "}) + rows["home"]
-    meeting = label.groupby(label).cumcount() + 1
-    return rows.assign(label=label.where(meeting == 1, label + " (" + meeting.astype(str) + ")"))
+    rows = games.iloc[at[np.lexsort((games["kickoff"].to_numpy()[at], games["slate"].to_numpy()[at]))]]
+    labels, meetings = [], Counter[str]()
+    for away, home, neutral in zip(rows["away"], rows["home"], rows["neutral"], strict=True):
+        label = f"{away} {'v' if neutral else 'at'} {home}"
+        meetings[label] += 1
+        labels.append(label if meetings[label] == 1 else f"{label} ({meetings[label]})")
+    return rows.assign(label=labels)
 
 
 def refit_week(league: League, season: int, week: int) -> int | None:

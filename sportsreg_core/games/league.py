@@ -51,12 +51,12 @@ class League:
     def simulated(self) -> bool:
         return self.truth is not None
 
-    @property
+    @cached_property
     def season_labels(self) -> list[int]:
         table = self.team_games if len(self.team_games) or self.standings.empty else self.standings
         return sorted(int(season) for season in table["season"].unique())
 
-    @property
+    @cached_property
     def stats(self) -> list[str]:
         """The stat columns of `team_games`; an opponent's figure is named `opp_<stat>`."""
         return [column for column in self.team_games.columns if column not in TEAM_GAME_KEYS]

@@ -1,13 +1,15 @@
 """Charts for the weekly board."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from sportsreg_core.prices.odds import format_favourite
+from sportsreg_core.board.pricing import Board
 from sportsreg_ui.charts import style
 from sportsreg_ui.charts.dots import team_marker
-from sportsreg_ui.text import chart_text
+from sportsreg_ui.text import chart_text, favourite
 
 MOST_GAMES, MOST_TEAMS = 20, 40
 _MARKS = {
@@ -20,23 +22,20 @@ _MARKS = {
 }
 
 
-def week_lines(board: pd.DataFrame) -> go.Figure:
+def week_lines(board: Board) -> go.Figure:
     """Each game's three lines; in a long week, the games where model and market differ most."""
-    gap = (board["model_line"] - board["market_line"]).abs().fillna(0)
-    games = board[gap.rank(ascending=False, method="first") <= MOST_GAMES]
-    places = np.arange(len(games))
-    traces = [
-        go.Scatter(
-            x=games[column], y=places, name=name, mode="markers", marker=marker, hovertemplate="%{text}",
-            text=[
-                chart_text(format_favourite(round(line, 1), home, away))
-                for line, home, away in zip(games[column], games["home"], games["away"], strict=True)
-            ],
-        )
-        for name, (column, marker) in _MARKS.items()
-        if games[column].notna().any()
-    ]  # fmt: skip
-    return _by_row(traces, games["label"], "Points by which the home team is favoured", 21)
+    gaps = np.nan_to_num([abs(game.model_line - game.market_line) for game in board.games])
+    games = [board.games[at] for at in np.sort(np.argsort(-gaps, kind="stable")[:MOST_GAMES])]
+    traces = []
+    for name, (attribute, marker) in _MARKS.items():
+        lines = np.array([getattr(game, attribute) for game in games])
+        if not np.isnan(lines).all():
+            texts = [
+                chart_text(favourite(x, game.home, game.away)) for x, game in zip(lines, games, strict=True)
+            ]
+            dots = {"x": lines, "y": np.arange(len(games)), "name": name, "mode": "markers", "marker": marker}
+            traces.append(dots | {"text": texts, "hovertemplate": "%{text}"})
+    return _by_row(traces, [game.label for game in games], "Points by which the home team is favoured", 21)
 
 
 def ratings(table: pd.DataFrame, sport: str | None) -> go.Figure:
@@ -48,10 +47,10 @@ def ratings(table: pd.DataFrame, sport: str | None) -> go.Figure:
         marker=team_marker(sport, teams.index, 10), hovertemplate="%{x:+.1f}",
         error_x=style.whiskers(teams["rating"], teams["low"], teams["high"]),
     )  # fmt: skip
-    return _by_row([dots], teams.index.to_series(), "Points better than an average team (80% interval)", 15)
+    return _by_row([dots], teams.index.tolist(), "Points better than an average team (80% interval)", 15)
 
 
-def _by_row(traces: list[go.Scatter], labels: "pd.Series[str]", axis: str, row_height: int) -> go.Figure:
+def _by_row(traces: list[Any], labels: list[str], axis: str, row_height: int) -> go.Figure:
     return style.figure(
         traces, axis, "", height=max(260, 120 + row_height * len(labels)), hovermode="y unified",
         yaxis_tickvals=np.arange(len(labels)), yaxis_ticktext=[chart_text(label) for label in labels],

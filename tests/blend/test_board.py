@@ -39,36 +39,34 @@ def test_no_side_has_an_edge_at_full_market_weight(shared, nfl, name):
     lined = comparison.scored[["season", "week"]].drop_duplicates().iloc[3:].sample(6, random_state=0)
     for season, number in lined.itertuples(index=False):
         board = price_week(week_of(comparison, season, number), 1.0, back_blend=True)
-        assert board["ev"].max() < 0 and board["stake"].sum() == 0
+        assert board.best.ev < 0 and not board.bets
 
 
 def test_one_missing_price_makes_no_edge():
     games = sr.simulate_league(seasons=2).games.assign(home_spread_odds=2.3, away_spread_odds=np.nan)
     board = price_week(week_of(rated(assemble_league("", games)), 2025, 13), 1.0, back_blend=True)
-    assert board["ev"].max() < 0 and not board["priced"].any()
+    assert board.best.ev < 0
 
 
 def test_the_model_moves_stakes_only_when_it_is_backed(week_14):
-    assert price_week(week_14, 0.0, back_blend=False)["stake"].sum() == 0
-    assert price_week(week_14, 0.0, back_blend=True)["stake"].sum() > 0
+    assert price_week(week_14, 0.0, back_blend=False).staked == 0
+    assert price_week(week_14, 0.0, back_blend=True).staked > 0
 
 
 @pytest.mark.parametrize(("home", "line"), [(True, -2.5), (False, 4.5)])
 def test_a_better_line_earns_the_stake_that_the_calculator_gives(week_14, home, line):
-    game = week_14.games.index[0]  # Dallas at Detroit, who are 3-point favourites
+    game = "DAL at DET"  # Detroit are 3-point favourites
     offers = {game: Offer(home, line, 2.0)}
-    row = price_week(week_14, 0.5, back_blend=False, offers=offers, bankroll=1000).loc[game]
-    bet = sr.price_spread(week_14.margins.distribution(fair_margin=-row["view_line"]), line, "+100")
-    assert row["stake"] > 0
-    assert (row["cover"], row["ev"], row["stake"]) == pytest.approx(
-        (bet.win, bet.ev, 250 * bet.kelly), abs=1e-4
-    )
+    row = price_week(week_14, 0.5, back_blend=False, offers=offers, bankroll=1000).games[0]
+    bet = sr.price_spread(week_14.margins.distribution(fair_margin=-row.view_line), line, "+100")
+    assert row.stake > 0
+    assert (row.cover, row.ev, row.stake) == pytest.approx((bet.win, bet.ev, 250 * bet.kelly), abs=1e-4)
 
 
 def test_a_line_with_the_wrong_sign_gets_no_stake(week_14):
-    game = week_14.games.index[0]
-    row = price_week(week_14, 1.0, back_blend=False, offers={game: Offer(True, 3, 1.91)}).loc[game]
-    assert row["far_off"] and row["stake"] == 0
+    game = "DAL at DET"
+    row = price_week(week_14, 1.0, back_blend=False, offers={game: Offer(True, 3, 1.91)}).games[0]
+    assert row.far_off and row.stake == 0
 
 
 def test_a_past_week_looks_as_it_did_then():
@@ -78,7 +76,7 @@ def test_a_past_week_looks_as_it_did_then():
         for each in (league, league.as_of(2024, 9))
     )
     columns = ["market_line", "model_line", "blend_line", "ev", "stake"]
-    pd.testing.assert_frame_equal(now[columns], then[columns])
+    pd.testing.assert_frame_equal(pd.DataFrame(now.games)[columns], pd.DataFrame(then.games)[columns])
 
 
 @pytest.mark.parametrize(

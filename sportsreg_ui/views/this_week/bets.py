@@ -6,7 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from sportsreg_core.blend.chosen import ChosenBlend
-from sportsreg_core.board.pricing import Week, open_week, price_week, week_total
+from sportsreg_core.board.pricing import Board, PricedGame, Week, open_week, price_week
 from sportsreg_core.errors import MissingData
 from sportsreg_core.games.league import League
 from sportsreg_core.prices.odds import format_american, format_line, parse_odds
@@ -14,10 +14,10 @@ from sportsreg_ui import blends, controls, frame, navigation, sources, staking
 from sportsreg_ui.cache import cached
 from sportsreg_ui.charts import board as charts
 from sportsreg_ui.frame import Stat
-from sportsreg_ui.text import count, number, plain
+from sportsreg_ui.text import count, favourite, number, plain
 from sportsreg_ui.views.this_week import book, shared
 
-_FORMATS = {"Cover": "%.1f%%", "EV": "%+.1f%%"}
+_FORMATS = {"Cover": "%.1f%%", "EV": "%+.1f%%", "Stake": "%.2f"}
 _HELP = {
     "Market": "The favourite's line, then the favourite's price and the underdog's.",
     book.LINE: "Double-click and type the team to back with your book's line, such as KC -3.",
@@ -57,37 +57,32 @@ def show(league: League) -> None:
         frame.chart(charts.week_lines(board), league, alt="The market's, the model's and the blend's lines")
         st.markdown(plain(f"{blends.verdict(week.blend, name)} {_whose_stakes(chosen, backed)}"))
     far_off = "is far from the market's line, so it gets no stake. Check its sign, and the news"
-    problems += [f"{label}: your line {far_off}." for label in board.loc[board["far_off"], "label"]]
+    problems += [f"{game.label}: your line {far_off}." for game in board.games if game.far_off]
     if problems:
         st.warning("  \n".join(map(plain, problems)))
-    _table(board, shared.luck(league, board), typed, f"book_{week_key}")
-    _open_in_calculator(board)
+    _table(week.games, board, shared.luck(league, week.games), typed, f"book_{week_key}")
+    if board.best:
+        _open_in_calculator(board, board.best)
 
 
-def _answer(board: pd.DataFrame, when: str, backed: bool) -> None:
-    bets, profit = week_total(board)
-    priced = board.dropna(subset="ev")
-    if priced.empty:
+def _answer(board: Board, when: str, backed: bool) -> None:
+    best, bets = board.best, board.bets
+    if best is None:
         frame.answer(f"There is no spread to bet on in {when}: these are the lines to expect.")
         return
-    best = priced.loc[[priced["ev"].idxmax() if bets.empty else bets.index[0]]]
-    offer, ev = _offers(best)[0], number(best["ev"].iloc[0], "+.1%")
-    if bets.empty:
-        tip = "" if backed else " Type your own book's lines into the table to look for one."
-        sentence = f"No bet in {when}: none of the {count(len(priced), 'price')} has an edge.{tip}"
-    else:
+    offer, ev = _offer(best), number(best.ev, "+.1%")
+    if bets:
         sentence = f"{count(len(bets), 'bet')} in {when}; the best is {offer}, with an EV of {ev}."
-    settled = (
-        [Stat("Profit", number(profit, "+,.2f"), "as it turned out")]
-        if len(bets) and pd.notna(profit)
-        else []
-    )
+    else:
+        tip = "" if backed else " Type your own book's lines into the table to look for one."
+        sentence = f"No bet in {when}: no price has an edge.{tip}"
+    settled = bets and pd.notna(board.profit)
     frame.answer(
         sentence,
-        Stat("Bets", str(len(bets)), f"of {count(len(board), 'game')}"),
-        Stat("Staked", f"{bets['stake'].sum():,.2f}", "in all"),
-        Stat("Best EV", ev, offer, "EV is only as good as the line behind it."),
-        *settled,
+        Stat("Bets", str(len(bets)), f"of {count(len(board.games), 'game')}"),
+        Stat("Staked", f"{board.staked:,.2f}", "in all"),
+        Stat("Best EV", ev, offer),
+        *([Stat("Profit", number(board.profit, "+,.2f"), "as it turned out")] if settled else []),
     )
 
 
@@ -104,26 +99,26 @@ def _whose_stakes(chosen: ChosenBlend, backed: bool) -> str:
     )
 
 
-def _table(board: pd.DataFrame, luck: "pd.Series[str]", typed: book.Book, key: str) -> None:
-    labels = board["label"].tolist()
+def _table(games: pd.DataFrame, board: Board, luck: dict[str, str], typed: book.Book, key: str) -> None:
+    labels = games["label"].tolist()
     rows = pd.DataFrame(
         {
             "Game": labels,
-            "Market": _market_lines(board),
+            "Market": _market_lines(games),
             **{column: [typed[label][column] for label in labels] for column in (book.LINE, book.PRICE)},
-            "Model": shared.favourites(board, "model_line"),
-            "Blend": shared.favourites(board, "blend_line"),
-            "Bet": _offers(board),
-            "Cover": 100 * board["cover"].to_numpy(),
-            "EV": 100 * board["ev"].to_numpy(),
-            "Stake": board["stake"].to_numpy(),
-            "Luck": shared.luck_notes(board, luck),
+            "Model": [favourite(game.model_line, game.home, game.away) for game in board.games],
+            "Blend": [favourite(game.blend_line, game.home, game.away) for game in board.games],
+            "Bet": [_offer(game) for game in board.games],
+            "Cover": [100 * game.cover for game in board.games],
+            "EV": [100 * game.ev for game in board.games],
+            "Stake": [game.stake for game in board.games],
+            "Luck": shared.luck_notes(games, luck),
+            **shared.results(games),
         }
     )
-    rows = shared.with_results(rows, board)
     columns = {
-        name: st.column_config.NumberColumn(help=_HELP.get(name), format=_FORMATS.get(name, "%.2f"))
-        if name in (*_FORMATS, "Stake")
+        name: st.column_config.NumberColumn(help=_HELP.get(name), format=_FORMATS[name])
+        if name in _FORMATS
         else st.column_config.TextColumn(help=_HELP.get(name), pinned=name == "Game")
         for name in rows.columns
     }
@@ -133,46 +128,45 @@ def _table(board: pd.DataFrame, luck: "pd.Series[str]", typed: book.Book, key: s
         disabled=[name for name in rows.columns if name not in (book.LINE, book.PRICE)],
         on_change=book.take_edits, args=(key, typed, labels),
     )  # fmt: skip
-    if (board["market_margin"].notna() & ~board["priced"]).any():
+    if (games["market_margin"].notna() & ~games["priced"]).any():
         frame.note("* The data has no price for this line, so the usual -110 is assumed.")
     frame.download(rows.rename(columns={"Cover": "Cover %", "EV": "EV %"}), "this_week")
 
 
-def _market_lines(board: pd.DataFrame) -> list[str]:
-    texts = []
-    columns = ["market_margin", "home_spread_odds", "away_spread_odds", "priced"]
-    for line, (margin, home, away, priced) in zip(
-        shared.favourites(board, "market_margin", 2), board[columns].itertuples(index=False), strict=True
-    ):
-        prices = "/".join(map(format_american, (home, away) if margin >= 0 else (away, home)))
-        texts.append(line and f"{line} ({prices}){'' if priced else '*'}")
-    return texts
+def _market_lines(games: pd.DataFrame) -> list[str]:
+    def written(margin: float, home: str, away: str, home_odds: float, away_odds: float, priced: bool) -> str:
+        line = favourite(margin, home, away, digits=2)
+        prices = "/".join(
+            map(format_american, (home_odds, away_odds) if margin >= 0 else (away_odds, home_odds))
+        )
+        return line and f"{line} ({prices}){'' if priced else '*'}"
+
+    names = ("market_margin", "home", "away", "home_spread_odds", "away_spread_odds", "priced")
+    return list(map(written, *(games[name] for name in names)))
 
 
-def _offers(board: pd.DataFrame) -> list[str]:
-    return [
-        "" if pd.isna(line) else f"{format_line(line, team)} at {format_american(odds)}"
-        for team, line, odds in board[["team", "line", "odds"]].itertuples(index=False)
-    ]
+def _offer(game: PricedGame) -> str:
+    offer = game.offer
+    return (
+        ""
+        if pd.isna(offer.line)
+        else f"{format_line(offer.line, game.team)} at {format_american(offer.odds)}"
+    )
 
 
-def _open_in_calculator(board: pd.DataFrame) -> None:
-    priced = board.dropna(subset="ev")
-    if priced.empty:
-        return
+def _open_in_calculator(board: Board, best: PricedGame) -> None:
+    priced = {game.label: game for game in board.priced}
     with st.container(horizontal=True, vertical_alignment="bottom"):
         with st.container(width=280):
-            label = controls.choice(
-                "Look closer at", "board_game", priced["label"].tolist(),
-                default=priced["label"].iloc[priced["ev"].argmax()], help="It starts on the best EV.",
-            )  # fmt: skip
-        game = priced[priced["label"] == label].iloc[0]
+            about = "It starts on the best EV."
+            game = priced[
+                controls.choice("Look closer at", "board_game", list(priced), default=best.label, help=about)
+            ]
         navigation.link(
             "ev_calculator", "Open in the EV calculator",
             calculator_view="One bet", bet="Spread", belief="Line", shade="0", push="Stake returned",
-            team=game["team"], opponent=game["opponent"], my_line=f"{game['view_line']:+.3f}",
-            line=f"{game['line']:+g}", odds=_exactly(game["odds"]),
-            playoff=str(game["playoff"]).lower(),
+            team=game.team, opponent=game.opponent, my_line=f"{game.view_line:+.3f}",
+            line=f"{game.offer.line:+g}", odds=_exactly(game.offer.odds), playoff=str(game.playoff).lower(),
         )  # fmt: skip
 
 

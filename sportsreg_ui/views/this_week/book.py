@@ -1,7 +1,5 @@
 """The lines and prices that a user has typed in from their own book, kept in the session and the URL."""
 
-from collections.abc import Hashable
-
 import pandas as pd
 import streamlit as st
 
@@ -36,16 +34,14 @@ def take_edits(editor_key: str, book: Book, labels: list[str]) -> None:
         book[labels[int(row)]] |= {column: (text or "").strip() for column, text in cells.items()}
 
 
-def read_offers(
-    book: Book, games: pd.DataFrame, sport: str | None
-) -> tuple[dict[Hashable, Offer], list[str]]:
+def read_offers(book: Book, games: pd.DataFrame, sport: str | None) -> tuple[dict[str, Offer], list[str]]:
     """The offers that can be read, by game, and a sentence on each that cannot."""
     offers, problems = {}, []
-    for game, label, home, away in games[["label", "home", "away"]].itertuples():
+    for label, home, away in zip(games["label"], games["home"], games["away"], strict=True):
         typed = book[label]
         if any(typed.values()):
             try:
-                offers[game] = read_offer(typed[LINE], typed[PRICE], home, away, sport)
+                offers[label] = read_offer(typed[LINE], typed[PRICE], home, away, sport)
             except SportsRegError as error:
                 problems.append(f"{label}: {error}")
     return offers, problems

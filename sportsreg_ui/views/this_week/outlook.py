@@ -10,7 +10,7 @@ from sportsreg_ui import frame, models
 from sportsreg_ui.cache import cached
 from sportsreg_ui.charts import board as charts
 from sportsreg_ui.frame import Stat
-from sportsreg_ui.text import number
+from sportsreg_ui.text import favourite, number
 from sportsreg_ui.views.this_week import guide, shared
 
 
@@ -22,7 +22,8 @@ def show(league: League) -> None:
     games, ratings = _outlook(league, season, week)
     luck = shared.luck(league, games)
     best = ratings.iloc[0]
-    hot, cold = luck.index[luck == HOT], luck.index[luck == COLD][::-1]
+    hot = [team for team in luck if luck[team] == HOT]
+    cold = [team for team in reversed(luck) if luck[team] == COLD]
     with top:
         frame.answer(
             f"Going into week {week} of {season}, {team_name(league.sport, str(best.name))} rate best: "
@@ -42,12 +43,13 @@ def show(league: League) -> None:
     rows = pd.DataFrame(
         {
             "Game": games["label"],
-            "Predicted line": shared.favourites(games, "line"),
+            "Predicted line": list(map(favourite, games["line"], games["home"], games["away"])),
             "Home win chance": games["win_probability"],
             "Luck": shared.luck_notes(games, luck),
+            **shared.results(games),
         }
     )
-    frame.table(shared.with_results(rows, games), "predicted_lines", {"Home win chance": "percent"})
+    frame.table(rows, "predicted_lines", {"Home win chance": "percent"})
 
 
 @cached("Predicting the week", keep=64)

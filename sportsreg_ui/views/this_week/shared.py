@@ -1,5 +1,7 @@
 """The week on show, its games in words, and who is running hot going into it."""
 
+from collections.abc import Mapping
+
 import pandas as pd
 
 from sportsreg_core.board.luck import fit_form, running_hot
@@ -7,7 +9,6 @@ from sportsreg_core.board.weeks import refit_week, week_games, weeks_of
 from sportsreg_core.errors import MissingData
 from sportsreg_core.games.league import League
 from sportsreg_core.margins.model import MarginModel
-from sportsreg_core.prices.odds import format_favourite
 from sportsreg_core.reversion.form import SeasonForm
 from sportsreg_ui import controls, models
 from sportsreg_ui.cache import cached
@@ -34,40 +35,33 @@ def pick_week(league: League) -> tuple[int, int]:
     return season, week
 
 
-def favourites(games: pd.DataFrame, column: str, digits: int = 1) -> list[str]:
-    return [
-        "" if pd.isna(margin) else format_favourite(round(margin, digits), home, away)
-        for margin, home, away in zip(games[column], games["home"], games["away"], strict=True)
-    ]
-
-
-def luck_notes(games: pd.DataFrame, status: "pd.Series[str]") -> list[str]:
+def luck_notes(games: pd.DataFrame, status: Mapping[str, str]) -> list[str]:
     return [
         ", ".join(f"{team} {status[team].lower()}" for team in teams if team in status)
         for teams in zip(games["away"], games["home"], strict=True)
     ]
 
 
-def with_results(rows: pd.DataFrame, games: pd.DataFrame) -> pd.DataFrame:
-    scores = games[["away", "away_score", "home", "home_score"]].itertuples(index=False)
-    results = [
-        "" if pd.isna(scored) else f"{away} {scored:g}, {home} {let_in:g}"
-        for away, scored, home, let_in in scores
+def results(games: pd.DataFrame) -> dict[str, list[str]]:
+    """A column of final scores, unless there is none."""
+    columns = (games[name] for name in ("away", "away_score", "home", "home_score"))
+    finals = [
+        "" if pd.isna(row[1]) else "{} {:g}, {} {:g}".format(*row) for row in zip(*columns, strict=True)
     ]
-    return rows.assign(Result=results) if any(results) else rows
+    return {"Result": finals} if any(finals) else {}
 
 
 def margins(league: League, season: int, week: int) -> MarginModel:
     return margin_model(league, season, refit_week(league, season, week))
 
 
-def luck(league: League, games: pd.DataFrame) -> "pd.Series[str]":
+def luck(league: League, games: pd.DataFrame) -> dict[str, str]:
     """Going into a week's games. Early in a season nobody is hot or cold."""
     season, week, slate = (int(games[column].iloc[0]) for column in ("season", "week", "slate"))
     try:
         return running_hot(_form(league, season, refit_week(league, season, week)), slate)
     except MissingData:
-        return pd.Series(dtype="str")
+        return {}
 
 
 @cached("Finding who is hot", keep=32)
