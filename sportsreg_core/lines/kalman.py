@@ -125,7 +125,7 @@ class _State:
         keep, drift = self.settings.team.keep, self.settings.team.drift
         line_pull, passing_weight = self.settings.line_pull, self.settings.passing_weight
         advantage, advantage_var = self.home, self.home_variance
-        home_push = home_precision = 0.0
+        home_push = home_precision = home_pull = 0.0
         for home, away, home_qb, away_qb, hosted, performance, line, home_passing, away_passing in games:
             if not isnan(performance):
                 expected = team[home] + passer[home_qb] - team[away] - passer[away_qb] + advantage * hosted
@@ -137,6 +137,7 @@ class _State:
                 push = pull / doubt + (performance - expected - pull) * precision
                 home_push += hosted * push
                 home_precision += hosted * precision
+                home_pull += 0.0 if isnan(line) else hosted * line_pull / doubt
                 for side, starter, side_push, passing in (
                     (home, home_qb, push, home_passing),
                     (away, away_qb, -push, away_passing),
@@ -161,4 +162,4 @@ class _State:
             )  # fmt: skip
         # A slate of hundreds of games must not carry the home advantage past its target.
         self.home_variance = advantage_var / (1 + advantage_var * home_precision)
-        self.home += self.home_variance * home_push
+        self.home += self.home_variance * home_push / max(1.0, self.home_variance * home_pull)

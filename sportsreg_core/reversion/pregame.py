@@ -23,6 +23,8 @@ _BEFORE_ANY_FIT = Model(
     typical_attempts=np.nan,
 )
 _MOST_SEASONS_IN_A_FIT = 8
+# Each refit adds a pass over the whole league, so their number is bounded.
+_REFITS = (1, 2, 4, 8, 16, 32)
 
 
 def pregame_estimates(league: League, names: Sequence[str]) -> dict[str, pd.DataFrame]:
@@ -47,14 +49,14 @@ def pregame_estimates(league: League, names: Sequence[str]) -> dict[str, pd.Data
 
 
 def walk_forward(league: League, names: Sequence[str]) -> dict[str, Track]:
-    """Each metric's track, refitted after 1, 2, 4, 8... seasons on the seasons just before.
+    """Each metric's track, refitted after 1, 2, 4... 32 seasons, on the seasons just before.
 
     Parameters settle quickly, so refitting every season would cost far more and change little.
     """
     if league.team_games.empty:
         raise MissingData("This data has no games.")
     seasons = league.season_labels
-    refits = [2**power for power in range((len(seasons) - 1).bit_length())]
+    refits = [done for done in _REFITS if done < len(seasons)]
     models = {name: [_BEFORE_ANY_FIT] for name in names}
     for done in refits:
         past = league.seasons(seasons[max(0, done - _MOST_SEASONS_IN_A_FIT)], seasons[done - 1])

@@ -181,3 +181,9 @@ def test_one_season_of_another_sport_beats_its_own_mean_with_honest_sds(shared, 
     assert rmse(league, ratings.margins) < margins.std()
     surprises = ((margins - ratings.margins) / ratings.margin_sds).iloc[100:]
     assert surprises.std() == pytest.approx(1, abs=3 / np.sqrt(2 * len(surprises)))
+
+
+def test_lines_on_a_large_slate_do_not_throw_the_home_advantage_off():
+    league = sr.simulate_league(seasons=2, teams=200)
+    for run in fit_ratings(league, use_lines=True).runs:
+        assert np.abs(run.home_advantage).max() < 5
