@@ -287,3 +287,60 @@ def test_a_misspelt_opponent_does_not_double_a_game():
 def test_a_lone_unicode_minus_does_not_change_the_encoding():
     league = read(f"{HEAD},market_margin\n2024-09-05,Köln,Ulm,2,0,−1½")
     assert results(league, "market_margin") == [("Ulm", "Köln", 0, 2, -1.5)]
+
+
+@pytest.mark.parametrize("way", [1, -1], ids=["the home side's", "the visitor's"])
+def test_a_chance_that_names_no_side_follows_the_market(way):
+    games = season()
+    mine = games[["date", "away", "home"]].assign(win_prob=1 / (1 + np.exp(way * games["line"] / 7)))
+    league = sr.read_league(saved(games), saved(mine, "mine.csv"))
+    assert np.allclose(league.models["win_prob"], 1 / (1 + np.exp(games["line"] / 7)))
+    assert ("runs against" in said(league)) == (way < 0)
+
+
+def test_a_chance_that_names_its_side_is_believed():
+    games = season()
+    chances = 1 / (1 + np.exp(-games["line"] / 7))
+    assert np.allclose(sr.read_league(saved(games.assign(home_prob=chances))).models["home_prob"], chances)
+
+
+def test_numbered_forecasts_follow_the_order_of_the_teams():
+    league = read("date,away,home,prob1,pred_score1,pred_score2\n2024-09-05,BAL,KC,0.25,20,27")
+    assert league.models.iloc[0].to_dict() == {"prob1": 0.75, "Predicted score": 7}
+
+
+def test_a_named_winner_never_overrules_the_home_score():
+    league = read(f"{HEAD},winner\n2024-09-05,KC,BAL,27,20,BAL\n2024-09-15,BUF,KC,17,17,Tie")
+    assert results(league) == [("BAL", "KC", 20, 27), ("KC", "BUF", 17, 17)]
+    assert 'row 2: "winner" disagrees with the score' in said(league)
+
+
+def test_a_season_column_that_is_the_calendars_year_does_not_cut_a_season():
+    league = read(f"season,{HEAD}\n2024,2024-12-29,KC,BAL,27,20\n2025,2025-01-05,BUF,KC,24,17")
+    assert league.season_labels == [2024]
+    assert read(f"season,{HEAD}\n2025,2025-01-05,BUF,KC,24,17", sport="NFL").season_labels == [2025]
+
+
+def test_division_and_conference_games_are_not_playoffs():
+    league = read(f"{HEAD},type\n2024-09-05,KC,DEN,27,20,Division\n2024-09-15,BUF,KC,24,17,Conference")
+    assert not league.games["playoff"].any()
+
+
+def test_a_half_time_line_is_not_a_model():
+    games = season()
+    assert sr.read_league(saved(games.assign(h1_spread=games["line"] / 2))).models.empty
+
+
+@pytest.mark.parametrize(
+    ("header", "note"),
+    [("line", '"corner shop line" was not used'), ("score", "No scores were found")],
+)
+def test_scores_or_lines_under_unknown_headers_get_a_note(header, note):
+    unknown = {"line": "corner shop line", "home_score": "home_tally", "away_score": "away_tally"}
+    games = season().rename(columns={old: new for old, new in unknown.items() if old.endswith(header)})
+    assert note in said(sr.read_league(saved(games), spread_sign="negative"))
+
+
+def test_unused_counts_beside_a_line_may_be_the_scores():
+    games = season().rename(columns={"home_score": "total_home_score", "away_score": "total_away_score"})
+    assert "If they are the scores" in said(sr.read_league(saved(games), spread_sign="negative"))

@@ -53,6 +53,7 @@ def assign_roles(table: Table) -> None:
         if not table.layout.only:
             table.roles |= guess_model_roles(table)
             table.roles |= guess_stat_roles(table, shape)
+        guess.numbered_figures(shape)
     table.roles = {header: table.roles.get(header, "ignore") for header in table.cells}
 
 
@@ -189,6 +190,8 @@ class _Guess:
             shortest = 3 if role.partition("_")[0] in set(sides) - set(shape) else 1
             headers = (header for header in self.candidates(role) if len(header) >= shortest)
             self.take(role, (header for header in headers if self._fits(header, role)))
+        if not table.headers("spread", *(f"{side}_spread" for side in SIDES)) and not table.is_bare:
+            self.take("spread", (header for header in table.cells if means("books_line", header)))
 
     def plain_scores(self, shape: tuple[str, str]) -> None:
         """Scores whose headers name no side, such as PTS and PTS, go to the teams in their columns' order."""
@@ -216,6 +219,24 @@ class _Guess:
         ):
             self.take("team_score", self.called(["pf"]))
             self.take("opponent_score", self.called(["pa"]))
+
+    def numbered_figures(self, shape: tuple[str, str]) -> None:
+        """Side 1 is usually at home, but under "away, home, score1, score2" it is the visitor."""
+        table = self.table
+        chosen = table.choices.get("columns", {})
+        home = table.header("home")
+        if shape[0] == "home" and home and "1" in home and home not in chosen and not table.layout.name:
+            table.note(f'"{home}" was taken for the home team.')
+        if table.numbered_sides == shape:
+            return
+        for header, role in table.roles.items():
+            side, _, figure = role.partition("_")
+            # The 2 of a repeated header, "PTS (2)", is not the file's own.
+            title = table.groups.get(header, ("", header))[1]
+            if figure and side in shape and header not in chosen and means("numbered_side", title):
+                other = shape[side == shape[0]]
+                table.roles[header] = f"{other}_{figure}"
+                table.note(f'"{header}" was taken for the {other} team\'s, by the order of the columns.')
 
     def record(self) -> None:
         """Wins and losses make standings if they come once a team and season, and not after every game."""
@@ -254,8 +275,9 @@ class _Guess:
                 return _is_site(sample)
             case "stage":
                 known = sum(any(means(stage, text) for stage in _STAGES) for text in sample)
-                # "Conference" is a playoff round, but not beside "Non-conference".
-                if any(key(text).startswith("non") for text in sample):
+                # "Conference" is a playoff round, but not beside "Non-conference", or only "Division".
+                kinds = set(map(key, sample))
+                if any(kind.startswith("non") for kind in kinds) or kinds <= {"conference", "division"}:
                     return False
                 return any(means("regular", text) for text in sample) or known == len(sample)
             case "outcome":

@@ -56,12 +56,14 @@ def guess_model_roles(table: Table) -> dict[str, str]:
     }
 
 
-def side_in_header(header: str, shape: tuple[str, str]) -> str | None:
-    """Whose figure a forecast's header says that it is."""
+def side_in_header(header: str, table: Table) -> str | None:
+    """Whose figure a header says that it is."""
     name = key(header)
     if "home" in name or re.search("away|road|visitor", name):
         return "home" if "home" in name else "away"
-    return shape[1] if _is_second_side(header) else None
+    if numbered := re.search("(?:prob|score)([12])$", name):
+        return table.numbered_sides[numbered[1] == "2"]
+    return table.shape[1] if _is_second_side(header) else None
 
 
 def _is_second_side(header: str) -> bool:

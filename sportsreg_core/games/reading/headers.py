@@ -17,8 +17,8 @@ from sportsreg_core.games.reading.files import Grid
 from sportsreg_core.games.reading.layouts import key, known_headers, publishers
 from sportsreg_core.games.reading.table import Table, tidy
 
-# What pandas writes for an empty header, and after a repeated one.
-_PANDAS_MARKS = re.compile(r"^Unnamed: \d+(_level_\d)?$|(?<=[A-Za-z%])\.\d$", re.IGNORECASE)
+# What pandas and R write for an empty header, and after a repeated one.
+_ADDED_MARKS = re.compile(r"^Unnamed: \d+(_level_\d)?$|\.{3}\d+$|(?<=[A-Za-z%])\.\d$", re.IGNORECASE)
 _LONGEST_HEADER = 200
 _FIGURES = re.compile(r"[-+−]?[\d.,/:% -]*\d%?")
 
@@ -64,7 +64,7 @@ def find_table(grid: Grid, choices: Choices) -> Table:
 
 def _top_rows(grid: Grid) -> Iterator[list[str]]:
     for at in range(min(len(grid.columns[0]), limits.HEADER_ROWS)):
-        yield [_PANDAS_MARKS.sub("", tidy(column[at].as_py()[:_LONGEST_HEADER])) for column in grid.columns]
+        yield [_ADDED_MARKS.sub("", tidy(column[at].as_py()[:_LONGEST_HEADER])) for column in grid.columns]
 
 
 def _known(row: list[str]) -> int:

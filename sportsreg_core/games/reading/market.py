@@ -13,7 +13,7 @@ from sportsreg_core.games.league import ModelKind
 from sportsreg_core.games.reading import cells
 from sportsreg_core.games.reading.choices import Sign
 from sportsreg_core.games.reading.forecasts import side_in_header
-from sportsreg_core.games.reading.layouts import key
+from sportsreg_core.games.reading.layouts import key, means
 from sportsreg_core.games.reading.roles import MODEL_KINDS, SIDES
 from sportsreg_core.games.reading.sides import Sides
 from sportsreg_core.games.reading.table import Table
@@ -82,6 +82,11 @@ def read_spreads(sides: Sides) -> list[Line]:
             lines.append(_line(sides, header, None, target))
         elif sided:
             lines.append(_line(sides, *sided[0], target))
+    if not lines and not table.layout.name:
+        for header in table.headers("ignore"):
+            unasked = header not in table.choices.get("columns", {})
+            if unasked and means("like_a_line", header) and cells.is_numeric(table, header):
+                table.note(f'"{header}" was not used. If it is the market\'s line, name it "closing spread".')
     return lines
 
 
@@ -92,7 +97,7 @@ def read_models(sides: Sides) -> tuple[list[Line], dict[str, Floats], dict[str, 
         role = table.roles[header]
         named = re.fullmatch(table.layout.patterns.get(role, "(?!)"), header, re.IGNORECASE)
         models[header] = (named[1] if named else header, MODEL_KINDS[role])
-        side = table.shape[0] if named else side_in_header(header, table.shape)
+        side = table.shape[0] if named else side_in_header(header, table)
         if role == "model_probability":
             chances[header] = _chances(sides, header, side)
         else:

@@ -49,6 +49,11 @@ def merge_parts(
     notes = []
     if unsided := int((~hosted & ~games["neutral"]).sum()):
         notes.append(f"Nothing says who was at home in {unsided:,} of the games, so they count as neutral.")
+    if games["home_score"].isna().all() and (stats := [stat for part in parts for stat in part.stats[0]]):
+        notes.append(
+            f"No scores were found, so every game counts as still to come. If one of {listed(stats)} is the "
+            "score, name its columns home_score and away_score."
+        )
     games["neutral"] |= ~hosted
     logged = _logged(parts, games)
     games["playoff"], ends, found = flag_playoffs(games, sport, logged, choices)
@@ -80,7 +85,7 @@ def _join(parts: Sequence[Part], schedule: Schedule) -> list[Ints]:
         rows = schedule.join(part)
         numbers.append(rows)
         order = np.where(part.facts["home"] < part.facts["away"], 1, -1)
-        if part.lines:
+        if part.lines or part.table.header("model_probability"):
             scores = (schedule.games[number].score if number >= 0 else None for number in rows)
             results = np.array([score[0] - score[1] if score else nan for score in scores])
             settle_lines(

@@ -31,7 +31,7 @@ def read_scores(sides: Sides) -> tuple[Floats, Floats]:
         first[alone] = second[alone] = nan
     elif sides.second[0]:
         _check_both_given(table, first, second)
-        _follow_outcome(table, first, second)
+        _follow_outcome(sides, first, second)
     _check_spellings(sides, first)
     _blank_coming_games(sides, first, second)
     return first, second
@@ -47,16 +47,21 @@ def _read(table: Table, header: str) -> Floats:
 
 def _check_for_unnamed(table: Table) -> None:
     """Two columns of small counts, in a table with no other figures, are its scores under other names."""
-    if any(re.search("_stat|spread|moneyline|model|forecast", role) for role in table.roles.values()):
-        return
     counts = [
         header
         for header in table.headers("ignore")
         if header not in table.choices.get("columns", {})
         and not pattern("not_a_stat").search(key(header))
         and (sample := table.column(header).sample())
-        and all(re.fullmatch(r"\d{1,3}", text) for text in sample)
+        and all(re.fullmatch(r"\d{1,3}(\.0)?", text) for text in sample)
     ]
+    if any(re.search("_stat|spread|moneyline|model|forecast", role) for role in table.roles.values()):
+        if len(counts) >= 2 and table.shape[0] == "home" and not table.layout.name:
+            table.note(
+                f'"{counts[0]}" and "{counts[1]}" were not used. If they are the scores, name them '
+                "home_score and away_score."
+            )
+        return
     if len(counts) >= 2:
         raise DataError(
             f'{table.name}: no scores were found, though "{counts[0]}" and "{counts[1]}" may be scores. '
@@ -86,16 +91,22 @@ def _check_both_given(table: Table, first: Floats, second: Floats) -> None:
         table.refuse(first < second, headers[0], "gives the winner fewer points than the loser. Correct it.")
 
 
-def _follow_outcome(table: Table, first: Floats, second: Floats) -> None:
-    """Some logs put the winner's score first, as in "L 24-17"."""
+def _follow_outcome(sides: Sides, first: Floats, second: Floats) -> None:
+    """Some files put the winner's score first, as in "L 24-17", or "24-17" beside the winner's name."""
+    table = sides.table
     if table.shape[0] == "team" and (outcome := table.header("outcome")):
         won = table.column(outcome).map(lambda text: {"w": 1, "l": -1}.get(text[:1].lower(), 0))
-        backwards = won * (first - second) < 0
-        if (first < second).any():
-            table.note(f'"{outcome}" disagrees with the score, which was kept.', backwards)
-        else:
-            table.note("the winner's score is written first, so a loss was turned round.", backwards)
-            first[backwards], second[backwards] = second[backwards], first[backwards]
+    elif table.shape[0] != "winner" and (outcome := table.header("winner")):
+        won = sides.direction("winner")
+    else:
+        return
+    backwards = won * (first - second) < 0
+    by_size = not (first < second).any() or (table.shape[0] == "home" and not (first > second).any())
+    if not by_size or any("home" in key(header) for header in table.headers(*SCORES)):
+        table.note(f'"{outcome}" disagrees with the score, which was kept.', backwards)
+    else:
+        table.note("the winner's score is written first, so a loss was turned round.", backwards)
+        first[backwards], second[backwards] = second[backwards], first[backwards]
 
 
 def _check_spellings(sides: Sides, scores: Floats) -> None:

@@ -33,17 +33,23 @@ def read_calendar(table: Table, sport: Sport | None) -> tuple[Floats, Floats, Fl
         label = table.header("season")
         if (
             label
-            and key(label) in ("year", "yr")
+            and (key(label) in ("year", "yr") or (sport and _changes_in_play(seasons, days)))
             and (seasons == dates.astype("datetime64[Y]").astype(int) + 1970).all()
         ):
             # The calendar's year, which would cut a season in two at New Year.
             table.roles[label], seasons = "ignore", np.full(len(days), nan)
+            table.note(f'"{label}" is the calendar\'s year, so the seasons were found from the dates.')
     if yearless and not table.header("season") and not np.isnan(named):
         seasons = years
         if "season" not in table.choices:
             table.assumed["season"] = int(years[0])
             table.note(f"it gives no year, so the season was taken from the file's name: {years[0]:.0f}.")
     return seasons, days, np.where(np.isnan(seasons), np.floor(1970 + (days - 120) / _YEAR), seasons)
+
+
+def _changes_in_play(seasons: Floats, days: Floats) -> bool:
+    order = np.argsort(days)
+    return bool(((np.diff(seasons[order]) > 0) & (np.diff(days[order]) < _BREAK)).any())
 
 
 def label_seasons(labels: Sequence[Floats], days: Sequence[Floats], sport: Sport | None) -> None:

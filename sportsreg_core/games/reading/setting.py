@@ -21,7 +21,8 @@ def read_site(table: Table) -> tuple[Floats, Bools]:
     """1 where the row's first side is at home, -1 where it is away, 0 if unknown; and the neutral sites."""
     marks = np.full(len(table.rows), nan)
     if header := table.header("site"):
-        marks = cells.strict(table, header, _site, "is not home, away or neutral. Write H, A or N.")
+        site = partial(_site, _own_marks(header, table.column(header).sample()))
+        marks = cells.strict(table, header, site, "is not home, away or neutral. Write H, A or N.")
         # Where only the trips are marked, an empty cell is a home game.
         marks[np.isnan(marks)] = nan if (marks == 1).any() else 1
     neutral = marks == 0
@@ -30,7 +31,22 @@ def read_site(table: Table) -> tuple[Floats, Bools]:
     return np.ones(len(marks)) if table.shape[0] == "home" else np.nan_to_num(marks), neutral
 
 
-def _site(text: str) -> float:
+def _own_marks(header: str, sample: list[str]) -> dict[str, float]:
+    """The marks whose meaning depends on the header, or on the column's other marks."""
+    if any(cells.number(text) == -1 for text in sample):
+        return {text.lower(): value for text in sample if (value := cells.number(text)) in (-1, 0, 1)}
+    if "@" in sample or "at" in sample:
+        return {"v": 1, "v.": 1}
+    if means("marks_trips", header):
+        flags = dict.fromkeys(words("yes"), -1.0) | dict.fromkeys(words("no"), 1.0)
+        if all(key(text) in flags for text in sample):
+            return {text.lower(): flags[key(text)] for text in sample}
+    return {}
+
+
+def _site(own_marks: dict[str, float], text: str) -> float:
+    if text.lower() in own_marks:
+        return own_marks[text.lower()]
     word = key(text) or text
     if word in words("neutral"):
         return 0

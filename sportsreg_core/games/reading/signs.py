@@ -1,6 +1,6 @@
 """Settles which way each column of lines points: by the user's word, by evidence, or by the layout."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from math import log
 
 import numpy as np
@@ -8,6 +8,7 @@ import numpy as np
 from sportsreg_core.errors import DataError
 from sportsreg_core.estimate import Floats
 from sportsreg_core.games.reading.choices import Question, Sign
+from sportsreg_core.games.reading.forecasts import side_in_header
 from sportsreg_core.games.reading.layouts import key, pattern
 from sportsreg_core.games.reading.market import ONE_SIDED, Line
 from sportsreg_core.games.reading.parts import Part
@@ -40,6 +41,7 @@ def settle_lines(part: Part, results: Floats, market: Floats, sport: str | None)
             facts[line.target] = line.values
         else:
             part.forecasts[line.header] = line.values
+    _turn_chances(part, [market, facts.get("market_margin", market), prices, results])
 
 
 def direction_shown(values: Floats, reference: Floats) -> int:
@@ -53,6 +55,25 @@ def direction_shown(values: Floats, reference: Floats) -> int:
         return 0
     r = float(x @ y / np.sqrt((x @ x) * (y @ y)))
     return int(np.sign(r)) if -(len(x) - 1) / 2 * log(max(1 - r**2, 1e-12)) > log(_DECISIVE) else 0
+
+
+def _turn_chances(part: Part, evidence: Sequence[Floats]) -> None:
+    """A chance whose header names no side may be either team's."""
+    table = part.table
+    for header in table.headers("model_probability"):
+        if table.layout.name or side_in_header(header, table):
+            continue
+        chances = part.forecasts[header]
+        if _first_shown(chances - 0.5, evidence) < 0:
+            part.forecasts[header] = 1 - chances
+            table.note(
+                f'"{header}" runs against the prices or results, so it was taken for the '
+                'other team\'s chance. Put "home" or "away" in its header to say whose it is.'
+            )
+
+
+def _first_shown(values: Floats, evidence: Iterable[Floats]) -> int:
+    return next(filter(None, (direction_shown(values, reference) for reference in evidence)), 0)
 
 
 def _spot_own_lines(part: Part, market: Floats) -> None:
@@ -87,7 +108,7 @@ def _direction(part: Part, line: Line, evidence: Sequence[Floats], sport: str | 
     if sign is None and not table.layout.sign and _is_unsigned(part, line):
         return _side_of_moneylines(part, line)
     if sign is None:
-        shown = next(filter(None, (direction_shown(line.values, reference) for reference in evidence)), 0)
+        shown = _first_shown(line.values, evidence)
         sign = _sign(shown) if shown else line.hint
         if shown and line.hint not in (None, sign):
             table.note(
@@ -146,9 +167,7 @@ def _check_seasons(part: Part, line: Line, evidence: Sequence[Floats]) -> None:
     found = {}
     for season in np.unique(seasons)[-200:]:
         rows = seasons == season
-        found[
-            next(filter(None, (direction_shown(line.values[rows], each[rows]) for each in evidence)), 0)
-        ] = season
+        found[_first_shown(line.values[rows], (each[rows] for each in evidence))] = season
     if 1 in found and -1 in found:
         raise DataError(
             f'{part.table.name}: "{line.header}" is positive for the favourite in {found[1]:.0f} and '

@@ -101,6 +101,14 @@ class Table:
         return shape_of(self.roles.values()) or BY_TEAM
 
     @property
+    def numbered_sides(self) -> tuple[str, str]:
+        """Whom "score1" and "score2" are about: the teams so numbered, or else in their columns' order."""
+        teams = [header for header in self.cells if self.roles.get(header) in self.shape]
+        if self.shape == BY_TEAM or self.layout.name or re.search("[12]", "".join(teams)):
+            return self.shape
+        return self.roles[teams[0]], self.roles[teams[1]]
+
+    @property
     def is_bare(self) -> bool:
         """Whether nothing in it could say who a team played."""
         # With a site, neighbouring rows may be the two sides of one game.
