@@ -7,7 +7,7 @@ run: .venv/.app
 	$(BIN)/python -m sportsreg_ui.launcher $(FLAGS)
 
 test: .venv/.test
-	$(BIN)/python -m pytest $(FLAGS)
+	$(BIN)/python -m pytest -n 2 --dist worksteal $(FLAGS)
 
 lint: .venv/.lint
 	$(BIN)/ruff check .

@@ -112,7 +112,8 @@ def chart(figure: "Figure", data: League | str, *, alt: str) -> None:
     """Show a chart with its data's name and size inside it, so that a saved picture carries them."""
     from sportsreg_ui.charts.style import finish
 
-    finish(figure, data if isinstance(data, str) else sources.describe(data))
+    on_phone = "Mobi" in st.context.headers.get("User-Agent", "")
+    finish(figure, data if isinstance(data, str) else sources.describe(data), on_phone)
     picture = {"filename": "sportsreg", "scale": 2}
     config = {
         "displaylogo": False,

@@ -101,7 +101,9 @@ def chromium():
 
 def new_visitor(browser, width=1366, height=900, dark=False):
     context = browser.new_context(
-        viewport={"width": width, "height": height}, color_scheme="dark" if dark else "light"
+        viewport={"width": width, "height": height},
+        color_scheme="dark" if dark else "light",
+        user_agent="Mozilla/5.0 Mobile" if width < 500 else None,
     )
     context.set_default_timeout(40_000)
     return context.new_page()

@@ -15,6 +15,7 @@ from sportsreg_core.prices.record import Record, tally
 MOST_AT_RISK = 0.5
 _EDGES = np.array([0, 0.5, 1, 2, 3, 5])  # in points, where a result's SD is football's
 _FOOTBALL_SD = 13.5
+_SCALES = (0.1, 0.2, 0.5, 1, 2, 5)
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,8 +77,8 @@ def at_least(bets: pd.DataFrame, edge: float) -> pd.DataFrame:
 
 def by_edge(comparison: Comparison, bets: pd.DataFrame, column: str) -> pd.DataFrame:
     """The record, and a column's `mean` with its interval, by how far the model stood from the market."""
-    scale = float(f"{max(comparison.surprise.std() / _FOOTBALL_SD, 1e-3):.1g}")
-    cuts = scale * _EDGES
+    size = comparison.surprise.std() / _FOOTBALL_SD
+    cuts = _EDGES * min(_SCALES, key=lambda scale: abs(scale - size))
     rows = []
     for place, group in bets.groupby(np.searchsorted(cuts, bets["edge"], side="right")):
         at = int(str(place))

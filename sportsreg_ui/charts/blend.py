@@ -94,6 +94,7 @@ def with_intervals(
 
 
 def bankrolls(model: Bankroll, blend: Bankroll) -> go.Figure:
+    ends = pd.concat([model.curve["bankroll"], blend.curve["bankroll"]])
     traces = [
         style.line(
             run.curve["game"], run.curve["bankroll"], name, colour, dash, **_by_season(run.curve, ".3r")
@@ -104,7 +105,12 @@ def bankrolls(model: Bankroll, blend: Bankroll) -> go.Figure:
         )
     ]
     return style.figure(
-        traces, "Games so far", "Bankroll (start = 1, log scale)", yaxis_type="log", yaxis_tickformat=".2~r"
+        traces,
+        "Games so far",
+        "Bankroll (start = 1, log scale)",
+        yaxis_type="log",
+        yaxis_dtick="D2" if ends.max() < 1e4 * ends.min() else None,
+        yaxis_tickformat=".2~r",
     )
 
 

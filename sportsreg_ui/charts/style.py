@@ -72,13 +72,16 @@ def faded(colour: str, opacity: float = 0.2) -> str:
     return f"rgba({red},{green},{blue},{opacity})"
 
 
-def finish(chart: go.Figure, source: str) -> None:
+def finish(chart: go.Figure, source: str, on_phone: bool) -> None:
     """Write the data's name and size at the foot of the chart, and set its margins."""
     chart.layout.title = {
         "text": chart_text(source), "font": {"size": 11, "color": GREY, "weight": 400},
         "x": 0, "xanchor": "left", "y": 0, "yanchor": "bottom", "yref": "container", "pad": {"b": 4, "l": 4},
     }  # fmt: skip
-    # Guess them generously: to widen a margin, Plotly draws the whole chart a second time.
+    if on_phone:
+        chart.layout.margin = {"l": 4, "r": 8, "t": 8, "b": 76}
+        return
+    # With room to spare, guess generously: to widen a margin, Plotly draws the whole chart a second time.
     on_axis = [y for trace in chart.data if trace.y is not None for y in trace.y[:40]]
     labels = [label[:30] for label in chart.layout.yaxis.ticktext or on_axis if isinstance(label, str)]
     widths = [44 + sum(8.5 if letter.isupper() else 5.6 for letter in label) for label in labels]

@@ -109,6 +109,20 @@ def test_an_uploaded_model_is_blended_with_the_market(visitor, mirror, shared, t
         assert re.search(r"No edge: over 2,6\d\d games, blending in (qb)?elo", live.answer(visitor))
 
 
+def test_a_chart_saves_as_a_picture_and_its_table_as_csv(visitor, tmp_path):
+    with live.app_server(tmp_path) as app:
+        live.visit(visitor, f"{app.url}/half_life")
+        visitor.locator(".stPlotlyChart").hover()
+        with visitor.expect_download() as picture:
+            visitor.locator(".modebar-btn").first.click()
+        assert picture.value.path().read_bytes().startswith(b"\x89PNG")
+        visitor.get_by_test_id("stDataFrame").hover()
+        # One button only: the table's own export is off.
+        with visitor.expect_download() as table:
+            visitor.get_by_role("button", name="Download as CSV").click()
+        assert "Yards per attempt" in table.value.path().read_text(encoding="utf-8-sig")
+
+
 def test_ten_visitors_each_see_only_their_own_upload(browser, tmp_path):
     with live.app_server(tmp_path / "cache") as app:
         visitors = [live.new_visitor(browser) for _ in range(10)]
