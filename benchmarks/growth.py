@@ -36,7 +36,7 @@ def jobs(league):
             sr.project_records(league, last, 4),
         ),
         "Model builder": lambda: build_lines(league, Choice()),
-        "Market blend tuner": lambda: sr.fit_blend(league, league.games["market_margin"]),
+        "Market blend tuner": lambda: sr.fit_blend(league, 0.8 * league.games["market_margin"]),
         "Margins and EV calculator": lambda: sr.fit_margins(league),
     }
 

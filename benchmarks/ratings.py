@@ -1,10 +1,9 @@
-"""The error and speed of the models that make a line: python -m benchmarks.ratings"""
+"""The error of the models that make a line: python -m benchmarks.ratings"""
 
 from dataclasses import replace
-from functools import partial
 
 import sportsreg_core as sr
-from benchmarks.report import seconds, table, verdict
+from benchmarks.report import table, verdict
 from sportsreg_core.lines.builder import Choice, build_lines
 from sportsreg_core.lines.scoring import MARKET, score_margins
 from sportsreg_core.lines.yards import YARDS_TO_POINTS
@@ -33,26 +32,10 @@ def accuracy(name, league, targets):
     table(title, ["model", "games", "RMSE", "closing line on those games", "target"], rows)
 
 
-def speed(nfl):
-    leagues = {
-        "the NFL sample": sr.load_sample(),
-        "all NFL seasons": nfl,
-        "simulated, unknown sport": sr.simulate_league(seasons=28),
-        "the same, ten times the seasons": sr.simulate_league(seasons=280),
-        "the same, 1,000 teams": sr.simulate_league(seasons=9, teams=1000),
-    }
-    rows = [
-        [name, f"{len(league.games):,}", f"{1000 * seconds(partial(sr.predict_margins, league)):,.0f}"]
-        for name, league in leagues.items()
-    ]
-    table("The time of predict_margins", ["league", "games", "ms"], rows)
-
-
 def main():
     nfl = shared_data.nfl_league()
     accuracy("NFL", nfl, targets=(13.00, 12.90))
     accuracy("NBA", shared_data.uploaded("nba_2008-2025.csv"), targets=())
-    speed(nfl)
 
 
 if __name__ == "__main__":

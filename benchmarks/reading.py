@@ -1,64 +1,12 @@
-"""How long reading takes, how that grows with the games, and how soon a file past a limit is refused."""
+"""How long reading takes, and how soon a file past a limit is refused."""
 
 import io
-import tracemalloc
 import zipfile
-
-import numpy as np
-import pandas as pd
 
 import sportsreg_core as sr
 from benchmarks import report
 from sportsreg_core.games.reading import limits
 from tests import shared_data
-
-
-def games_file(games, teams=30):
-    """Seasons of 1,500 games with a line and two stats a side, and no season or playoff column."""
-    rng = np.random.default_rng(0)
-    rounds = -(-games // (teams // 2))
-    pairs = np.concatenate([rng.permutation(teams) for _ in range(rounds)]).reshape(-1, 2)[:games]
-    season, day = np.divmod(np.arange(games) // (teams // 2), 100)
-    line = rng.integers(-20, 21, games) / 2
-    table = {
-        "date": np.datetime64("1900-10-01") + (season * 365.25).astype(int) + 2 * day,
-        "home": np.char.add("Team ", pairs[:, 0].astype(str)),
-        "away": np.char.add("Team ", pairs[:, 1].astype(str)),
-        "home_score": np.round(rng.normal(100 - line, 9)).astype(int),
-        "away_score": np.round(rng.normal(100, 9, games)).astype(int),
-        "line": line,
-        **{
-            f"{side}_{stat}": rng.normal(50, 9, games).round(2)
-            for side in ("home", "away")
-            for stat in ("pace", "luck")
-        },
-    }
-    return "games.csv", pd.DataFrame(table).to_csv(index=False).encode()
-
-
-def peak_megabytes(work):
-    tracemalloc.start()
-    work()
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    return peak / limits.MEGABYTE
-
-
-def growth():
-    small, large = games_file(7_500), games_file(75_000)
-    rows = []
-    for name, measure in (("seconds", report.seconds), ("peak MB", peak_megabytes)):
-        before, after = (measure(lambda file=file: sr.read_league(file)) for file in (small, large))
-        rows.append(
-            [
-                name,
-                f"{before:.2f}",
-                f"{after:.2f}",
-                f"{after / before:.1f}",
-                report.verdict(after <= 12 * before),
-            ]
-        )
-    report.table("Ten times the games", ["", "7,500", "75,000", "ratio", "at most 12"], rows)
 
 
 def past_limits():
@@ -122,5 +70,4 @@ def real_files():
 
 if __name__ == "__main__":
     real_files()
-    growth()
     refusals()

@@ -37,13 +37,12 @@ def slider(
     return value
 
 
-def span(
-    label: str, key: str, low: int, high: int, default: tuple[int, int], *, help: str
-) -> tuple[int, int]:
-    """A range of whole numbers, such as seasons."""
-    if low >= high:
-        return low, low
-    start = (max(default[0], low), min(default[1], high))
+def seasons(label: str, key: str, labels: Sequence[int], latest: int, *, help: str) -> tuple[int, int]:
+    """The first and last of a range of seasons, which starts as the `latest` so many."""
+    low, high = labels[0], labels[-1]
+    if low == high:
+        return low, high
+    start = (labels[-latest:][0], high)
     _keep_up(key, start, lambda ends: low <= min(ends) and max(ends) <= high)
     first, last = st.slider(plain(label), low, high, start, format="%d", key=key, help=help, **_LINKED)
     return first, last

@@ -17,6 +17,8 @@ from sportsreg_ui.text import plain
 if TYPE_CHECKING:
     from plotly.graph_objects import Figure
 
+_MOST_ROWS = 400
+
 
 class Stat(NamedTuple):
     """One headline figure; `detail` is its interval or its sample size."""
@@ -123,11 +125,15 @@ def chart(figure: "Figure", data: League | str, *, alt: str) -> None:
     st.plotly_chart(figure, config=config, alt=alt)
 
 
-def table(rows: pd.DataFrame, name: str, formats: Mapping[str, str] | None = None) -> None:
+def table(
+    rows: pd.DataFrame, name: str, formats: Mapping[str, str] | None = None, whole: pd.DataFrame | None = None
+) -> None:
     """The table behind a chart, without its index, and its download as `name`.csv.
 
-    `formats` gives a column a printf format such as "%+.1f", or "percent".
+    `formats` gives a column a printf format such as "%+.1f", or "percent". Only the first rows of a long
+    table are shown; the download has them all, or `whole` if that is given.
     """
+    whole, rows = rows if whole is None else whole, rows.head(_MOST_ROWS)
     numbers = {str(column): "%.2f" for column in rows.select_dtypes("float")} | dict(formats or {})
     config = {
         column: st.column_config.NumberColumn(format=spec, step=0.001 if spec == "percent" else None)
@@ -139,7 +145,9 @@ def table(rows: pd.DataFrame, name: str, formats: Mapping[str, str] | None = Non
     st.dataframe(
         shown, width="content", hide_index=True, column_config=config, placeholder="", key=f"table_{name}"
     )
-    download(rows, name)
+    download(
+        whole, name, "Download as CSV" if len(whole) == len(rows) else f"Download all {len(whole):,} rows"
+    )
 
 
 def download(rows: pd.DataFrame, name: str, label: str = "Download as CSV") -> None:

@@ -138,11 +138,20 @@ def compare(
     tuned_through: int | None = None,
 ) -> Comparison:
     games = market.games
-    if not model.index.is_unique or not (games.empty or model.index.isin(games.index).any()):
+    is_aligned = isinstance(model, pd.Series) and model.index.is_unique
+    if not is_aligned or not (games.empty or model.index.isin(games.index).any()):
         raise SportsRegError("A model must be a Series on the index of league.games, with one value a game.")
     values = model.reindex(games.index).to_numpy(dtype=float, na_value=np.nan)
     values = np.where(np.isfinite(values), values, np.nan).astype(np.float64)
-    games = games.assign(model=market.eras.convert(games, values, kind, "expected_margin"))
+    given = ~np.isnan(values)
+    # A copy of the spread says nothing of its own, although it lacks the prices.
+    is_copy = np.array_equal(values[given], games["market_margin"].to_numpy()[given])
+    means = (
+        games["market"].where(given)
+        if is_copy
+        else market.eras.convert(games, values, kind, "expected_margin")
+    )
+    games = games.assign(model=means)
     return Comparison(market, games, games.dropna(subset=["margin", "market", "model"]), tuned_through)
 
 

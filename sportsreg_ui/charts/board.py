@@ -1,7 +1,5 @@
 """Charts for the weekly board."""
 
-from typing import Any
-
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
@@ -35,7 +33,13 @@ def week_lines(board: Board) -> go.Figure:
             ]
             dots = {"x": lines, "y": np.arange(len(games)), "name": name, "mode": "markers", "marker": marker}
             traces.append(dots | {"text": texts, "hovertemplate": "%{text}"})
-    return _by_row(traces, [game.label for game in games], "Points by which the home team is favoured", 21)
+    return style.by_row(
+        traces,
+        [game.label for game in games],
+        "Points by which the home team is favoured",
+        21,
+        shapes=[style.rule(x=0)],
+    )
 
 
 def ratings(table: pd.DataFrame, sport: str | None) -> go.Figure:
@@ -47,12 +51,10 @@ def ratings(table: pd.DataFrame, sport: str | None) -> go.Figure:
         marker=team_marker(sport, teams.index, 10), hovertemplate="%{x:+.1f}",
         error_x=style.whiskers(teams["rating"], teams["low"], teams["high"]),
     )  # fmt: skip
-    return _by_row([dots], teams.index.tolist(), "Points better than an average team (80% interval)", 15)
-
-
-def _by_row(traces: list[Any], labels: list[str], axis: str, row_height: int) -> go.Figure:
-    return style.figure(
-        traces, axis, "", height=max(260, 120 + row_height * len(labels)), hovermode="y unified",
-        yaxis_tickvals=np.arange(len(labels)), yaxis_ticktext=[chart_text(label) for label in labels],
-        yaxis_range=[len(labels) - 0.4, -0.6], yaxis_zeroline=False, shapes=[style.rule(x=0)],
-    )  # fmt: skip
+    return style.by_row(
+        [dots],
+        teams.index.tolist(),
+        "Points better than an average team (80% interval)",
+        15,
+        shapes=[style.rule(x=0)],
+    )

@@ -11,7 +11,6 @@ from sportsreg_core.estimate import Bools, Floats
 from sportsreg_core.reversion.ranking import VERDICTS
 from sportsreg_core.reversion.result import LEVEL
 from sportsreg_ui.charts import style
-from sportsreg_ui.text import chart_text
 
 Trace = dict[str, Any]
 
@@ -70,13 +69,12 @@ def half_lives(table: pd.DataFrame, window: int) -> go.Figure:
 
 def _ranked(traces: list[Trace], table: pd.DataFrame, title: str, axis: Trace, **layout: Any) -> go.Figure:
     labels = [
-        chart_text(label if len(label) <= _LONGEST_LABEL else label[: _LONGEST_LABEL - 1] + "…")
+        label if len(label) <= _LONGEST_LABEL else label[: _LONGEST_LABEL - 1] + "…"
         for label in table["label"]
     ]
-    return style.figure(
-        traces, title, "", height=max(260, 150 + 23 * len(table)), barmode="overlay", hovermode="y unified",
-        yaxis_tickvals=np.arange(len(table)), yaxis_ticktext=labels, yaxis_range=[len(table) - 0.4, -1.2],
-        yaxis_showgrid=False, yaxis_zeroline=False, xaxis_showgrid=True,
+    return style.by_row(
+        traces, labels, title, 23, barmode="overlay", yaxis_range=[len(table) - 0.4, -1.2],
+        yaxis_showgrid=False, xaxis_showgrid=True,
         legend_xref="container", legend_yref="container", legend_y=1, legend_yanchor="top",
         **{f"xaxis_{name}": value for name, value in axis.items()}, **layout,
     )  # fmt: skip

@@ -121,11 +121,9 @@ def hot_and_cold(form: Form) -> go.Figure:
         for name, (rows, colour, symbol) in kinds.items()
         if rows.any()
     ]
-    return style.figure(
-        traces, _axis_title(form.fit.metric), "", height=max(300, 150 + 17 * len(teams)),
-        hovermode="y unified", yaxis_tickvals=places, yaxis_ticktext=list(map(chart_text, teams.index)),
-        yaxis_range=[len(teams) - 0.4, -0.8], yaxis_zeroline=False, xaxis_hoverformat=".3r",
-    )  # fmt: skip
+    return style.by_row(
+        traces, teams.index.tolist(), _axis_title(form.fit.metric), 17, xaxis_hoverformat=".3r"
+    )
 
 
 def _dots(

@@ -1,6 +1,7 @@
 """The look of every chart. Colours are Okabe and Ito's, which the colour-blind can tell apart, and are
 mid-toned so that they read on light and dark pages. Pass any text from a file through `chart_text`."""
 
+from collections.abc import Sequence
 from math import ceil
 from typing import Any
 
@@ -32,6 +33,20 @@ def figure(traces: list[Any], x_title: str, y_title: str, *, height: int = 420, 
         "dragmode": False,  # so that a finger on the chart scrolls the page
     }
     return go.Figure(traces, go.Layout(base, **layout))
+
+
+def by_row(
+    traces: list[Any], labels: Sequence[str], x_title: str, row_height: int, **layout: Any
+) -> go.Figure:
+    """A row for each label, from the top down; a trace's y is its row's number."""
+    rows = {
+        "yaxis_tickvals": np.arange(len(labels)),
+        "yaxis_ticktext": [chart_text(label) for label in labels],
+        "yaxis_range": [len(labels) - 0.4, -0.8],
+        "yaxis_zeroline": False,
+        "hovermode": "y unified",
+    }
+    return figure(traces, x_title, "", height=max(260, 140 + row_height * len(labels)), **(rows | layout))
 
 
 def line(x: ArrayLike, y: ArrayLike, name: str, colour: str, dash: str = "solid", **trace: Any) -> go.Scatter:

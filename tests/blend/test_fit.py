@@ -47,9 +47,10 @@ def test_a_short_record_is_too_few_games_and_says_how_many_it_would_take():
     assert 1000 < blend.games_needed <= 4300
 
 
-def test_the_market_itself_has_no_edge():
+@pytest.mark.parametrize("column", ["market", "market_margin"])
+def test_the_market_itself_has_no_edge(column):
     market = simulated_market()
-    blend = judge(compare(market, market.games["market"]))
+    blend = judge(compare(market, market.games[column]))
     assert (blend.verdict, blend.market_weight, blend.gain.value) == ("no edge", 1, 0)
 
 
@@ -135,6 +136,12 @@ def test_brier_score_and_calibration_of_the_closing_line(nfl):
     assert scores.score_at(blend.comparison, 1.0, "brier") == pytest.approx(by_moneyline, abs=0.002)
     assert scores.calibration(blend.comparison, blend.weights)["agrees"].mean() > 0.8
     assert blend.verdict == "no edge"
+
+
+def test_a_model_must_name_its_games():
+    league = sr.simulate_league(seasons=1)
+    with pytest.raises(sr.SportsRegError, match="index of league"):
+        sr.fit_blend(league, np.zeros(len(league.games)))
 
 
 def test_a_blend_needs_lines():

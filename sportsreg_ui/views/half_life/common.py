@@ -33,12 +33,11 @@ def pick_window(league: League) -> int:
 
 def pick_seasons(league: League) -> League:
     labels = _season_labels(league)
-    first, last = controls.span(
+    first, last = controls.seasons(
         "Seasons",
         "talent_seasons",
-        labels[0],
-        labels[-1],
-        (labels[-_USUAL_SEASONS:][0], labels[-1]),
+        labels,
+        _USUAL_SEASONS,
         help="More seasons give narrower intervals; fewer keep to today's game. Playoffs are left out.",
     )
     return cache.seasons(league, first, last)

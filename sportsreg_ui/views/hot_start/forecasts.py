@@ -22,7 +22,6 @@ from sportsreg_ui.views.hot_start.shared import (
     choose_start,
     expected_wins,
     games_played,
-    long_table,
     pct,
 )
 
@@ -89,7 +88,7 @@ def projections(league: League) -> None:
         figure = charts.projected_teams(projection, league.sport, as_wins=shown == _FINAL)
         frame.chart(figure, cache.seasons(league, season, season), alt="Every team's start and projection")
     formats = {name: "%.1f" if "wins" in name.lower() else "%.3f" for name in _COLUMNS.values()}
-    long_table(_projection_rows(projection), f"projections_{season}", formats | {"Games left": "%d"})
+    frame.table(_projection_rows(projection), f"projections_{season}", formats | {"Games left": "%d"})
 
 
 def _choose_length(league: League, now: Projection) -> int | None:

@@ -13,7 +13,7 @@ from sportsreg_ui import cache, controls, frame
 from sportsreg_ui.charts import hot_starts as charts
 from sportsreg_ui.frame import Stat
 from sportsreg_ui.text import count, interval, number
-from sportsreg_ui.views.hot_start.shared import LONGEST_SEASON, expected_wins, games_played, long_table, pct
+from sportsreg_ui.views.hot_start.shared import LONGEST_SEASON, expected_wins, games_played, pct
 
 _THIS_DATA = "This data"
 
@@ -104,7 +104,7 @@ def past_teams(league: League) -> None:
     with main:
         frame.chart(charts.precedents_afterwards(past, record), league, alt="How those teams did afterwards")
     names = ["Season", "Team", "Wins", "Losses", "Ties", "Games afterwards", "Win% afterwards"]
-    long_table(past.teams.set_axis(names, axis=1), "same_start", {names[-1]: "%.3f"})
+    frame.table(past.teams.set_axis(names, axis=1), "same_start", {names[-1]: "%.3f"})
 
 
 def _type_record() -> str:

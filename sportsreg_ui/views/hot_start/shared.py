@@ -1,7 +1,6 @@
 """Controls and wording that several hot-start views share."""
 
 import numpy as np
-import pandas as pd
 import streamlit as st
 
 from sportsreg_core.errors import MissingData
@@ -9,12 +8,11 @@ from sportsreg_core.estimate import Ints
 from sportsreg_core.games.league import League
 from sportsreg_core.hot_starts import results
 from sportsreg_core.hot_starts.outlook import Outlook
-from sportsreg_ui import cache, controls, frame
+from sportsreg_ui import cache, controls
 from sportsreg_ui.text import number
 
 LONGEST_SEASON = 1000
 _DEFAULT_SEASONS = 10
-_MOST_ROWS = 400
 _RARE_TIES = 0.02
 
 
@@ -37,13 +35,8 @@ def choose_start(league: League) -> tuple[int, int, int]:
     """The first and last season, and the number of games that make the start."""
     played = games_played(league)
     seasons, main_control = list(played), st.container()
-    first, last = controls.span(
-        "Seasons",
-        "start_seasons",
-        seasons[0],
-        seasons[-1],
-        (seasons[-_DEFAULT_SEASONS:][0], seasons[-1]),
-        help="The seasons whose teams are compared.",
+    first, last = controls.seasons(
+        "Seasons", "start_seasons", seasons, _DEFAULT_SEASONS, help="The seasons whose teams are compared."
     )
     chosen = [games for season, games in played.items() if first <= season <= last]
     if not chosen:
@@ -59,11 +52,3 @@ def choose_start(league: League) -> tuple[int, int, int]:
             help="Each team's season is cut after this many of its own games, so byes do not matter.",
         )
     return first, last, after
-
-
-def long_table(rows: pd.DataFrame, name: str, formats: dict[str, str]) -> None:
-    """The table, or only its download when it is too long to read."""
-    if len(rows) <= _MOST_ROWS:
-        frame.table(rows, name, formats)
-    else:
-        frame.download(rows, name, f"Download all {len(rows):,} rows as CSV")

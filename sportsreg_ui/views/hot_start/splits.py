@@ -12,7 +12,7 @@ from sportsreg_ui import cache, controls, frame
 from sportsreg_ui.charts import hot_starts as charts
 from sportsreg_ui.frame import Stat
 from sportsreg_ui.text import count, interval, number
-from sportsreg_ui.views.hot_start.shared import choose_start, long_table, pct
+from sportsreg_ui.views.hot_start.shared import choose_start, pct
 
 
 class _Scale(NamedTuple):
@@ -64,7 +64,7 @@ def start_against_rest(league: League) -> None:
         "rest": "Rest",
         "rest_games": "Games in rest",
     }
-    long_table(split.teams.rename(columns=names), "start_and_rest", {"Start": "%.3f", "Rest": "%.3f"})
+    frame.table(split.teams.rename(columns=names), "start_and_rest", {"Start": "%.3f", "Rest": "%.3f"})
 
 
 def talent_and_luck(league: League) -> None:

@@ -23,5 +23,5 @@ def chosen_study(league: League) -> Study:
         return study_of(league, None)
     every = fitted_on.seasons
     about = "Refit all three models on these seasons alone. In ours, the older ones count for less."
-    seasons = controls.span("Seasons fitted", "margin_seasons", *every, every, help=about)
+    seasons = controls.seasons("Seasons fitted", "margin_seasons", every, len(every), help=about)
     return study_of(league, None if seasons == every else seasons)

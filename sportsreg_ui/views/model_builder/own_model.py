@@ -52,12 +52,11 @@ def own_model(league: League) -> None:
             "Home advantage", "model_home", True, help="Add the average home margin of earlier games."
         )
         seasons = league.season_labels
-        first, last = controls.span(
+        first, last = controls.seasons(
             "Seasons to score",
             "model_seasons",
-            seasons[0],
-            seasons[-1],
-            (seasons[-_DEFAULT_SEASONS:][0], seasons[-1]),
+            seasons,
+            _DEFAULT_SEASONS,
             help="Earlier seasons still teach the model; only these are scored.",
         )
     choice = Choice(tuple(stats), _SIDES[sides], shrunk, home)

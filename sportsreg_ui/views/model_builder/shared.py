@@ -8,8 +8,6 @@ from sportsreg_ui import controls, frame, models
 from sportsreg_ui.frame import Stat
 from sportsreg_ui.text import count, number
 
-_MOST_ROWS = 300
-
 
 def choose_season(league: League, key: str) -> int:
     """By default the latest with a result."""
@@ -28,10 +26,9 @@ def market_stat(scores: Scores) -> list[Stat]:
 
 
 def show_lines(league: League, lines: pd.DataFrame, name: str) -> None:
-    """Newest first from the coming week, with any games that are not shown to download."""
-    shown = through_week(lines, *models.coming_week(league))[::-1].head(_MOST_ROWS)
+    """Newest first from the coming week; the download has later fixtures too."""
+    shown = through_week(lines, *models.coming_week(league))[::-1]
     headers = {column: column.replace("_", " ").capitalize() for column in lines.columns}
     formats = {"Predicted total": "%.1f", "Market total": "%.1f", "Predicted home margin": "%+.1f"}
-    frame.table(shown.rename(columns=headers), name, formats | {"Away score": "%g", "Home score": "%g"})
-    if len(lines) > len(shown):
-        frame.download(lines.rename(columns=headers), f"{name}_all", f"Download all {len(lines):,} games")
+    formats |= {"Away score": "%g", "Home score": "%g"}
+    frame.table(shown.rename(columns=headers), name, formats, whole=lines.rename(columns=headers))
