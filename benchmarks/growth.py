@@ -47,7 +47,7 @@ def cost(work):
     work()
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    return seconds(work), peak
+    return seconds(work, repeats=2), peak
 
 
 def report():

@@ -23,9 +23,8 @@ PAGES = [
     "Margins and key numbers", "EV calculator",
 ]  # fmt: skip
 # The project's settings keep it on loopback; the one that buys speed is put back to Streamlit's default.
-TUNED = (sys.executable, "-m", "streamlit", "run", "benchmarks/bare_page.py")
-BARE = (*TUNED, "--runner.postScriptGC", "true")
-ROUNDS, MOVES = int(os.environ.get("R", 5)), 6
+BARE = (sys.executable, "-m", "streamlit", "run", "benchmarks/bare_page.py", "--runner.postScriptGC", "true")
+ROUNDS, MOVES = 5, 6
 
 # Resolves with the milliseconds from the next key or click to the frame after a chart shows other data.
 NEXT_REPAINT = """() => {
@@ -108,7 +107,7 @@ def browser_times(cache):
     table(f"From the command to the first chart, median of {ROUNDS}", header, [row])
 
 
-def visitors(cache, waves=6):
+def visitors(cache, waves=5):
     """Ten at once, each with an upload of their own under one file name, wave after wave."""
     rows = []
     command = (*live.LAUNCHER, "--server.disconnectedSessionTTL", "2")

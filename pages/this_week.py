@@ -28,9 +28,7 @@ with frame.page("This week", "Who is good, who is lucky, and is any game worth a
         frame.view(outlook.show, league)
     else:
         views = {"Bets": bets.show, "Ratings": outlook.show}
-        frame.views(
-            "this_week_view",
-            views if shared.has_coming_lines(league) else dict(reversed(views.items())),
-            league,
-        )
+        views = views if shared.has_coming_lines(league) else dict(reversed(views.items()))
+        if frame.views("this_week_view", views, league) == "Bets":
+            guide.show()
     frame.how_it_works(HOW_IT_WORKS)

@@ -1,7 +1,5 @@
 """The model and blend that the tuner and the weekly board share, and the verdict on them in words."""
 
-import streamlit as st
-
 from sportsreg_core.blend.chosen import ChosenBlend, choose_blend
 from sportsreg_core.blend.comparison import Against, Comparison, Market, compare, read_market
 from sportsreg_core.blend.fit import Blend
@@ -47,6 +45,8 @@ def pick_model(league: League) -> tuple[Model, str]:
         help="Our ratings, the one set in the model builder, or any model in your files. "
         "The blend tuner and the weekly board share this choice.",
     )  # fmt: skip
+    if name == BUILT:
+        models.show_builder_choice(league)
     return options[name], name
 
 
@@ -77,12 +77,10 @@ def pick_error_weighting() -> tuple[int, float]:
     return span, base
 
 
-def set_blend(choice: BlendChoice) -> None:
-    """For a button's callback."""
-    st.session_state[WEIGHT_KEY] = round(100 * choice.weight)
-    st.session_state[ERROR_WEIGHTED_KEY] = choice.span is not None
-    if choice.span is not None:
-        st.session_state.update({SPAN_KEY: choice.span, BASE_KEY: choice.base})
+def as_link(choice: BlendChoice) -> dict[str, str]:
+    """An error-weighted blend as the settings of a link."""
+    settings = {WEIGHT_KEY: round(100 * choice.weight), SPAN_KEY: choice.span, BASE_KEY: choice.base}
+    return {ERROR_WEIGHTED_KEY: "true"} | {key: str(value) for key, value in settings.items()}
 
 
 @cached("Comparing the model with the market")

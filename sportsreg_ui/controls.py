@@ -34,7 +34,7 @@ def slider(
     start = min(max(default, low), high)
     _keep_up(key, start, lambda value: low <= value <= high)
     value: N = st.slider(plain(label), low, high, start, step, format, key, help, **_LINKED)
-    return value
+    return _kept(key, value)
 
 
 def seasons(label: str, key: str, labels: Sequence[int], latest: int, *, help: str) -> tuple[int, int]:
@@ -45,7 +45,7 @@ def seasons(label: str, key: str, labels: Sequence[int], latest: int, *, help: s
     start = (labels[-latest:][0], high)
     _keep_up(key, start, lambda ends: low <= min(ends) and max(ends) <= high)
     first, last = st.slider(plain(label), low, high, start, format="%d", key=key, help=help, **_LINKED)
-    return first, last
+    return _kept(key, (first, last))
 
 
 def choice(
@@ -61,7 +61,7 @@ def choice(
     index = options.index(default) if default in options else 0
     _keep_up(key, options[index], lambda value: value in options)
     chosen: T = st.selectbox(plain(label), options, index, name, key, help, **_LINKED)
-    return chosen
+    return _kept(key, chosen)
 
 
 def switch(
@@ -79,7 +79,7 @@ def switch(
         plain(label), options, default=default or options[0], required=True, key=key, help=help, wrap=True,
         label_visibility="visible" if labelled else "collapsed", **_LINKED,
     )  # fmt: skip
-    return chosen
+    return _kept(key, chosen)
 
 
 def several(
@@ -92,18 +92,18 @@ def several(
     name: Callable[[T], str] = str,
 ) -> list[T]:
     _keep_up(key, list(default), lambda values: all(value in options for value in values))
-    return st.multiselect(plain(label), options, list(default), name, key, help, **_LINKED)
+    return _kept(key, st.multiselect(plain(label), options, list(default), name, key, help, **_LINKED))
 
 
 def toggle(label: str, key: str, default: bool = False, *, help: str) -> bool:
     _keep_up(key, default)
-    return st.toggle(plain(label), default, key, help, **_LINKED)
+    return _kept(key, st.toggle(plain(label), default, key, help, **_LINKED))
 
 
 def typed(label: str, key: str, default: str = "", *, help: str, placeholder: str | None = None) -> str:
     _keep_up(key, default)
     value: str = st.text_input(plain(label), default, 200, key, help=help, placeholder=placeholder, **_LINKED)
-    return value
+    return _kept(key, value)
 
 
 def amount(
@@ -120,14 +120,35 @@ def amount(
     _keep_up(key, default, lambda value: low <= value <= high)
     # Always a float to Streamlit, whose whole-number field crashes on "inf" in the URL.
     limits = float(low), float(high), float(default), float(step or 1)
-    return type(default)(st.number_input(plain(label), *limits, format or "%.0f", key, help, **_LINKED))
+    return type(default)(
+        _kept(key, st.number_input(plain(label), *limits, format or "%.0f", key, help, **_LINKED))
+    )
 
 
 def obey_link() -> None:
-    """On arriving at a page: Streamlit would let a kept value outrank a link that names the default."""
+    """On arriving at a page, a control takes its value from the link or else keeps the one that it had.
+
+    Left alone, Streamlit lets a kept value outrank a link that names the default, and forgets one that
+    came from a link.
+    """
     state = st.session_state
-    for key in set(st.query_params).intersection(state.get("defaults", ())):
-        state.pop(key, None)
+    for key, value in state.get("kept", {}).items():
+        if key in st.query_params:
+            state.pop(key, None)
+        else:
+            state[key] = value
+
+
+def reset(*keys: str) -> None:
+    """Put controls of another page back to their defaults."""
+    for key in keys:
+        st.session_state.pop(key, None)
+        st.session_state["kept"].pop(key, None)
+
+
+def _kept(key: str, value: T) -> T:
+    st.session_state.setdefault("kept", {})[key] = value
+    return value
 
 
 def _keep_up(key: str, default: object, fits: Callable[[Any], bool] = lambda _: True) -> None:

@@ -71,10 +71,11 @@ def missing(sentence: str, place: str = "page") -> None:
         navigation.link("your_data", "Upload your own")
 
 
-def views(key: str, by_name: Mapping[str, Callable[[League], None]], league: League) -> None:
-    """A selector; only the chosen view is computed."""
+def views(key: str, by_name: Mapping[str, Callable[[League], None]], league: League) -> str:
+    """A selector; only the chosen view is computed, and its name is returned."""
     name = controls.switch("View", key, list(by_name), help="Other views of this question.", labelled=False)
     view(by_name[name], league)
+    return name
 
 
 @st.fragment
@@ -116,7 +117,7 @@ def chart(figure: "Figure", data: League | str, *, alt: str) -> None:
 
     on_phone = "Mobi" in st.context.headers.get("User-Agent", "")
     finish(figure, data if isinstance(data, str) else sources.describe(data), on_phone)
-    picture = {"filename": "sportsreg", "scale": 2}
+    picture = {"filename": f"SportsReg {st.session_state['page']}", "scale": 2}
     config = {
         "displaylogo": False,
         "modeBarButtons": [["toImage", "resetScale2d"]],

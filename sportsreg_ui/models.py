@@ -1,10 +1,21 @@
 """The models that make a line, fitted once for every page that uses them."""
 
+from contextlib import suppress
+from typing import cast
+
 import streamlit as st
 
 from sportsreg_core.board import weeks
 from sportsreg_core.games.league import League
-from sportsreg_core.lines.builder import Choice, Estimates, Lines, build_lines, estimate_stats, stat_choices
+from sportsreg_core.lines.builder import (
+    Choice,
+    Estimates,
+    Lines,
+    Sides,
+    build_lines,
+    estimate_stats,
+    stat_choices,
+)
 from sportsreg_core.lines.ratings import Ratings, fit_ratings
 from sportsreg_core.lines.settings import last_tuned_season
 from sportsreg_ui import frame
@@ -30,10 +41,26 @@ def coming_week(league: League) -> tuple[int, int]:
 
 
 def builder_choice(league: League) -> Choice:
-    """The choice last made in the model builder, or the default if none fits this league."""
+    """The choice last made in the model builder or given by a link; the default if none fits this league."""
+    if _CHOICE not in st.session_state:
+        with suppress(ValueError):
+            sides, shrunk, home, *stats = st.query_params.get_all(_CHOICE)
+            remember_choice(Choice(tuple(stats), cast(Sides, sides), shrunk == "shrunk", home == "home"))
     choice: Choice = st.session_state.get(_CHOICE, Choice())
     fits = choice == Choice() or set(choice.stats) <= {metric.name for metric in stat_choices(league)}
     return choice if fits else Choice()
+
+
+def show_builder_choice(league: League) -> None:
+    """On a page without the builder's controls: say what the choice is, and keep it in the URL."""
+    choice = builder_choice(league)
+    estimates, home = "shrunk" if choice.shrunk else "raw", "home" if choice.home_advantage else "no home"
+    written = [] if choice == Choice() else [choice.sides, estimates, home, *choice.stats]
+    if written != st.query_params.get_all(_CHOICE):
+        st.query_params[_CHOICE] = written
+    stats = ", ".join(choice.stats).replace("_", " ")
+    sides = "both sides" if choice.sides == "both" else choice.sides
+    frame.note(f"Built from {stats}: {sides}, {estimates}, {home} advantage.")
 
 
 def remember_choice(choice: Choice) -> None:

@@ -23,9 +23,20 @@ def pick_data() -> None:
             st.warning(f"This link was made on “{linked}”, which is not loaded here. This is “{options[0]}”.")
     if (wanted := state.pop("next_data", None)) in options:
         state[sources.KEY] = wanted
+    elif sources.KEY not in state and linked not in options:
+        state[sources.KEY] = st.query_params[sources.KEY] = options[0]
     with st.sidebar:
         about = "Every page uses the data chosen here."
-        st.selectbox("Data", options, key=sources.KEY, help=about, bind="query-params")
+        # With no default the address always names the data, so a link outlives a change of default.
+        st.selectbox(
+            "Data",
+            options,
+            None,
+            key=sources.KEY,
+            help=about,
+            placeholder=options[0],
+            bind="query-params",
+        )
         caption = plain(sources.describe(sources.league()))
         snapshot = sources.downloaded()
         if snapshot and sources.chosen() == sources.DOWNLOAD:
@@ -62,4 +73,6 @@ def _download_if_due() -> None:
     else:
         if asked:
             sources.choose(sources.DOWNLOAD)
+            if state.get("draft") and state["page"] != "Your data":
+                st.info("Your own files are not part of this download. Add them to it on **Your data**.")
     bar.empty()

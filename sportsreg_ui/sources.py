@@ -32,7 +32,7 @@ def available() -> list[str]:
 
 
 def chosen() -> str:
-    return str(st.session_state.get(KEY))
+    return str(st.session_state.get(KEY) or available()[0])
 
 
 def league() -> League:

@@ -43,20 +43,39 @@ def better_side(games: pd.DataFrame, views: Distributions) -> Bools:
 
 
 def spread_bets(comparison: Comparison, weights: Floats | float) -> pd.DataFrame:
-    """The better side of each scored game's spread under the blend, with its `ev`, `kelly` and `profit`."""
+    """The side of each scored game's spread with the higher EV under the blend."""
+    return _bets(comparison, weights, by_line=False)
+
+
+def model_picks(comparison: Comparison) -> pd.DataFrame:
+    """The side of each spread that the model's own line is on; none where the two are the same."""
+    picks = _bets(comparison, 0.0, by_line=True)
+    return picks[picks["edge"] > 0]
+
+
+def _bets(comparison: Comparison, weights: Floats | float, by_line: bool) -> pd.DataFrame:
     scored = comparison.scored.assign(view=comparison.blended(weights)).dropna(subset="market_margin")
     tables = []
     for model, own in comparison.market.eras.split(scored):
         games = scored[own]
         views = model.distributions(expected_margin=games["view"], playoff=games["playoff"])
-        home = better_side(games, views)
+        # A run line is no fair line: there the model is measured from the one that the prices imply.
+        fair = model.distributions(expected_margin=games["market"], playoff=games["playoff"]).fair_margin
+        spread = games["market_margin"].to_numpy()
+        gap = (views.fair_margin - np.where(np.abs(spread - fair) < model.sd / 6, spread, fair)).round(6)
+        home = gap > 0 if by_line else better_side(games, views)
         lines, odds = market_offer(games, home)
         bets = price_spreads(views, lines, odds, home)
         profit = grade_spreads(games["margin"], lines, odds, home)
-        edge = (games["view"] - games["market"]).abs()
         tables.append(
             games[["season", "slate"]].assign(
-                home=home, line=lines, odds=odds, edge=edge, ev=bets.ev, kelly=bets.kelly, profit=profit
+                home=home,
+                line=lines,
+                odds=odds,
+                edge=np.abs(gap),
+                ev=bets.ev,
+                kelly=bets.kelly,
+                profit=profit,
             )
         )
     if not tables:
@@ -126,7 +145,7 @@ def bankroll(bets: pd.DataFrame, kelly_fraction: float, points: int = 250) -> Ba
 def closing_line_values(against_open: Comparison) -> pd.DataFrame:
     """The model's side of each opening line at -110, with `value`: its EV if the closing line is right."""
     market = against_open.market
-    bets, close = spread_bets(against_open, 0.0), read_market(market.league).games
+    bets, close = model_picks(against_open), read_market(market.league).games
     close = close.loc[bets.index]
     value = np.full(len(bets), np.nan)
     for model, own in market.eras.split(close):

@@ -63,9 +63,10 @@ class Market:
 class Comparison:
     market: Market
     games: pd.DataFrame
-    """`market.games` with the model's expected margin, `model`."""
+    """`market.games` with the forecast as `given`, which is of `kind`, and as an expected margin, `model`."""
     scored: pd.DataFrame
     """Those of them that have a result, a market and a model."""
+    kind: ModelKind
     tuned_through: int | None = None
     """The last season whose results the model's maker had seen when tuning it."""
 
@@ -151,8 +152,8 @@ def compare(
         if is_copy
         else market.eras.convert(games, values, kind, "expected_margin")
     )
-    games = games.assign(model=means)
-    return Comparison(market, games, games.dropna(subset=["margin", "market", "model"]), tuned_through)
+    games = games.assign(model=means, given=values)
+    return Comparison(market, games, games.dropna(subset=["margin", "market", "model"]), kind, tuned_through)
 
 
 def has_market(league: League) -> bool:

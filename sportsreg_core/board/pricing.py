@@ -34,7 +34,9 @@ def open_week(comparison: Comparison, margins: MarginModel, season: int, week: i
     league = comparison.market.league
     games = week_games(comparison.games, season, week)
     # Read through the very model that prices the bets, or the conversion would make up an edge.
-    games = games.assign(market=margins.implied_by_market(games, league.sport).expected_margin)
+    model = margins.distributions(**{comparison.kind: games["given"]}, playoff=games["playoff"])
+    market = margins.implied_by_market(games, league.sport)
+    games = games.assign(market=market.expected_margin, model=model.expected_margin)
     return Week(games, margins, judge(comparison.before(int(games["slate"].min()))))
 
 
@@ -57,7 +59,7 @@ class PricedGame:
     ev: float
     stake: float
     far_off: bool
-    """The offer is too far from the market's to be believed, and so has no stake."""
+    """The offer is too far from the market's to be believed, and so is not priced."""
     profit: float
     """Per unit, once there is a result."""
 
@@ -120,6 +122,8 @@ def price_week(
     views = by_blend if back_blend else by_market
 
     on_home = better_side(games, views)
+    # In the market's own view the two sides are equally bad, so show the one that the model prefers.
+    on_home = np.where((not back_blend) | (share == 0), better_side(games, by_model), on_home)
     lines, odds = market_offer(games, on_home)
     for at, label in enumerate(games["label"]):
         if offer := offers.get(label):
@@ -128,12 +132,12 @@ def price_week(
     far_off = np.abs(lines - market_offer(games, on_home)[0]) > _FARTHEST_OFFER * margins.sd
     kelly = np.where(far_off, 0, np.nan_to_num(bets.kelly))
     stakes = bankroll * together(kelly_fraction * kelly, games["slate"].to_numpy())
-    unpriced = np.isnan(bets.ev)
+    cover, ev, stakes = np.where(np.isnan(bets.ev) | far_off, np.nan, [bets.win, bets.ev, stakes])
     columns = (
         games["label"], games["home"], games["away"], playoff,
         by_market.fair_margin, by_model.fair_margin, by_blend.fair_margin,
         map(Offer, on_home, lines, odds), np.where(on_home, -1, 1) * views.fair_margin,
-        np.where(unpriced, np.nan, bets.win), bets.ev, np.where(unpriced, np.nan, stakes), far_off,
+        cover, ev, stakes, far_off,
         grade_spreads(games["margin"], lines, odds, on_home),
     )  # fmt: skip
     return Board([PricedGame(*row) for row in zip(*columns, strict=True)])

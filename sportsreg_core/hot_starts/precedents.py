@@ -29,6 +29,10 @@ def same_start(league: League, record: Record) -> Precedents:
         rest_games=results.count(late), rest_win_pct=results.mean(results.wins, late)
     )
     teams = teams[(starts == record).all(axis=1) & (teams["rest_games"] > 0)]
+    # A season in progress has no final record, so it counts only where there is no other.
+    latest = league.games.query("not playoff").tail(1)
+    finished = teams[~teams["season"].isin(latest.loc[latest["home_score"].isna(), "season"])]
+    teams = teams if finished.empty else finished
     if teams.empty:
         raise MissingData(
             f"No team in this data started {record} and played on. Try a record of fewer games."

@@ -11,7 +11,7 @@ from sportsreg_ui.text import chart_text, favourite
 
 MOST_GAMES, MOST_TEAMS = 20, 40
 _MARKS = {
-    "Market": ("market_line", {"color": style.MARKET, "symbol": "diamond", "size": 12}),
+    "Market, no vig": ("market_line", {"color": style.MARKET, "symbol": "diamond", "size": 12}),
     "Model": ("model_line", {"color": style.GREEN, "symbol": "circle", "size": 10}),
     "Blend": (
         "blend_line",

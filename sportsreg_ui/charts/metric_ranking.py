@@ -29,10 +29,12 @@ def real_shares(table: pd.DataFrame, window: int, textbook: bool) -> go.Figure:
     ]
     traces = [*bars, _intervals(low, high), _captions(high, [f" {each:.0%}" for each in share])]
     if textbook:
-        traces.append(_dots(table["textbook_share"], "Textbook", style.TEXTBOOK, "diamond"))
+        traces.append(_dots(table["textbook_share"], "Textbook's claim", style.TEXTBOOK, "diamond"))
     reach = max(high.max() + 0.08, 1 if textbook else 0)
     axis = {"tickformat": ".0%", "range": [0, reach]}
-    return _ranked(traces, table, f"Real share of {window}-game streaks", axis)
+    return _ranked(
+        traces, table, f"Real share of {window}-game streaks", axis, legend_title_text="Over a season:"
+    )
 
 
 def stabilization(table: pd.DataFrame, season_games: int) -> go.Figure:

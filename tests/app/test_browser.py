@@ -50,7 +50,7 @@ def test_download_every_page_and_then_an_upload(visitor, mirror, shared, tmp_pat
     with live.app_server(tmp_path, mirror.url) as app:
         live.visit(visitor, f"{app.url}/market_blend")
         expect(visitor.get_by_text("shows the simulated league")).to_be_visible()
-        assert mirror.requested == []
+        assert mirror.requested == [] and "data=NFL+sample" in visitor.url
         mirror.faults["games.csv"] = "cut"
         visitor.get_by_test_id("stMain").get_by_role("button", name="Get current NFL data").click()
         visitor.get_by_text("The NFL download failed").wait_for()
@@ -87,7 +87,7 @@ def test_a_line_typed_on_the_board_opens_in_the_calculator(visitor, mirror, tmp_
         assert on_board, live.answer(visitor)
         link = visitor.url
 
-        visitor.get_by_role("link", name="Open in the EV calculator").click()
+        visitor.get_by_role("button", name="Open in the EV calculator").click()
         visitor.get_by_role("heading", name="EV calculator").wait_for()
         live.settle(visitor)
         in_calculator = re.search(r"Bet (\S+) on DAL \+4\.5 at -105.*?EV of (\S+%)", live.answer(visitor))
@@ -107,6 +107,20 @@ def test_an_uploaded_model_is_blended_with_the_market(visitor, mirror, shared, t
         live.upload(visitor, shared.UPLOADS / "nfl_elo_538.csv")
         live.go_to(visitor, "Market blend tuner")
         assert re.search(r"No edge: over 2,6\d\d games, blending in (qb)?elo", live.answer(visitor))
+
+
+def test_the_built_model_follows_the_visitor_and_their_links(visitor, tmp_path):
+    with live.app_server(tmp_path) as app:
+        built = "model_builder_view=Build+your+own&model_shrunk=false"
+        live.visit(visitor, f"{app.url}/model_builder?data=Simulated+league&{built}")
+        visitor.get_by_role("link", name="Blend it with the market").click()
+        visitor.get_by_text("Built from points per game: both sides, raw").wait_for()
+        live.settle(visitor)
+        link, verdict = visitor.url, live.answer(visitor)
+        live.go_to(visitor, "This week")
+        expect(visitor.get_by_text("Built from points per game: both sides, raw")).to_be_visible()
+        live.visit(visitor, link)
+        assert live.answer(visitor) == verdict
 
 
 def test_a_chart_saves_as_a_picture_and_its_table_as_csv(visitor, tmp_path):

@@ -17,6 +17,15 @@ def test_record_counts_the_side_that_the_model_likes():
     assert (record.wins, record.losses, record.pushes) == tuple((cover == side).sum() for side in (1, -1, 0))
 
 
+def test_picks_follow_the_line_as_typed_and_pass_where_it_is_the_markets(nfl):
+    games = nfl.seasons(2024).played
+    lean = pd.Series(np.random.default_rng(0).choice([-1, -0.5, 0, 0.5, 1], len(games)), games.index)
+    picks = betting.model_picks(compare(read_market(nfl), games["market_margin"] + lean, "fair_margin"))
+    covered = (np.sign(games["margin"] - games["market_margin"]) * np.sign(lean))[lean != 0]
+    assert np.sign(picks["profit"]).tolist() == covered.tolist()
+    assert picks["edge"].tolist() == lean[lean != 0].abs().tolist()
+
+
 def test_a_model_that_knows_more_wins_more_as_its_edge_grows():
     comparison, _ = trial(np.random.default_rng(0), knows=4, noise=0.1)
     bets = betting.spread_bets(comparison, 0.0)

@@ -66,7 +66,14 @@ def test_a_better_line_earns_the_stake_that_the_calculator_gives(week_14, home, 
 def test_a_line_with_the_wrong_sign_gets_no_stake(week_14):
     game = "DAL at DET"
     row = price_week(week_14, 1.0, back_blend=False, offers={game: Offer(True, 3, 1.91)}).games[0]
-    assert row.far_off and row.stake == 0
+    assert row.far_off and np.isnan([row.ev, row.stake]).all()
+
+
+def test_a_users_line_is_shown_as_they_wrote_it(nfl):
+    mine = nfl.games["market_margin"] + 1.5
+    week = week_of(compare(read_market(nfl), mine, "fair_margin"), 2025, 14)
+    shown = [game.model_line for game in price_week(week, 0.5, back_blend=True).games]
+    assert shown == pytest.approx(mine[week.games.index].tolist())
 
 
 def test_a_past_week_looks_as_it_did_then():

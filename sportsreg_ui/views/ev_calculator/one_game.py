@@ -24,7 +24,7 @@ from sportsreg_ui.views.ev_calculator.slip import MONEYLINE, OVER, UNDER, Slip, 
 def one_bet(league: League) -> None:
     desk, model = open_desk(), margin_model(league)
     with desk.side:
-        about = "Moves your line this many points against the bet, to see what is left of the edge."
+        about = "Moves your line this many points against the bet, in this view only, to see what is left."
         most, step = model.points(0.4), model.line_step / 2
         shade = controls.slider(
             "If your line is off by (points)", "shade", 0.0, most, 0.0, step=step, help=about
@@ -36,7 +36,13 @@ def one_bet(league: League) -> None:
         slip = replace(typed, wager=typed.wager.shaded(shade))
         bet = slip.wager.bet
         verdict.answer(
-            slip.name, bet, slip.wager.chances_by_result, staking, verdict.fair_price(bet), _room(slip, model)
+            slip.name,
+            bet,
+            slip.wager.chances_by_result,
+            staking,
+            verdict.fair_price(bet),
+            _room(slip, model),
+            supposing=f"Suppose that your line is off by {shade:g}. " if shade else "",
         )
         _read_back(desk, slip, f"Your view, moved by {shade:g}," if shade else "Your view")
         _results(desk, slip)

@@ -20,7 +20,9 @@ def ev(bet: Bet) -> str:
     return number(bet.ev, "+.1%")
 
 
-def answer(name: str, bet: Bet, chances: Mapping[str, float], staking: Staking, *more: Stat) -> None:
+def answer(
+    name: str, bet: Bet, chances: Mapping[str, float], staking: Staking, *more: Stat, supposing: str = ""
+) -> None:
     """`chances` is by result, so that a quarter line's half win is told as the chart shows it."""
     offer, stake = f"{name} at {format_american(bet.odds)}", f"{bet.stake(*staking):,.2f}"
     opening = f"Bet {stake} on {offer}" if bet.kelly else f"No bet on {offer}"
@@ -32,7 +34,7 @@ def answer(name: str, bet: Bet, chances: Mapping[str, float], staking: Staking, 
     win, loss = chances.get("Win", 0), chances.get("Loss", 0)
     about = "Kelly grows a bankroll fastest if your line is exactly right. A fraction of it is far safer."
     frame.answer(
-        f"{opening}: it wins {win:.1%}{between} and loses {loss:.1%}, for an EV of {ev(bet)}.",
+        f"{supposing}{opening}: it wins {win:.1%}{between} and loses {loss:.1%}, for an EV of {ev(bet)}.",
         Stat("EV", ev(bet), "per unit risked", "The mean profit of many such bets."),
         Stat(
             "Stake",

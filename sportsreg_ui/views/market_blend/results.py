@@ -53,7 +53,9 @@ def seasons(league: League) -> None:
     table = scores.by_season(blend.comparison, chosen.past_weights)
     with top:
         frame.answer(
-            f"The blend was ahead of the market in {table['gain'].gt(0).sum()} of "
+            "The model never earned any weight, so the blend was the market in every season."
+            if table["weight"].eq(1).all()
+            else f"The blend was ahead of the market in {table['gain'].gt(0).sum()} of "
             f"{count(len(table), 'season')}, and behind it in {table['gain'].lt(0).sum()}.",
             shared.gain_stat("Gain over all of them", chosen.gain, _how_weighted(chosen)),
         )
@@ -75,7 +77,7 @@ def against_the_spread(league: League) -> None:
     with side:
         trial, blend, name = shared.pick_trial(league)
         edge = _pick_edge()
-    bets = _bets(trial, BlendChoice(0.0))
+    bets = _picks(trial)
     record = betting.record(betting.at_least(bets, edge))
     with top:
         frame.answer(
@@ -111,15 +113,18 @@ def bankroll(league: League) -> None:
         if blended.bets
         else "found no bet"
     )
+    by_chance = any(run.final > 1 and run.profit.low <= 0 for run in (alone, blended))
+    luck = " Such a gain is within luck." if by_chance else ""
     stats = [
-        _percent("Blend's return per bet", blended.profit),
+        _percent("Blend at flat stakes", blended.profit),
         Stat("Its deepest fall", f"{blended.drawdown:.0%}", "from a peak"),
     ]
     with top:
         frame.answer(
-            f"At {fraction:g} of Kelly the blend {did}; the model alone turned 1 into {alone.final:.3g}.",
+            f"At {fraction:g} of Kelly the blend {did}; "
+            f"the model alone turned 1 into {alone.final:.3g}.{luck}",
             *(stats if blended.bets else []),
-            _percent("Model's return per bet", alone.profit),
+            _percent("Model at flat stakes", alone.profit),
         )
     with main:
         frame.chart(charts.bankrolls(alone, blended), shared.data_used(blend), alt="The bankroll over time")
@@ -145,7 +150,8 @@ def closing_line_value(league: League) -> None:
         frame.answer(
             f"Backing {name} at the open {_where(edge)} got "
             f"{_clear(points, 'a better', 'a worse', 'no clearly better')} line than the close, "
-            f"worth {number(value.value, '+.1%')} a bet after the vig.",
+            f"{'and' if (value.value > 0) == (points.value > 0) else 'but'} after the vig that is worth "
+            f"{number(value.value, '+.1%')} a bet.",
             _percent("Closing line value", value, "The EV of the bet at -110, if the closing line is right."),
             Stat("Points gained", number(points.value, "+.2f"), interval(points, "+.2f")),
             Stat("Bets", f"{len(taken):,}"),
@@ -172,7 +178,11 @@ def _pick_edge() -> float:
 
 
 def _where(edge: float) -> str:
-    return f"wherever it stood {edge:g} or more from the market" if edge else "in every game"
+    return (
+        f"wherever it stood {edge:g} or more from the market"
+        if edge
+        else "wherever it differed from the market"
+    )
 
 
 def _clear(estimate: Estimate, above: str, below: str, neither: str) -> str:
@@ -200,6 +210,11 @@ def _bets(trial: Trial, choice: BlendChoice) -> pd.DataFrame:
     # The model alone is the model alone, even where that is also the learned weight.
     weights = choose_blend(blend, choice).past_weights if choice.weight else 0.0
     return betting.spread_bets(blend.comparison, weights)
+
+
+@cached("Grading the picks")
+def _picks(trial: Trial) -> pd.DataFrame:
+    return betting.model_picks(shared.judged(trial).comparison)
 
 
 @cached("Comparing the bets with the close")

@@ -48,7 +48,7 @@ def judged(trial: Trial) -> Blend:
 
 def more_models(league: League) -> None:
     navigation.link("your_data", "Add your own model's lines")
-    if sources.chosen() == sources.DOWNLOAD and blends.NFELO not in league.models:
+    if league.name.startswith(sources.DOWNLOAD) and blends.NFELO not in league.models:
         sidebar.download_button("models", "Get nfelo's lines", nfelo=True)
 
 
@@ -69,4 +69,6 @@ def note_hindsight(blend: Blend) -> None:
 
 def gain_stat(label: str, gain: Estimate, help: str) -> frame.Stat:
     meaning = "The market's mean squared error less the blend's, in squared points: above 0 is better."
+    if gain.low == gain.high == 0:
+        return frame.Stat(label, "none", "the blend was all market", f"{meaning} {help}")
     return frame.Stat(label, blends.gain(gain.value), interval(gain, blends.gain), f"{meaning} {help}")

@@ -8,7 +8,7 @@ from sportsreg_core.blend.chosen import choose_blend
 from sportsreg_core.blend.signals import BlendChoice
 from sportsreg_core.errors import MissingData
 from sportsreg_core.games.league import League
-from sportsreg_ui import blends, controls, frame
+from sportsreg_ui import blends, controls, frame, navigation
 from sportsreg_ui.cache import cached
 from sportsreg_ui.charts import blend as charts
 from sportsreg_ui.frame import Stat
@@ -56,6 +56,8 @@ def verdict(league: League) -> None:
         frame.note(
             "A curve drawn in hindsight tends to dip below the market. The verdict does not rest on it."
         )
+        if blend.learned_weight == 1 > blend.market_weight:
+            frame.note("The weight starts at 100% because the model's share is not yet clearly above 0.")
         shared.note_hindsight(blend)
     headers = {"weight": "Market weight", "score": label, "low": "Low", "high": "High"}
     formats = dict.fromkeys(headers.values(), f"%{spec}") | {"Market weight": "percent"}
@@ -75,7 +77,7 @@ def error_weighted(league: League) -> None:
         st.button(
             "Tune them", on_click=_tune, args=(tuning.best,), help="Set the three to their best in hindsight."
         )
-        st.button("Use on the weekly board", on_click=blends.set_blend, args=(choice,))
+        navigation.link("this_week", "Use on the weekly board", **blends.as_link(choice))
     chosen, comparison = choose_blend(blend, choice), blend.comparison
     forward = tuning.walk_forward
     result = "beat" if forward.low > 0 else "lost to" if forward.high < 0 else "could not be told from"

@@ -90,7 +90,7 @@ def _verdict(scores: Scores, yours: str, reference: str) -> None:
 
     def gain_stat(label: str, estimate: Estimate) -> Stat:
         explanation = "Mean squared error saved, paired game by game. Above 0 is better."
-        return Stat(label, number(estimate.value, "+.2f"), interval(estimate, "+.2f"), explanation)
+        return Stat(label, f"{number(estimate.value, '+.2f')} pts²", interval(estimate, "+.2f"), explanation)
 
     stats = [
         Stat("Your RMSE", number(scores.rmse(yours)), count(scores.games, "game")),

@@ -10,7 +10,7 @@ from sportsreg_core.board.pricing import Board, PricedGame, Week, open_week, pri
 from sportsreg_core.errors import MissingData
 from sportsreg_core.games.league import League
 from sportsreg_core.prices.odds import format_american, format_line, parse_odds
-from sportsreg_ui import blends, controls, frame, navigation, sources, staking
+from sportsreg_ui import blends, controls, frame, sources, staking
 from sportsreg_ui.cache import cached
 from sportsreg_ui.charts import board as charts
 from sportsreg_ui.frame import Stat
@@ -22,7 +22,8 @@ _HELP = {
     "Market": "The favourite's line, then the favourite's price and the underdog's.",
     book.LINE: "Double-click and type the team to back with your book's line, such as KC -3.",
     book.PRICE: "Your book's price for that line, such as -105 or 1.95.",
-    "Bet": "Your book's offer or, without one, the better side of the market's spread.",
+    "Best side": "Your book's offer or else the better side of the market's. It is a bet only with a stake.",
+    "No vig": "The fair line that the market's spread and prices imply. The chart and the blend use it.",
     "Cover": "The chance that the bet wins outright, in percent. A push returns the stake.",
     "EV": "Expected profit, in percent of the amount risked.",
     "Luck": "Teams whose last four margins stand well above or below their talent.",
@@ -56,7 +57,7 @@ def show(league: League) -> None:
     with main:
         frame.chart(charts.week_lines(board), league, alt="The market's, the model's and the blend's lines")
         st.markdown(plain(f"{blends.verdict(week.blend, name)} {_whose_stakes(chosen, backed)}"))
-    far_off = "is far from the market's line, so it gets no stake. Check its sign, and the news"
+    far_off = "is far from the market's line, so it is not priced. Check its sign, and the news"
     problems += [f"{game.label}: your line {far_off}." for game in board.games if game.far_off]
     if problems:
         st.warning("  \n".join(map(plain, problems)))
@@ -75,7 +76,10 @@ def _answer(board: Board, when: str, backed: bool) -> None:
         sentence = f"{count(len(bets), 'bet')} in {when}; the best is {offer}, with an EV of {ev}."
     else:
         tip = "" if backed else " Type your own book's lines into the table to look for one."
-        sentence = f"No bet in {when}: no price has an edge.{tip}"
+        held = any(game.far_off for game in board.games)
+        sentence = (
+            f"No bet in {when}: {'check the line that you typed.' if held else f'no price has an edge.{tip}'}"
+        )
     settled = bets and pd.notna(board.profit)
     frame.answer(
         sentence,
@@ -106,12 +110,13 @@ def _table(games: pd.DataFrame, board: Board, luck: dict[str, str], typed: book.
             "Game": labels,
             "Market": _market_lines(games),
             **{column: [typed[label][column] for label in labels] for column in (book.LINE, book.PRICE)},
-            "Model": [favourite(game.model_line, game.home, game.away) for game in board.games],
-            "Blend": [favourite(game.blend_line, game.home, game.away) for game in board.games],
-            "Bet": [_offer(game) for game in board.games],
+            "Best side": [_offer(game) for game in board.games],
             "Cover": [100 * game.cover for game in board.games],
             "EV": [100 * game.ev for game in board.games],
             "Stake": [game.stake for game in board.games],
+            "No vig": [favourite(game.market_line, game.home, game.away) for game in board.games],
+            "Model": [favourite(game.model_line, game.home, game.away) for game in board.games],
+            "Blend": [favourite(game.blend_line, game.home, game.away) for game in board.games],
             "Luck": shared.luck_notes(games, luck),
             **shared.results(games),
         }
@@ -122,6 +127,8 @@ def _table(games: pd.DataFrame, board: Board, luck: dict[str, str], typed: book.
         else st.column_config.TextColumn(help=_HELP.get(name), pinned=name == "Game")
         for name in rows.columns
     }
+    first = board.games[0]
+    frame.note(f"To price your own book, double-click a row and type, say, “{first.away} +3.5” and “-105”.")
     st.data_editor(
         rows, key=key, hide_index=True, column_config=columns, placeholder="",
         height="content" if len(rows) <= charts.MOST_GAMES else "auto",
@@ -162,12 +169,17 @@ def _open_in_calculator(board: Board, best: PricedGame) -> None:
             game = priced[
                 controls.choice("Look closer at", "board_game", list(priced), default=best.label, help=about)
             ]
-        navigation.link(
-            "ev_calculator", "Open in the EV calculator",
-            calculator_view="One bet", bet="Spread", belief="Line", shade="0", push="Stake returned",
-            team=game.team, opponent=game.opponent, my_line=f"{game.view_line:+.3f}",
-            line=f"{game.offer.line:+g}", odds=_exactly(game.offer.odds), playoff=str(game.playoff).lower(),
-        )  # fmt: skip
+        if st.button("Open in the EV calculator", icon=":material/calculate:"):
+            # Reset, and not named in the link: each default that Streamlit drops from it is a step for Back.
+            controls.reset("calculator_view", "bet", "belief", "shade", "push", "playoff")
+            settings = {
+                "team": game.team, "opponent": game.opponent, "my_line": f"{game.view_line:+.3f}",
+                "line": f"{game.offer.line:+g}", "odds": _exactly(game.offer.odds),
+            }  # fmt: skip
+            st.switch_page(
+                "pages/ev_calculator.py",
+                query_params=settings | ({"playoff": "true"} if game.playoff else {}),
+            )
 
 
 def _exactly(odds: float) -> str:

@@ -6,7 +6,7 @@ import streamlit as st
 from sportsreg_core.board.offers import Offer, read_offer
 from sportsreg_core.errors import SportsRegError
 
-LINE, PRICE = "Your line", "Your price"
+LINE, PRICE = "Book's line", "Book's price"
 _PARAMETER = "book"
 
 # A game's label, and the line and price typed for it.

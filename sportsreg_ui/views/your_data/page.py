@@ -60,8 +60,11 @@ def _templates() -> None:
 
 
 def _check(draft: Draft, in_use: League) -> None:
-    if in_use is not draft.used:
-        draft.base = in_use
+    download = sources.downloaded()
+    if in_use is not draft.used and in_use is not draft.base:
+        draft.base, draft.adding = in_use, draft.adding or None
+    elif download and draft.base and draft.base.name == download.league.name:
+        draft.base = download.league
     reading = _own_or_added(draft)
     if isinstance(reading.error, Question):
         corrections.ask(draft, reading.error)
@@ -71,6 +74,10 @@ def _check(draft: Draft, in_use: League) -> None:
     else:
         _summary(reading.league, "Together they have" if draft.adding else "Found")
         _use(draft, reading.league, in_use)
+        if reading.league.sport == "NFL" and len(reading.league.games) and reading.league.played.empty:
+            frame.missing(
+                "These files have no results. Add them to the current NFL data to score them.", "own"
+            )
     if reading.tables:
         st.subheader("How it was read", anchor=False)
         table = _chosen_table(reading)
