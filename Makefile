@@ -7,7 +7,8 @@ run: .venv/.app
 	$(BIN)/python -m sportsreg_ui.launcher $(FLAGS)
 
 test: .venv/.test
-	$(BIN)/python -m pytest -n 2 --dist worksteal $(FLAGS)
+	$(BIN)/python -m pytest -q -n 2 --dist worksteal -m "not browser"
+	$(BIN)/python -m pytest -q -m browser
 
 lint: .venv/.lint
 	$(BIN)/ruff check .

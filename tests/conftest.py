@@ -5,6 +5,12 @@ import pytest
 from tests import live, shared_data
 
 
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if "browser" in item.fixturenames:
+            item.add_marker("browser")
+
+
 def skip_outside_ci(reason):
     if os.environ.get("CI"):
         pytest.fail(f"CI must run this test, but {reason}")

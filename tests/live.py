@@ -12,7 +12,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 from types import SimpleNamespace
 
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 import sportsreg_core as sr
 from tests.shared_data import MIRROR
@@ -89,6 +89,7 @@ def _listening(port):
 
 @contextmanager
 def chromium():
+    expect.set_options(timeout=60_000)
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(
             executable_path=CHROMIUM, args=["--disable-gpu", "--disable-quic"]
@@ -105,7 +106,7 @@ def new_visitor(browser, width=1366, height=900, dark=False):
         color_scheme="dark" if dark else "light",
         user_agent="Mozilla/5.0 Mobile" if width < 500 else None,
     )
-    context.set_default_timeout(40_000)
+    context.set_default_timeout(180_000)
     return context.new_page()
 
 

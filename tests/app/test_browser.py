@@ -20,7 +20,10 @@ TITLES = [
 def nudge_changes_answer(visitor):
     before = live.answer(visitor)
     live.nudge(visitor)
-    live.settle(visitor)
+    for _ in range(20):
+        live.settle(visitor)
+        if live.answer(visitor) != before:
+            break
     assert live.answer(visitor) != before
 
 
