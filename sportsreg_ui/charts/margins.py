@@ -28,10 +28,14 @@ def distribution(table: pd.DataFrame, key_numbers: Sequence[int]) -> go.Figure:
         style.line(margins, table[NORMAL], NORMAL, MODEL_COLOURS[NORMAL]),
     ]
     if MIXTURE in table:
-        marker = {"color": style.TEXTBOOK, "symbol": _SYMBOLS[MIXTURE], "size": 5}
-        traces.append(go.Scatter(x=margins, y=table[MIXTURE], name=MIXTURE, mode="markers", marker=marker))
+        traces.append(
+            style.line(margins, table[MIXTURE], MIXTURE, style.TEXTBOOK, line_shape="hvh", line_width=1.3)
+        )
     if "share" in table:
-        traces.append(_happened(x=margins, y=table["share"], error_y=_whiskers(table, "share")))
+        traces += [
+            style.uprights(margins, table["low"], table["high"]),
+            _happened(x=margins, y=table["share"]),
+        ]
     return style.figure(
         traces,
         "Final margin, home minus away (points)",

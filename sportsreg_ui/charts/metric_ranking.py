@@ -27,13 +27,15 @@ def real_shares(table: pd.DataFrame, window: int, textbook: bool) -> go.Figure:
         | {"name": verdict, "marker": {"color": _COLOURS[verdict]}}
         for verdict, rows in _by_verdict(table).items()
     ]
-    traces = [*bars, _intervals(low, high), _captions(high, [f" {each:.0%}" for each in share])]
+    traces = [*bars, _intervals(low, high)]
+    # The figure goes in the row's label, because text in the plot is slow to draw.
+    labels = [f"{_short(label)}: {each:.0%}" for label, each in zip(table["label"], share, strict=True)]
     if textbook:
         traces.append(_dots(table["textbook_share"], "Textbook's claim", style.TEXTBOOK, "diamond"))
-    reach = max(high.max() + 0.08, 1 if textbook else 0)
+    reach = max(high.max() + 0.02, 1 if textbook else 0)
     axis = {"tickformat": ".0%", "range": [0, reach]}
     return _ranked(
-        traces, table, f"Real share of {window}-game streaks", axis, legend_title_text="Over a season:"
+        traces, labels, f"Real share of {window}-game streaks", axis, legend_title_text="Over a season:"
     )
 
 
@@ -50,7 +52,13 @@ def stabilization(table: pd.DataFrame, season_games: int) -> go.Figure:
     ]
     season = style.rule(x=season_games, label=f" {season_games} games")
     traces = [_intervals(low, high), _open_ends(high, table["verdict"].map(_COLOURS).tolist()), *dots]
-    return _ranked(traces, table, "Games until half is talent", _log_axis(low), shapes=[season])
+    return _ranked(
+        traces,
+        list(map(_short, table["label"])),
+        "Games until half is talent",
+        _log_axis(low),
+        shapes=[season],
+    )
 
 
 def half_lives(table: pd.DataFrame, window: int) -> go.Figure:
@@ -66,16 +74,18 @@ def half_lives(table: pd.DataFrame, window: int) -> go.Figure:
         _dots(textbook[:, 1], "Textbook, shuffled games", style.GREY, "line-ns-open"),
         _captions(np.full(len(table), 20), ["" if each else "cannot tell" for each in known]),
     ]
-    return _ranked(traces, table, "Half-life in games", _log_axis(np.append(low, textbook)))
+    return _ranked(
+        traces, list(map(_short, table["label"])), "Half-life in games", _log_axis(np.append(low, textbook))
+    )
 
 
-def _ranked(traces: list[Trace], table: pd.DataFrame, title: str, axis: Trace, **layout: Any) -> go.Figure:
-    labels = [
-        label if len(label) <= _LONGEST_LABEL else label[: _LONGEST_LABEL - 1] + "…"
-        for label in table["label"]
-    ]
+def _short(label: str) -> str:
+    return label if len(label) <= _LONGEST_LABEL else label[: _LONGEST_LABEL - 1] + "…"
+
+
+def _ranked(traces: list[Trace], labels: list[str], title: str, axis: Trace, **layout: Any) -> go.Figure:
     return style.by_row(
-        traces, labels, title, 23, barmode="overlay", yaxis_range=[len(table) - 0.4, -1.2],
+        traces, labels, title, 23, barmode="overlay", yaxis_range=[len(labels) - 0.4, -1.2],
         yaxis_showgrid=False, xaxis_showgrid=True,
         legend_xref="container", legend_yref="container", legend_y=1, legend_yanchor="top",
         **{f"xaxis_{name}": value for name, value in axis.items()}, **layout,

@@ -63,6 +63,15 @@ def band(x: ArrayLike, low: ArrayLike, high: ArrayLike, name: str, colour: str, 
     )  # fmt: skip
 
 
+def uprights(x: ArrayLike, low: ArrayLike, high: ArrayLike, colour: str = GREY) -> go.Scatter:
+    """Many intervals as one broken line, which draws far quicker than as many whiskers."""
+    ends = np.column_stack([low, high, np.full(np.size(x), np.nan)]).ravel()
+    return go.Scatter(
+        x=np.repeat(x, 3), y=ends, mode="lines", line={"color": colour, "width": 1.2},
+        showlegend=False, hoverinfo="skip",
+    )  # fmt: skip
+
+
 def whiskers(value: ArrayLike, low: ArrayLike, high: ArrayLike, colour: str = GREY) -> dict[str, Any]:
     """An interval on each point, for a trace's `error_x` or `error_y`."""
     centre = np.asarray(value)
@@ -98,10 +107,11 @@ def finish(chart: go.Figure, source: str, on_phone: bool) -> None:
         return
     # With room to spare, guess generously: to widen a margin, Plotly draws the whole chart a second time.
     on_axis = [y for trace in chart.data if trace.y is not None for y in trace.y[:40]]
-    labels = [label[:30] for label in chart.layout.yaxis.ticktext or on_axis if isinstance(label, str)]
+    labels = [label[:36] for label in chart.layout.yaxis.ticktext or on_axis if isinstance(label, str)]
     widths = [44 + sum(8.5 if letter.isupper() else 5.6 for letter in label) for label in labels]
     legend = [trace.name for trace in chart.data if trace.name and trace.showlegend is not False]
     legend_rows = ceil(sum(len(name) + 8 for name in legend) / _LEGEND_CHARACTERS) if len(legend) > 1 else 0
+    legend_rows += bool(chart.layout.legend.title.text)
     chart.layout.margin = {
         "l": max(widths, default=84),
         "r": 28,

@@ -62,3 +62,8 @@ def test_a_column_that_cannot_be_ranked_is_named_and_its_text_stays_text():
     app = open_page("half_life", assemble_team_rows("Bare", rows.assign(**columns)))
     assert "capacity never changes" in words(app)
     assert charts(app)[0]["layout"]["yaxis"]["ticktext"] == ["&lt;b&gt;speed&lt;/b&gt;"]
+
+
+def test_the_ranking_names_each_row_with_its_share():
+    labels = charts(open_page("half_life"))[0]["layout"]["yaxis"]["ticktext"]
+    assert (labels[0], labels[-1]) == ("Yards per game: 41%", "Fumble recovery rate: 1%")
