@@ -89,6 +89,11 @@ def test_a_line_typed_on_the_board_opens_in_the_calculator(visitor, mirror, tmp_
         )
         assert on_board, live.answer(visitor)
         link = visitor.url
+        week = visitor.locator(".stMain").get_by_role("slider").first
+        for key, expected in (("ArrowLeft", "No bet in week 13"), ("ArrowRight", "1 bet in week 14")):
+            week.press(key)
+            visitor.get_by_role("heading", name=expected).wait_for()
+            live.settle(visitor)
 
         visitor.get_by_role("button", name="Open in the EV calculator").click()
         visitor.get_by_role("heading", name="EV calculator").wait_for()

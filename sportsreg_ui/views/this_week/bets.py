@@ -61,7 +61,7 @@ def show(league: League) -> None:
     problems += [f"{game.label}: your line {far_off}." for game in board.games if game.far_off]
     if problems:
         st.warning("  \n".join(map(plain, problems)))
-    _table(week.games, board, shared.luck(league, week.games), typed, f"book_{week_key}")
+    _table(week.games, board, shared.luck(league, week.games), typed, book.editor_key(week_key))
     if board.best:
         _open_in_calculator(board, board.best)
 

@@ -29,6 +29,15 @@ def open_book(week_key: str, labels: list[str]) -> Book:
     return book
 
 
+def editor_key(week_key: str) -> str:
+    """The table is slow to rebuild, so weeks share one until it holds edits that must not carry over."""
+    state = st.session_state
+    week_before, number = state.get("editor", (week_key, 0))
+    number += week_before != week_key and bool(state.get(f"editor_{number}", {}).get("edited_rows"))
+    state["editor"] = week_key, number
+    return f"editor_{number}"
+
+
 def take_edits(editor_key: str, book: Book, labels: list[str]) -> None:
     for row, cells in st.session_state[editor_key]["edited_rows"].items():
         book[labels[int(row)]] |= {column: (text or "").strip() for column, text in cells.items()}
