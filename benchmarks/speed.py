@@ -107,7 +107,7 @@ def browser_times(cache):
     table(f"From the command to the first chart, median of {ROUNDS}", header, [row])
 
 
-def visitors(cache, waves=5):
+def visitors(cache, waves=4):
     """Ten at once, each with an upload of their own under one file name, wave after wave."""
     rows = []
     command = (*live.LAUNCHER, "--server.disconnectedSessionTTL", "2")
