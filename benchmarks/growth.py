@@ -62,8 +62,6 @@ def report():
             for more in [cost(each[name])]
             for ratio in (more[0] / time, more[1] / memory)
         ]
-        rows.append(
-            (name, f"{1000 * time:.0f}", *(f"{ratio:.1f}" for ratio in ratios), verdict(max(ratios) <= 12))
-        )
-    header = ["", "ms", "10× seasons: time", "memory", "10× teams: time", "memory", "at most 12"]
+        rows.append((name, *(f"{ratio:.1f}" for ratio in ratios), verdict(max(ratios) <= 12)))
+    header = ["", "10× seasons: time", "memory", "10× teams: time", "memory", "at most 12"]
     table("From 7,616 simulated games to 76,160", header, rows)
