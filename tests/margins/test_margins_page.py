@@ -11,7 +11,7 @@ def test_it_opens_on_three_models_and_what_happened():
         f"At Home -3, the likeliest finish is home by 3: {shipped_margins().distribution(3).chance(3):.1%}"
         in words(app)
     )
-    names = {trace["name"] for trace in charts(app)[0]["data"]}
+    names = {trace["name"] for trace in charts(app)[0]["data"] if trace.get("showlegend", True)}
     assert names == {"SportsReg", "Key number", "Normal curve", "Textbook mixture", "Happened (95%)"}
     app.slider(key="spread").set_value(7.0).run()
     assert "At Away -7, the likeliest finish is away by 3" in words(app)

@@ -17,7 +17,7 @@ def test_the_ranking_opens_on_the_most_and_least_real_metrics():
     assert f"Of a 4-game streak in yards per game, about {share:.0%} is real; in fumble recovery" in words(
         app
     )
-    assert charts(app)[0]["layout"]["yaxis"]["ticktext"][0] == "Yards per game"
+    assert charts(app)[0]["layout"]["yaxis"]["ticktext"][0] == "Yards per game: 41%"
 
 
 @pytest.mark.parametrize("view", ["Ranking", "Reversion path", "Team season", "Fades", "Hot and cold"])
@@ -61,9 +61,4 @@ def test_a_column_that_cannot_be_ranked_is_named_and_its_text_stays_text():
     columns = {"<b>speed</b>": np.random.default_rng(0).normal(size=60), "capacity": 5.0}
     app = open_page("half_life", assemble_team_rows("Bare", rows.assign(**columns)))
     assert "capacity never changes" in words(app)
-    assert charts(app)[0]["layout"]["yaxis"]["ticktext"] == ["&lt;b&gt;speed&lt;/b&gt;"]
-
-
-def test_the_ranking_names_each_row_with_its_share():
-    labels = charts(open_page("half_life"))[0]["layout"]["yaxis"]["ticktext"]
-    assert (labels[0], labels[-1]) == ("Yards per game: 41%", "Fumble recovery rate: 1%")
+    assert charts(app)[0]["layout"]["yaxis"]["ticktext"] == ["&lt;b&gt;speed&lt;/b&gt;: 9%"]
