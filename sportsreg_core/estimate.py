@@ -7,6 +7,8 @@ from statistics import NormalDist
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from sportsreg_core.errors import SportsRegError
+
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 Bools = NDArray[np.bool_]
@@ -21,13 +23,23 @@ class Estimate:
     high: float
     level: float = 0.95
 
+    def against_zero(self, above: str, below: str, unclear: str) -> str:
+        """The words for where the whole interval lies."""
+        return above if self.low > 0 else below if self.high < 0 else unclear
+
+
+def check_level(level: float) -> None:
+    if not 0 < level < 1:
+        raise SportsRegError("An interval's level is a share between 0 and 1, such as 0.8.")
+
 
 def z_score(level: float) -> float:
     """Half-width, in SDs, of a normal interval that holds `level` of the probability."""
     return NormalDist().inv_cdf(0.5 + level / 2)
 
 
-def _t_score(level: float, freedom: int) -> float:
+def t_score(level: float, freedom: int) -> float:
+    """The same for Student's distribution."""
     z = z_score(level)
     if freedom > 1000:
         # Fisher's expansion is good to five places here, and spares the home page SciPy's slow import.
@@ -56,6 +68,11 @@ def share_bounds(successes: ArrayLike, trials: ArrayLike, level: float = 0.95) -
     return np.clip((centre - half) / scale, 0, 1), np.clip((centre + half) / scale, 0, 1)
 
 
+def evenly_spaced(size: int, most: int) -> Ints:
+    """Up to `most` positions along a sequence, with both of its ends."""
+    return np.unique(np.linspace(0, size - 1, most).round().astype(np.int64))
+
+
 def mean(values: ArrayLike, level: float = 0.95) -> Estimate:
     """The mean of independent values with Student's interval; missing values are left out."""
     sample = np.asarray(values, dtype=float)
@@ -63,5 +80,5 @@ def mean(values: ArrayLike, level: float = 0.95) -> Estimate:
     centre = float(sample.mean()) if sample.size else np.nan
     if sample.size < 2:
         return Estimate(centre, -np.inf, np.inf, level)
-    half = _t_score(level, sample.size - 1) * float(sample.std(ddof=1)) / sqrt(sample.size)
+    half = t_score(level, sample.size - 1) * float(sample.std(ddof=1)) / sqrt(sample.size)
     return Estimate(centre, centre - half, centre + half, level)

@@ -18,7 +18,7 @@ from sportsreg_core.lines.builder import (
 )
 from sportsreg_core.lines.ratings import Ratings, fit_ratings
 from sportsreg_core.lines.settings import last_tuned_season
-from sportsreg_ui import frame
+from sportsreg_ui import controls, frame
 from sportsreg_ui.cache import cached
 
 _CHOICE = "built_model"
@@ -65,6 +65,11 @@ def show_builder_choice(league: League) -> None:
 
 def remember_choice(choice: Choice) -> None:
     st.session_state[_CHOICE] = choice
+
+
+def learn_from_lines(league: League, key: str, default: bool) -> bool:
+    about = "The ratings also use the closing lines of earlier games, never a game's own or a later one's."
+    return league.has_lines and controls.toggle("Learn from betting lines", key, default, help=about)
 
 
 def note_tuning(league: League, first_season: int) -> None:

@@ -6,7 +6,6 @@ from collections.abc import Callable
 from math import isfinite
 
 from sportsreg_core.estimate import Estimate
-from sportsreg_core.prices.odds import format_favourite
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>$~|#&]|^[-+](?= )|(?<=^\d)[.)](?= )|(?<=^\d\d)[.)](?= )")
 # Addresses and :shortcodes: are found after escapes are undone, so an invisible joiner breaks them up.
@@ -38,11 +37,6 @@ def interval(estimate: Estimate, spec: str | Callable[[float], str] = ".2f") -> 
     low = show(estimate.low)
     ends = f"{low} to {show(estimate.high)}" if isfinite(estimate.high) else f"at least {low}"
     return f"{estimate.level:.0%}: {ends}"
-
-
-def favourite(margin: float, home: str, away: str, digits: int = 1) -> str:
-    """A home margin as the favourite's line, such as "KC -3"; empty where there is none."""
-    return format_favourite(round(margin, digits), home, away) if isfinite(margin) else ""
 
 
 def count(amount: float, noun: str) -> str:

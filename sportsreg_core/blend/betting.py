@@ -7,7 +7,7 @@ import pandas as pd
 
 from sportsreg_core.blend.comparison import Comparison, read_market
 from sportsreg_core.errors import MissingData
-from sportsreg_core.estimate import Bools, Estimate, Floats, Ints, mean
+from sportsreg_core.estimate import Bools, Estimate, Floats, Ints, evenly_spaced, mean
 from sportsreg_core.margins.distribution import Distributions
 from sportsreg_core.prices.bets import grade_spreads, price_spreads
 from sportsreg_core.prices.record import Record, tally
@@ -136,7 +136,7 @@ def bankroll(bets: pd.DataFrame, kelly_fraction: float, points: int = 250) -> Ba
     curve = days[["game", "season"]].last().assign(bankroll=(1 + days["growth"].sum()).cumprod())
     worth = curve["bankroll"].to_numpy()
     drawdown = float((1 - worth / np.maximum.accumulate(np.maximum(worth, 1))).max())
-    shown = curve.iloc[np.unique(np.linspace(0, len(curve) - 1, points).round().astype(int))]
+    shown = curve.iloc[evenly_spaced(len(curve), points)]
     return Bankroll(
         shown, int((stakes > 0).sum()), float(worth[-1]), drawdown, mean(bets["profit"][stakes > 0])
     )

@@ -12,9 +12,8 @@ from sportsreg_core.errors import MissingData, SportsRegError
 from sportsreg_core.estimate import Bools, Estimate, Floats, mean
 from sportsreg_core.games.league import League, ModelKind
 from sportsreg_core.margins.fit import fit_on_games
-from sportsreg_core.margins.market import market_on_margins
+from sportsreg_core.margins.market import with_spread_prices
 from sportsreg_core.margins.model import MarginModel
-from sportsreg_core.prices.vig import STANDARD_ODDS
 
 Against = Literal["close", "open"]
 
@@ -107,29 +106,12 @@ def read_market(league: League, against: Against = "close") -> Market:
         if games["open_margin"].isna().all():
             raise MissingData("This data has no opening lines.")
         games = games.assign(market_margin=games["open_margin"]).assign(**dict.fromkeys(_PRICES, np.nan))
-    games, eras = _with_prices(games, league.sport), _eras(league)
+    games, eras = with_spread_prices(games, league.sport), _eras(league)
     expected = games["market_margin"].to_numpy(copy=True)
     for model, own in eras.split(games):
         expected[own] = model.implied_by_market(games[own], league.sport).expected_margin
     margin = games["home_score"] - games["away_score"]
     return Market(league, games.assign(margin=margin, market=expected), eras, against)
-
-
-def _with_prices(games: pd.DataFrame, sport: str | None) -> pd.DataFrame:
-    """Give every usable spread two prices, neither with an edge; `priced` is false where one is assumed."""
-    columns = ["home_spread_odds", "away_spread_odds"]
-    # Prices that pay for backing both sides are a slip in the file.
-    sure_thing = (1 / games[columns]).sum(axis=1, skipna=False) < 1
-    games = games.assign(**{column: games[column].mask(sure_thing) for column in columns})
-    point, home_share = market_on_margins(games, sport)
-    usable = games["market_margin"] == point
-    assumed = STANDARD_ODDS / (2 * np.column_stack([home_share, 1 - home_share]))
-    prices = np.where(games[columns].isna(), assumed, games[columns])
-    return games.assign(
-        market_margin=games["market_margin"].where(usable),
-        priced=games[columns].notna().all(axis=1),
-        **{column: np.where(usable, prices[:, at], np.nan) for at, column in enumerate(columns)},
-    )
 
 
 def compare(

@@ -12,8 +12,8 @@ import pandas as pd
 from sportsreg_core.blend.comparison import Against, Comparison, compare, has_market, read_market
 from sportsreg_core.errors import MissingData
 from sportsreg_core.estimate import Estimate, Floats, Ints, z_score
+from sportsreg_core.games.earlier import earlier_sum
 from sportsreg_core.games.league import League, ModelKind
-from sportsreg_core.lines.earlier import earlier_sum
 
 Verdict = Literal["beats the market", "no edge", "too few games to tell"]
 

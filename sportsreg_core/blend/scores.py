@@ -7,7 +7,7 @@ import pandas as pd
 
 from sportsreg_core.blend.comparison import Comparison
 from sportsreg_core.errors import MissingData
-from sportsreg_core.estimate import Floats, mean, share_bounds
+from sportsreg_core.estimate import Floats, evenly_spaced, mean, share_bounds, z_score
 
 Score = Literal["rmse", "brier"]
 
@@ -43,8 +43,8 @@ def by_season(comparison: Comparison, weights: Floats) -> pd.DataFrame:
 def running_gain(comparison: Comparison, weights: Floats | float, points: int = 250) -> pd.DataFrame:
     """Squared error saved so far, by `game`, and how far `chance` alone could take it (95%)."""
     gains = comparison.gains(weights)
-    at = np.unique(np.linspace(0, len(gains) - 1, points).round().astype(int))
-    saved, chance = gains.cumsum()[at], 1.96 * np.sqrt((gains**2).cumsum()[at])
+    at = evenly_spaced(len(gains), points)
+    saved, chance = gains.cumsum()[at], z_score(0.95) * np.sqrt((gains**2).cumsum()[at])
     seasons = comparison.scored["season"].to_numpy()[at]
     return pd.DataFrame({"game": at + 1, "season": seasons, "saved": saved, "chance": chance})
 

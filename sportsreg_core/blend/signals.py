@@ -12,7 +12,7 @@ import pandas as pd
 from sportsreg_core.blend.comparison import Comparison
 from sportsreg_core.blend.fit import FEWEST_GAMES
 from sportsreg_core.estimate import Estimate, Floats, mean
-from sportsreg_core.lines.earlier import earlier_mean
+from sportsreg_core.games.earlier import earlier_mean
 
 SPAN, BASE = 8, 5.0
 _WEIGHTS = np.linspace(1, 0, 21)  # the market first, so that it wins ties

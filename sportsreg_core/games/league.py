@@ -8,9 +8,11 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
 
+import numpy as np
 import pandas as pd
 
 from sportsreg_core.errors import MissingData
+from sportsreg_core.estimate import Bools
 
 ModelKind = Literal["expected_margin", "fair_margin", "win_probability"]
 
@@ -68,11 +70,26 @@ class League:
         return games.assign(margin=games["home_score"] - games["away_score"])
 
     @property
-    def regular_season(self) -> pd.DataFrame:
-        """The rows of `team_games` that count for records and metrics."""
+    def scheduled(self) -> Bools:
+        """The regular-season rows of `team_games`, played or not; for team logs, those teams' own."""
         rows = self.team_games
-        counts = rows["played"] & ~rows["playoff"]
-        return rows[counts & rows["team"].isin(self.logged_teams) if self.logged_teams else counts]
+        own = rows["team"].isin(self.logged_teams) if self.logged_teams else True
+        return np.asarray(~rows["playoff"] & own)
+
+    @property
+    def counted(self) -> Bools:
+        """Those of them that have been played, and so count for records and metrics."""
+        return np.asarray(self.scheduled & self.team_games["played"].to_numpy())
+
+    @property
+    def regular_season(self) -> pd.DataFrame:
+        return self.team_games[self.counted]
+
+    @cached_property
+    def season_games(self) -> int:
+        """The games that a team plays in the longest regular season."""
+        sizes = self.team_games.loc[self.scheduled, ["season", "team"]].value_counts()
+        return int(sizes.groupby("season").median().max()) if len(sizes) else 0
 
     @property
     def has_lines(self) -> bool:

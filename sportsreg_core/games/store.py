@@ -137,5 +137,6 @@ def _open(path: Path) -> Snapshot | None:
 @cache
 def _reader_version() -> int:
     """A checksum of the code and data that decide what a file is read as."""
-    sources = [*Path(__file__).parent.rglob("*.py"), *DATA.glob("layouts/*"), *DATA.glob("teams/*")]
+    facts = [*DATA.glob("layouts/*"), DATA / "franchises.csv", DATA / "sports.toml"]
+    sources = [*Path(__file__).parent.rglob("*.py"), *facts]
     return zlib.crc32(b"".join(path.read_bytes() for path in sorted(sources)))

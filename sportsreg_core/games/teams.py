@@ -1,6 +1,6 @@
 """The franchises of the NFL, NBA, MLB and NHL: one code each, whatever a file calls them.
 
-In data/teams/franchises.csv a team answers to its codes, places, nicknames, and any place or code
+In data/franchises.csv a team answers to its codes, places, nicknames, and any place or code
 followed by a nickname. `Houston:1960-1996` is a name that meant this team in those seasons only.
 """
 
@@ -49,7 +49,7 @@ def squash(text: str) -> str:
 
 @cache
 def _franchises() -> dict[tuple[str | None, str], dict[str, str]]:
-    with (DATA / "teams" / "franchises.csv").open(encoding="utf-8", newline="") as file:
+    with (DATA / "franchises.csv").open(encoding="utf-8", newline="") as file:
         return {(row["sport"], row["code"]): row for row in csv.DictReader(file)}
 
 

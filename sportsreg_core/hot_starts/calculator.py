@@ -4,8 +4,9 @@ import re
 from typing import NamedTuple
 
 from sportsreg_core.errors import SportsRegError
+from sportsreg_core.games.sports import sport_facts, sports
 from sportsreg_core.hot_starts.outlook import Outlook, outlook_from_record
-from sportsreg_core.hot_starts.prior import Prior, constant_prior, sport_constants, sports
+from sportsreg_core.hot_starts.prior import Prior, constant_prior
 
 _SEPARATOR = r"(?:\s*(?:[-‐-―−/:,]|and|&)\s*|\s+)"
 _RECORD = re.compile(rf"\(?(\d{{1,4}}){_SEPARATOR}(\d{{1,4}})(?:{_SEPARATOR}(\d{{1,4}}))?\)?")
@@ -35,11 +36,7 @@ def parse_record(text: str, sport: str | None = None) -> Record:
     if not found:
         raise SportsRegError("Type a record as wins-losses, such as 8-2, or with ties, such as 8-2-1.")
     wins, losses, third = map(int, found.groups("0"))
-    return (
-        Record(wins, losses + third)
-        if sport_constants(sport).overtime_losses
-        else Record(wins, losses, third)
-    )
+    return Record(wins, losses + third) if sport_facts(sport).overtime_losses else Record(wins, losses, third)
 
 
 def judge_record(
@@ -56,7 +53,7 @@ def judge_record(
     if prior is None and sport not in sports():
         raise SportsRegError(f"Choose a sport from {', '.join(sports())}, or give a prior.")
     record = parse_record(record, sport) if isinstance(record, str) else record
-    length = sport_constants(sport).season_length() if season_games is None else season_games
+    length = sport_facts(sport).season_length() if season_games is None else season_games
     if length is None:
         raise SportsRegError("Say how many games a team plays in a season.")
     if record.games > length:

@@ -6,8 +6,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from sportsreg_core.errors import SportsRegError
-from sportsreg_core.estimate import Estimate, Floats
+from sportsreg_core.estimate import Estimate, Floats, check_level
 from sportsreg_core.hot_starts.prior import Prior
 
 LEVEL = 0.8
@@ -30,8 +29,7 @@ class Outlook:
     level: float = LEVEL
 
     def __post_init__(self) -> None:
-        if not 0 < self.level < 1:
-            raise SportsRegError("An interval's level is a share between 0 and 1, such as 0.8.")
+        check_level(self.level)
 
     @property
     def talent(self) -> Estimate:

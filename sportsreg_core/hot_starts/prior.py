@@ -1,46 +1,17 @@
 """What to believe about a team before its games: that it has already played k of them at .500."""
 
-import tomllib
-from collections.abc import Mapping
-from dataclasses import dataclass, field
-from functools import cache
+from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
 
 from sportsreg_core.estimate import Estimate
+from sportsreg_core.games.sports import sport_facts, sports
 from sportsreg_core.hot_starts.results import FEWEST_TEAMS, wins_and_games
-from sportsreg_core.shipped import DATA
 
 # How far k may lie from the constant, as an SD of its logarithm.
 _DOUBT_IN_KNOWN_SPORT, _DOUBT_IN_OTHER_SPORT = 0.4, 1.3
 _GRID = np.geomspace(0.5, 2000, 200)
-
-
-@dataclass(frozen=True)
-class Sport:
-    """The defaults, for a league that is not listed, lie in the middle of those that are."""
-
-    prior_games: float = 20
-    season_games: Mapping[str, int] = field(default_factory=dict)
-    overtime_losses: bool = False
-
-    def season_length(self, season: int | None = None) -> int | None:
-        """By default, today's."""
-        lengths = [
-            games for since, games in self.season_games.items() if season is None or int(since) <= season
-        ]
-        return lengths[-1] if lengths else None
-
-
-@cache
-def sports() -> dict[str, Sport]:
-    entries = tomllib.loads((DATA / "hot_starts.toml").read_text(encoding="utf-8"))
-    return {name: Sport(**entry) for name, entry in entries.items()}
-
-
-def sport_constants(sport: str | None) -> Sport:
-    return sports().get(sport or "", Sport())
 
 
 @dataclass(frozen=True)
@@ -55,7 +26,7 @@ class Prior:
 
 
 def constant_prior(sport: str | None) -> Prior:
-    games = sport_constants(sport).prior_games
+    games = sport_facts(sport).prior_games
     whose = f"the {sport}'s constant" if sport in sports() else "a constant typical of team sports"
     return Prior(games, 0.0, f"Each record has {games:g} games of .500 added, which is {whose}.")
 

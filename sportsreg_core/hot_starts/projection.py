@@ -9,8 +9,9 @@ import pandas as pd
 from sportsreg_core.errors import MissingData
 from sportsreg_core.estimate import Bools, Floats, Ints
 from sportsreg_core.games.league import League
+from sportsreg_core.games.sports import sport_facts
 from sportsreg_core.hot_starts.outlook import CASES, LEVEL, Outlook, outlook_from_record
-from sportsreg_core.hot_starts.prior import constant_prior, estimate_prior, sport_constants
+from sportsreg_core.hot_starts.prior import constant_prior, estimate_prior
 from sportsreg_core.hot_starts.results import (
     Results,
     check_games,
@@ -140,7 +141,7 @@ def _unlisted_games(
     mine = listed[(seasons == season).to_numpy()]
     if length is None:
         before = listed[(seasons == season - 1).to_numpy()]
-        usual = sport_constants(league.sport).season_length(season) or (
+        usual = sport_facts(league.sport).season_length(season) or (
             int(np.median(before)) if len(before) else 0
         )
         rows = league.team_games

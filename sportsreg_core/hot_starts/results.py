@@ -54,8 +54,7 @@ class Results:
 def season_results(league: League) -> Results:
     """For team logs it holds the logged teams only, as their opponents' seasons are fragments."""
     table = league.team_games
-    counted = ~table["playoff"] & (table["team"].isin(league.logged_teams) if league.logged_teams else True)
-    rows = np.flatnonzero(counted)
+    rows = np.flatnonzero(league.scheduled)
     margins = (table["points_for"] - table["points_against"]).to_numpy(float)[rows]
     if np.isnan(margins).all():
         raise MissingData("This needs the scores of regular-season games, and this data has none.")

@@ -6,7 +6,8 @@ import pandas as pd
 from sportsreg_core.errors import MissingData
 from sportsreg_core.estimate import Floats, mean
 from sportsreg_core.games.league import League
-from sportsreg_core.hot_starts.prior import estimate_prior, sport_constants, sports
+from sportsreg_core.games.sports import sport_facts, sports
+from sportsreg_core.hot_starts.prior import estimate_prior
 from sportsreg_core.hot_starts.results import FEWEST_TEAMS, Results, check_games, season_results
 from sportsreg_core.hot_starts.strength import matchups, strength_after
 from sportsreg_core.lines.ratings import Ratings
@@ -57,7 +58,7 @@ def score_forecasts(forecasts: pd.DataFrame, first_season: int, last_season: int
     rows = {}
     for name, errors in squares.items():
         error, extra = mean(errors), mean(errors - squares[OURS])
-        verdict = "worse" if extra.low > 0 else "better" if extra.high < 0 else "too close to call"
+        verdict = extra.against_zero("worse", "better", "too close to call")
         ends = np.sqrt(np.maximum([error.value, error.low, error.high], 0))
         rows[name] = (*ends, len(scored), "" if name == OURS else verdict)
     return pd.DataFrame.from_dict(
@@ -68,7 +69,7 @@ def score_forecasts(forecasts: pd.DataFrame, first_season: int, last_season: int
 def _prior_games(league: League, results: Results) -> Floats:
     """The sport's constant k or, without one, what the earlier seasons say."""
     if league.sport in sports():
-        return np.full(len(results.owners), sport_constants(league.sport).prior_games)
+        return np.full(len(results.owners), sport_facts(league.sport).prior_games)
     records = results.records(results.played)
     seasons, place = np.unique(records["season"], return_inverse=True)
     by_season = [estimate_prior(records[records["season"] < season], None).games for season in seasons]

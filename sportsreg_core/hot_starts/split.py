@@ -7,10 +7,10 @@ import numpy as np
 import pandas as pd
 
 from sportsreg_core.errors import MissingData, SportsRegError
-from sportsreg_core.estimate import Estimate, Floats, mean
+from sportsreg_core.estimate import Estimate, Floats, evenly_spaced, mean
 from sportsreg_core.games.league import League
 from sportsreg_core.hot_starts.results import FEWEST_TEAMS, Results, check_games, season_results
-from sportsreg_core.lines.regression import StraightLine, fit_line
+from sportsreg_core.regression import StraightLine, fit_line
 
 Measure = Literal["win_pct", "margin"]
 LEVEL = 0.9
@@ -114,7 +114,7 @@ def sweep_splits(league: League, measure: Measure = "win_pct") -> pd.DataFrame:
     values, games = _values(results, measure), results.count(results.played)
     last = max(int(np.median(games[games > 0])) - 1, 1)
     rows, reasons = {}, []
-    for first in np.unique(np.linspace(1, last, _MOST_CUTS).round().astype(int)).tolist():
+    for first in (1 + evenly_spaced(last, _MOST_CUTS)).tolist():
         try:
             split = _split(results, values, first)
         except MissingData as reason:

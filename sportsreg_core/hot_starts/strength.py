@@ -9,9 +9,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from sportsreg_core.estimate import Bools, Floats, Ints
+from sportsreg_core.games.earlier import earlier_sum
 from sportsreg_core.games.league import League
 from sportsreg_core.hot_starts.results import FEWEST_TEAMS, Results
-from sportsreg_core.lines.earlier import earlier_sum
 from sportsreg_core.lines.ratings import Ratings
 
 # The results that it takes to learn an unknown sport's scoring scale.

@@ -10,8 +10,8 @@ import pandas as pd
 
 from sportsreg_core.errors import MissingData
 from sportsreg_core.estimate import Bools, Floats, Ints, z_score
+from sportsreg_core.games.earlier import earlier_sum
 from sportsreg_core.games.league import League
-from sportsreg_core.lines.earlier import earlier_sum
 from sportsreg_core.lines.evidence import Evidence, gather_evidence
 from sportsreg_core.lines.kalman import Run, run_filter
 from sportsreg_core.lines.settings import Settings, candidates

@@ -69,13 +69,13 @@ def lines_table(league: League, margins: pd.Series[float], totals: pd.Series[flo
     games = league.games.assign(predicted_home_margin=margins, predicted_total=totals)
     games = games.dropna(subset="predicted_home_margin")
 
-    def written(column: str) -> pd.Series[str]:
+    def written(column: str, digits: int) -> pd.Series[str]:
         rows = zip(games[column].tolist(), games["home"].tolist(), games["away"].tolist(), strict=True)
-        lines = [None if np.isnan(margin) else format_favourite(margin, *teams) for margin, *teams in rows]
-        return pd.Series(lines, games.index, dtype=str)
+        return pd.Series([format_favourite(*row, digits) or None for row in rows], games.index, dtype=str)
 
-    games = games.assign(rounded=games["predicted_home_margin"].round(1))
-    games = games.assign(predicted_line=written("rounded"), market_line=written("market_margin"))
+    games = games.assign(
+        predicted_line=written("predicted_home_margin", 1), market_line=written("market_margin", 2)
+    )
     columns = [
         "season", "week", "date", "away", "home", "predicted_line", "market_line", "predicted_total",
         "market_total", "away_score", "home_score", "predicted_home_margin",

@@ -9,10 +9,10 @@ import pandas as pd
 
 from sportsreg_core.errors import MissingData
 from sportsreg_core.estimate import Bools, Floats, Ints
+from sportsreg_core.games.sports import Sport
 from sportsreg_core.margins.distribution import settle, whole
 from sportsreg_core.margins.likelihood import Groups
 from sportsreg_core.margins.model import Provenance, Source
-from sportsreg_core.margins.sports import Sport
 
 # Whichever is shorter: a league with long seasons can afford to follow its changes sooner.
 HALF_LIFE_SEASONS, HALF_LIFE_GAMES = 8, 2400

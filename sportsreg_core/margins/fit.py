@@ -7,11 +7,11 @@ import pandas as pd
 
 from sportsreg_core.errors import MissingData
 from sportsreg_core.games.league import League
+from sportsreg_core.games.sports import Sport, sport_facts
 from sportsreg_core.margins.evidence import Evidence, gather
 from sportsreg_core.margins.likelihood import CurveFit, Shape, fit_curve
 from sportsreg_core.margins.market import market_on_margins
 from sportsreg_core.margins.model import MarginModel
-from sportsreg_core.margins.sports import Sport, sport_facts
 from sportsreg_core.margins.stored import prefers_shipped, shipped_margins
 
 

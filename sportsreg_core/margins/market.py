@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 
 from sportsreg_core.estimate import Floats
+from sportsreg_core.games.sports import sport_facts
 from sportsreg_core.margins.distribution import whole
-from sportsreg_core.margins.sports import sport_facts
-from sportsreg_core.prices.vig import no_vig_share
+from sportsreg_core.prices.vig import STANDARD_ODDS, no_vig_share
 
 
 def market_on_margins(games: pd.DataFrame, sport: str | None) -> tuple[Floats, Floats]:
@@ -26,6 +26,23 @@ def market_on_margins(games: pd.DataFrame, sport: str | None) -> tuple[Floats, F
 def market_on_totals(games: pd.DataFrame) -> tuple[Floats, Floats]:
     """The same for the total and the over. Soccer's is 2.5 in every game, and counts only with a price."""
     return _priced_line(games, "market_total", "over_odds", "under_odds", fixed=False)
+
+
+def with_spread_prices(games: pd.DataFrame, sport: str | None) -> pd.DataFrame:
+    """Give every usable spread two prices, neither with an edge; `priced` is false where one is assumed."""
+    columns = ["home_spread_odds", "away_spread_odds"]
+    # Prices that pay for backing both sides are a slip in the file.
+    sure_thing = (1 / games[columns]).sum(axis=1, skipna=False) < 1
+    games = games.assign(**{column: games[column].mask(sure_thing) for column in columns})
+    point, home_share = market_on_margins(games, sport)
+    usable = games["market_margin"] == point
+    assumed = STANDARD_ODDS / (2 * np.column_stack([home_share, 1 - home_share]))
+    prices = np.where(games[columns].isna(), assumed, games[columns])
+    return games.assign(
+        market_margin=games["market_margin"].where(usable),
+        priced=games[columns].notna().all(axis=1),
+        **{column: np.where(usable, prices[:, at], np.nan) for at, column in enumerate(columns)},
+    )
 
 
 def games_with_spreads(games: pd.DataFrame, sport: str | None) -> pd.DataFrame:

@@ -6,11 +6,11 @@ import numpy as np
 
 from sportsreg_core.errors import MissingData
 from sportsreg_core.games.league import League
+from sportsreg_core.games.sports import sport_facts
 from sportsreg_core.margins.evidence import gather
 from sportsreg_core.margins.likelihood import Shape, fit_curve
 from sportsreg_core.margins.market import market_on_totals
 from sportsreg_core.margins.model import TotalModel
-from sportsreg_core.margins.sports import sport_facts
 from sportsreg_core.margins.stored import prefers_shipped, shipped_totals
 
 TYPICAL_OF_GAMES = 1000

@@ -138,9 +138,10 @@ def format_line(line: float, team: str = "") -> str:
     return f"{team} {f'{line:+g}' if line else 'PK'}".strip()
 
 
-def format_favourite(margin: float, home: str, away: str) -> str:
-    """A home-minus-away margin as the favourite's line: 3 is "KC -3" and -3 is "DEN -3"."""
-    return format_line(-abs(margin), home if margin >= 0 else away)
+def format_favourite(margin: float, home: str, away: str, digits: int = 1) -> str:
+    """A home-minus-away margin as the favourite's line: 3 is "KC -3", -3 is "DEN -3", and NaN is empty."""
+    margin = round(margin, digits)
+    return "" if isnan(margin) else format_line(-abs(margin), home if margin >= 0 else away)
 
 
 def _tidy(value: str | float) -> str:

@@ -7,10 +7,9 @@ import pandas as pd
 
 from sportsreg_core.estimate import Floats, Ints
 from sportsreg_core.games.league import League
-from sportsreg_core.margins.sports import sport_facts
+from sportsreg_core.margins.market import with_spread_prices
 from sportsreg_core.prices.bets import grade_spreads
 from sportsreg_core.prices.record import Record, tally
-from sportsreg_core.prices.vig import STANDARD_ODDS
 from sportsreg_core.reversion.series import GameSeries
 
 
@@ -36,14 +35,11 @@ class FadeBets:
 
 
 def fade_bets(league: League, series: GameSeries) -> FadeBets:
-    """Each side's bet in every game, at its own price or else at -110."""
-    games, rows = league.games, league.team_games
+    """Each side's bet in every game, at its own price or else at the usual one."""
+    games, rows = with_spread_prices(league.games, league.sport), league.team_games
     margins = (games["home_score"] - games["away_score"]).to_numpy(np.float64)
     expected = games["market_margin"].to_numpy(np.float64)
     odds = games[["home_spread_odds", "away_spread_odds"]].to_numpy(np.float64).T
-    # A run line or puck line is nowhere near an even bet, so its price cannot be assumed.
-    if not sport_facts(league.sport).fixed_handicap:
-        odds = np.nan_to_num(odds, nan=STANDARD_ODDS)
     gradable = ~np.isnan(margins + expected + odds.sum(axis=0))
     profits = np.zeros(odds.shape)
     for row, (lines, home) in enumerate([(-expected, True), (expected, False)]):

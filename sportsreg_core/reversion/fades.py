@@ -20,12 +20,11 @@ from sportsreg_core.games.league import League
 from sportsreg_core.games.metrics import observe
 from sportsreg_core.prices.record import Record
 from sportsreg_core.reversion.fade_bets import FadeBets, fade_bets
-from sportsreg_core.reversion.fit import games_in_season
 from sportsreg_core.reversion.form import hot_or_cold
 from sportsreg_core.reversion.pregame import walk_forward
 from sportsreg_core.reversion.series import GameSeries, game_series, rolling_mean
 from sportsreg_core.reversion.shifts import Shifts, Words, find_shifts
-from sportsreg_core.reversion.tracking import counted_rows, require_teams, trailing_mean
+from sportsreg_core.reversion.tracking import require_teams, trailing_mean
 
 COMBINED = "Combined signal"
 THRESHOLDS = tuple(quarters / 4 for quarters in range(2, 13))
@@ -136,7 +135,7 @@ def fade_history(league: League, names: Sequence[str]) -> FadeHistory:
         series = replace(series, metric=replace(series.metric, quarterback=passing, unit="SDs"))
     name = series.metric.name
     mean, sd = (column[series.rows, 0] for column in _standing(league, [name])[1:])
-    shifts = find_shifts(league, series, walk_forward(league, [name])[name].surprise, games_in_season(league))
+    shifts = find_shifts(league, series, walk_forward(league, [name])[name].surprise, league.season_games)
     teams = league.team_games["team"].to_numpy()[series.rows]
     return FadeHistory(series, teams, mean, sd, shifts, fade_bets(league, series))
 
@@ -151,7 +150,7 @@ def _combine(league: League, names: Sequence[str]) -> Floats:
 def _standing(league: League, names: Sequence[str]) -> tuple[Floats, Floats, Floats]:
     """Each game's value, with the league's mean and SD of single games just after it: a column a metric."""
     values = np.column_stack([league.metric(name) for name in names])
-    seen = (counted_rows(league)[:, None] & ~np.isnan(values)).astype(float)
+    seen = (league.counted[:, None] & ~np.isnan(values)).astype(float)
     slates = league.team_games["slate"].to_numpy()
     mean = trailing_mean(slates, values, seen)[1]
     variance = trailing_mean(slates, values**2, seen)[1] - mean**2

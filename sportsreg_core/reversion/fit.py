@@ -14,7 +14,6 @@ from sportsreg_core.reversion.filter import plan_rounds
 from sportsreg_core.reversion.likelihood import maximise
 from sportsreg_core.reversion.result import ReversionFit
 from sportsreg_core.reversion.tracking import (
-    counted_rows,
     has_opponents,
     require_teams,
     require_values,
@@ -35,7 +34,7 @@ def fit_reversion(league: League, metric: str) -> ReversionFit:
 
 def fit_metrics(league: League, names: Sequence[str]) -> dict[str, ReversionFit | MissingData]:
     """Fit several metrics at once, which is much quicker. One that cannot be fitted gives the reason."""
-    rows, opponents, counted = league.regular_season, has_opponents(league), counted_rows(league)
+    rows, opponents, counted = league.regular_season, has_opponents(league), league.counted
     results: dict[str, ReversionFit | MissingData] = {}
     samples: dict[str, _Sample] = {}
     defences: dict[str, Metric] = {}
@@ -60,14 +59,6 @@ def recent_seasons(league: League, season: int, team_games: int) -> League:
     """That season, with just enough earlier ones to hold this many team-games."""
     earlier = league.team_games.loc[league.team_games["season"] < season, "season"]
     return league.seasons(int(earlier.iloc[-team_games:].min()) if len(earlier) else season, season)
-
-
-def games_in_season(league: League) -> int:
-    """The games that a team plays in the longest regular season."""
-    rows = league.team_games
-    counts = ~rows["playoff"] & (rows["team"].isin(league.logged_teams) if league.logged_teams else True)
-    sizes = rows.loc[counts, ["season", "team"]].value_counts()
-    return int(sizes.groupby("season").median().max()) if len(sizes) else 0
 
 
 @dataclass(frozen=True)
@@ -133,7 +124,7 @@ def _require_enough(rows: pd.DataFrame, values: Floats, label: str) -> None:
 
 def _fit_samples(league: League, samples: list[_Sample], rows: pd.DataFrame) -> dict[str, ReversionFit]:
     schedule = plan_rounds(rows, has_opponents(league))
-    season_games = games_in_season(league)
+    season_games = league.season_games
     games = pd.factorize(rows["game"])[0] if len(league.games) else np.arange(len(rows))
     optima = maximise(
         schedule,

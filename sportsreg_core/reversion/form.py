@@ -14,7 +14,6 @@ from sportsreg_core.reversion.fit import fit_reversion, recent_seasons
 from sportsreg_core.reversion.result import ReversionFit
 from sportsreg_core.reversion.series import GameSeries, game_series, rolling_mean
 from sportsreg_core.reversion.shifts import Shifts, Words, find_shifts
-from sportsreg_core.reversion.tracking import counted_rows
 
 HOT, COLD = "Hot", "Cold"
 _FIT_ON_GAMES = 2000  # earlier team-games: four NFL seasons, or one of the NBA
@@ -70,7 +69,7 @@ def season_form(
     league: League, season: int | None = None, metric: str = "scoring_margin", *, fit_on_earlier: bool = False
 ) -> SeasonForm:
     """By default the latest season. With `fit_on_earlier`, the parameters have seen none of its games."""
-    played = league.team_games.loc[counted_rows(league), "season"]
+    played = league.team_games.loc[league.counted, "season"]
     if played.empty:
         raise MissingData("Nobody is hot or cold until regular-season games have been played.")
     season = int(played.max()) if season is None else season

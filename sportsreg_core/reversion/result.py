@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from sportsreg_core.errors import MissingData, SportsRegError
-from sportsreg_core.estimate import Estimate, Floats, Ints, z_score
+from sportsreg_core.estimate import Estimate, Floats, Ints, check_level, z_score
 from sportsreg_core.games.league import League
 from sportsreg_core.games.metrics import Metric, observe
 from sportsreg_core.reversion.filter import Dynamics
@@ -15,7 +15,6 @@ from sportsreg_core.reversion.likelihood import Optimum, dynamics_at
 from sportsreg_core.reversion.tracking import (
     Model,
     Track,
-    counted_rows,
     track,
 )
 
@@ -115,9 +114,9 @@ class ReversionFit:
         A game's value is seldom normal and its spread changes with the era, so the width comes from the
         league's most recent misses. Until there are enough of those it comes from the fitted variances.
         """
-        _check_level(level)
+        check_level(level)
         forecast = self.forecast(league)
-        misses = (league.metric(self.metric.name) - forecast).abs()[counted_rows(league)].dropna()
+        misses = (league.metric(self.metric.name) - forecast).abs()[league.counted].dropna()
         recent = misses.rolling(_RECENT_MISSES, min_periods=_FEWEST_MISSES).quantile(level)
         slates = league.team_games["slate"]
         half = np.append(np.nan, recent)[np.searchsorted(slates[misses.index], slates)]
@@ -184,14 +183,9 @@ def _normal_draws(size: int) -> Floats:
 
 
 def _estimate(draws: Floats, level: float) -> Estimate:
-    _check_level(level)
+    check_level(level)
     low, high = np.quantile(draws[1:], [0.5 - level / 2, 0.5 + level / 2], method="nearest")
     return Estimate(float(draws[0]), float(low), float(high), level)
-
-
-def _check_level(level: float) -> None:
-    if not 0 < level < 1:
-        raise SportsRegError("An interval's level is a share between 0 and 1, such as 0.8.")
 
 
 def _reciprocal(values: Floats) -> Floats:

@@ -10,7 +10,7 @@ from sportsreg_core.errors import SportsRegError
 from sportsreg_core.estimate import Bools, Floats, Ints
 from sportsreg_core.games.league import League
 from sportsreg_core.games.metrics import Metric, observe
-from sportsreg_core.reversion.tracking import counted_rows, require_values
+from sportsreg_core.reversion.tracking import require_values
 
 # Enough shuffles to hold about this many games in all, so that chance hardly moves their figures.
 _SHUFFLED_GAMES = 25_000
@@ -63,7 +63,7 @@ def game_series(league: League, name: str) -> GameSeries:
     order = order[~rows["playoff"].to_numpy()[order]]
     same_run = (np.diff(seasons[order]) == 0) & (np.diff(teams[order]) == 0)
     values = np.asarray(observed.values, dtype=np.float64)[order]
-    kept = counted_rows(league)[order] & ~np.isnan(values)
+    kept = league.counted[order] & ~np.isnan(values)
     require_values(int(kept.sum()), observed.metric.label)
     runs = np.append(0, np.cumsum(~same_run))[kept]
     following = np.append(np.where(same_run & (np.diff(slates[order]) > 0), order[1:], -1), -1)

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from sportsreg_core.errors import MissingData
-from sportsreg_core.estimate import Bools, Floats, Ints
+from sportsreg_core.estimate import Floats, Ints
 from sportsreg_core.games.league import League
 from sportsreg_core.games.metrics import Observed
 from sportsreg_core.reversion.filter import Dynamics, plan_rounds, run_filter
@@ -55,7 +55,7 @@ def track(league: League, observed: Sequence[Observed], models: Sequence[Model])
     rows, opponents = league.team_games, has_opponents(league)
     slates = rows["slate"].to_numpy()
     values = np.column_stack([each.values for each in observed])
-    seen = counted_rows(league)[:, None] & ~np.isnan(values)
+    seen = league.counted[:, None] & ~np.isnan(values)
     weights = np.column_stack([each.attempts for each in observed]) / [m.typical_attempts for m in models]
     weights = np.where(seen, np.nan_to_num(weights, nan=1.0), 0.0)
     start = np.array([model.mean for model in models])
@@ -103,11 +103,6 @@ def trailing_mean(
     means = running[:, 0] / np.where(running[:, 1] > 0, running[:, 1], np.nan)
     places = np.searchsorted(firsts, np.arange(len(slates)), side="right")
     return means[places - 1], means[places]
-
-
-def counted_rows(league: League) -> Bools:
-    """Which rows of `team_games` count for metrics."""
-    return np.asarray(league.team_games.index.isin(league.regular_season.index))
 
 
 def require_values(count: int, label: str) -> None:

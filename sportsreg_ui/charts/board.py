@@ -5,11 +5,12 @@ import pandas as pd
 import plotly.graph_objects as go
 
 from sportsreg_core.board.pricing import Board
+from sportsreg_core.prices.odds import format_favourite
 from sportsreg_ui.charts import style
-from sportsreg_ui.charts.dots import team_marker
-from sportsreg_ui.text import chart_text, favourite
+from sportsreg_ui.charts.dots import both_ends, team_marker
+from sportsreg_ui.text import chart_text
 
-MOST_GAMES, MOST_TEAMS = 20, 40
+MOST_GAMES = 20
 _MARKS = {
     "Market, no vig": ("market_line", {"color": style.MARKET, "symbol": "diamond", "size": 12}),
     "Model": ("model_line", {"color": style.GREEN, "symbol": "circle", "size": 10}),
@@ -29,7 +30,8 @@ def week_lines(board: Board) -> go.Figure:
         lines = np.array([getattr(game, attribute) for game in games])
         if not np.isnan(lines).all():
             texts = [
-                chart_text(favourite(x, game.home, game.away)) for x, game in zip(lines, games, strict=True)
+                chart_text(format_favourite(x, game.home, game.away))
+                for x, game in zip(lines, games, strict=True)
             ]
             dots = {"x": lines, "y": np.arange(len(games)), "name": name, "mode": "markers", "marker": marker}
             traces.append(dots | {"text": texts, "hovertemplate": "%{text}"})
@@ -44,8 +46,7 @@ def week_lines(board: Board) -> go.Figure:
 
 def ratings(table: pd.DataFrame, sport: str | None) -> go.Figure:
     """Best first; in a very large league, only both ends."""
-    half = MOST_TEAMS // 2
-    teams = pd.concat([table.head(half), table.tail(half)]) if len(table) > MOST_TEAMS else table
+    teams = both_ends(table)
     dots = go.Scatter(
         x=teams["rating"], y=np.arange(len(teams)), name="Rating", mode="markers",
         marker=team_marker(sport, teams.index, 10), hovertemplate="%{x:+.1f}",

@@ -12,10 +12,17 @@ from sportsreg_ui.charts import style
 
 # More dots than this cannot be told apart, and slow the repaint.
 MOST_DOTS = 600
+MOST_TEAMS = 40
 
 
 def thinned(rows: pd.DataFrame) -> pd.DataFrame:
     return rows if len(rows) <= MOST_DOTS else rows.sample(MOST_DOTS, random_state=0)
+
+
+def both_ends(teams: pd.DataFrame) -> pd.DataFrame:
+    """Of a very large league in order, the top and the bottom."""
+    half = MOST_TEAMS // 2
+    return pd.concat([teams.head(half), teams.tail(half)]) if len(teams) > MOST_TEAMS else teams
 
 
 def team_ink(sport: str | None, team: str) -> str | None:

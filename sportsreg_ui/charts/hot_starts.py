@@ -11,10 +11,9 @@ from sportsreg_core.hot_starts.projection import Projection
 from sportsreg_core.hot_starts.scoreboard import OURS, TEXTBOOK
 from sportsreg_core.hot_starts.split import LEVEL, Split
 from sportsreg_ui.charts import style
-from sportsreg_ui.charts.dots import ranked_errors, team_marker, thinned
+from sportsreg_ui.charts.dots import both_ends, ranked_errors, team_marker, thinned
 from sportsreg_ui.text import chart_text
 
-MOST_TEAMS = 40
 _FEW_TEAMS = 64
 
 
@@ -122,9 +121,7 @@ def final_wins(outlook: Outlook, total: int) -> go.Figure:
 def projected_teams(projection: Projection, sport: str | None, as_wins: bool) -> go.Figure:
     """Each team's projection and interval; in a large league, the best and the worst."""
     column, short = ("final_wins", "final") if as_wins else ("rest_win_pct", "rest")
-    teams = projection.teams.sort_values(column)
-    if len(teams) > MOST_TEAMS:
-        teams = pd.concat([teams.head(MOST_TEAMS // 2), teams.tail(MOST_TEAMS // 2)])
+    teams = both_ends(projection.teams.sort_values(column))
     names, actual = [chart_text(team) for team in teams.index], projection.actual.loc[teams.index, column]
     hover = "%{y}: %{x:.1f}" if as_wins else "%{y}: %{x:.3f}"
 

@@ -8,10 +8,9 @@ import plotly.graph_objects as go
 
 from sportsreg_core.lines.yards import YardsFit
 from sportsreg_ui.charts import style
-from sportsreg_ui.charts.dots import team_ink, thinned
+from sportsreg_ui.charts.dots import MOST_TEAMS, team_ink, thinned
 from sportsreg_ui.text import chart_text
 
-_MOST_BACKGROUND_TEAMS = 40
 _MOST_POINTS_A_TEAM = 300
 _RATING = "Points better than an average team"
 _DASHES = ("solid", "dash", "dot", "dashdot")
@@ -47,7 +46,7 @@ def yards_against_points(fit: YardsFit, yards: int) -> go.Figure:
 def ratings_by_week(history: pd.DataFrame, teams: Sequence[str], sport: str | None, week: int) -> go.Figure:
     """The chosen teams with their bands, over the rest of the league in grey."""
     ratings = history.pivot(index="week", columns="team", values="rating")
-    others = ratings.drop(columns=list(teams)).iloc[:, :_MOST_BACKGROUND_TEAMS]
+    others = ratings.drop(columns=list(teams)).iloc[:, :MOST_TEAMS]
     # One trace for all of them, broken by a gap after each team.
     weeks = np.tile(np.append(others.index, np.nan), others.shape[1])
     values = np.vstack([others.round(2), np.full(others.shape[1], np.nan)]).T.ravel()

@@ -33,7 +33,7 @@ def distribution(table: pd.DataFrame, key_numbers: Sequence[int]) -> go.Figure:
         )
     if "share" in table:
         traces += [
-            style.uprights(margins, table["low"], table["high"]),
+            style.ranges(margins, table["low"], table["high"], upright=True, showlegend=False),
             _happened(x=margins, y=table["share"]),
         ]
     return style.figure(

@@ -103,11 +103,8 @@ def _dots(x: ArrayLike, name: str, colour: str | list[str], symbol: str) -> Trac
 
 
 def _intervals(low: Floats, high: Floats) -> Trace:
-    ends = np.column_stack([low, high, np.full(len(low), np.nan)]).ravel()
-    return {
-        "mode": "lines", "x": ends, "y": np.repeat(np.arange(len(low)), 3), "name": f"{LEVEL:.0%} interval",
-        "line": {"color": style.GREY, "width": 1.5}, "hoverinfo": "skip", "legendrank": 2000,
-    }  # fmt: skip
+    name = f"{LEVEL:.0%} interval"
+    return style.ranges(np.arange(len(low)), low, high, upright=False, name=name, legendrank=2000)
 
 
 def _open_ends(high: Floats, colour: str | list[str]) -> Trace:

@@ -17,10 +17,8 @@ from sportsreg_core.reversion.paths import Path
 from sportsreg_core.reversion.result import BAND, LEVEL
 from sportsreg_core.reversion.team_season import TeamSeason
 from sportsreg_ui.charts import style
-from sportsreg_ui.charts.dots import team_ink
+from sportsreg_ui.charts.dots import both_ends, team_ink
 from sportsreg_ui.text import chart_text, count
-
-_MOST_TEAMS = 40
 
 
 def reversion_path(path: Path, metric: Metric) -> go.Figure:
@@ -103,8 +101,7 @@ def fade_sweep(outcomes: Mapping[float, Outcome], threshold: float, break_even: 
 
 def hot_and_cold(form: Form) -> go.Figure:
     """Each team's recent games beside its talent; in a very large league, only both ends."""
-    teams, half = form.teams, _MOST_TEAMS // 2
-    teams = pd.concat([teams.head(half), teams.tail(half)]) if len(teams) > _MOST_TEAMS else teams
+    teams = both_ends(form.teams)
     places, status = np.arange(len(teams)), teams["status"].to_numpy()
     interval = style.whiskers(teams["talent"], teams["low"], teams["high"], style.OURS)
     traces = [

@@ -63,13 +63,13 @@ def band(x: ArrayLike, low: ArrayLike, high: ArrayLike, name: str, colour: str, 
     )  # fmt: skip
 
 
-def uprights(x: ArrayLike, low: ArrayLike, high: ArrayLike, colour: str = GREY) -> go.Scatter:
+def ranges(
+    places: ArrayLike, low: ArrayLike, high: ArrayLike, *, upright: bool, **trace: Any
+) -> dict[str, Any]:
     """Many intervals as one broken line, which draws far quicker than as many whiskers."""
-    ends = np.column_stack([low, high, np.full(np.size(x), np.nan)]).ravel()
-    return go.Scatter(
-        x=np.repeat(x, 3), y=ends, mode="lines", line={"color": colour, "width": 1.2},
-        showlegend=False, hoverinfo="skip",
-    )  # fmt: skip
+    ends = np.column_stack([low, high, np.full(np.size(places), np.nan)]).ravel()
+    points = dict(zip("xy" if upright else "yx", (np.repeat(places, 3), ends), strict=True))
+    return {"mode": "lines", "line": {"color": GREY, "width": 1.3}, "hoverinfo": "skip", **points, **trace}
 
 
 def whiskers(value: ArrayLike, low: ArrayLike, high: ArrayLike, colour: str = GREY) -> dict[str, Any]:

@@ -6,9 +6,9 @@ import sportsreg_core as sr
 from sportsreg_core.board.weeks import coming_week
 from sportsreg_core.games.assemble import assemble_league
 from sportsreg_core.lines.builder import POINTS, Choice, build_lines, estimate_stats, stat_choices
-from sportsreg_core.lines.regression import fit_line
 from sportsreg_core.lines.scoring import MARKET, lines_table, score_margins, through_week
 from sportsreg_core.lines.yards import YARDS, YARDS_TO_POINTS, fit_yards
+from sportsreg_core.regression import fit_line
 from tests.leagues import scrambled, with_games
 
 

@@ -6,7 +6,7 @@ import pytest
 
 import sportsreg_core as sr
 from sportsreg_core.games.assemble import assemble_league, assemble_team_rows
-from sportsreg_core.lines.earlier import earlier_mean, earlier_sum
+from sportsreg_core.games.earlier import earlier_mean, earlier_sum
 from sportsreg_core.lines.evidence import gather_evidence
 from sportsreg_core.lines.kalman import run_filter
 from sportsreg_core.lines.ratings import fit_ratings

@@ -344,3 +344,38 @@ def test_scores_or_lines_under_unknown_headers_get_a_note(header, note):
 def test_unused_counts_beside_a_line_may_be_the_scores():
     games = season().rename(columns={"home_score": "total_home_score", "away_score": "total_away_score"})
     assert "If they are the scores" in said(sr.read_league(saved(games), spread_sign="negative"))
+
+
+@pytest.mark.parametrize("column", ["line", "my_line"])
+def test_zeros_that_fill_the_fixtures_are_not_pick_ems(column):
+    games = season().rename(columns={"line": column}).astype({column: object})
+    games.loc[60:, ["home_score", "away_score"]] = None
+    games.loc[[3, *range(64, 79)], column] = 0
+    games.loc[79, column] = "PK"
+    league = sr.read_league(saved(games))
+    margins = league.games["market_margin"] if column == "line" else league.models[column]
+    assert list(np.flatnonzero(margins.isna())) == list(range(64, 79))
+    assert margins[3] == margins[79] == 0
+    assert "taken for no line" in said(league)
+
+
+@pytest.mark.parametrize(("regular", "playoff"), [("S", "P"), (1, 2)])
+def test_a_mark_that_may_be_the_season_or_the_preseason_is_refused(regular, playoff):
+    games = season().assign(type=[regular] * 76 + [playoff] * 4)
+    with pytest.raises(sr.DataError, match=r'row 2, column "type".*preseason or the regular season'):
+        sr.read_league(saved(games))
+
+
+def test_spring_games_are_left_out_even_where_they_are_most_of_the_file():
+    assert len(sr.read_league(saved(season().assign(type=["S"] * 60 + ["R"] * 20))).games) == 20
+
+
+def test_a_site_of_one_or_two_is_refused():
+    log = "date,opponent,site,points,opp_points\n2024-09-08,PIT,1,10,18\n2024-09-16,PHI,2,22,21"
+    with pytest.raises(sr.DataError, match='"2" is not home, away or neutral'):
+        read(log, "falcons.csv")
+
+
+def test_an_opponent_adjusted_chance_is_not_the_opponents():
+    league = read("date,home,away,opp_adj_model_prob\n2024-09-05,KC,BAL,0.7")
+    assert league.models.iloc[0, 0] == 0.7

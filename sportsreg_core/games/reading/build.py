@@ -9,7 +9,6 @@ from sportsreg_core.errors import DataError
 from sportsreg_core.games.league import League
 from sportsreg_core.games.reading.choices import Choices
 from sportsreg_core.games.reading.in_use import part_of
-from sportsreg_core.games.reading.layouts import Sport
 from sportsreg_core.games.reading.merge import merge_parts
 from sportsreg_core.games.reading.names import Names, find_sport
 from sportsreg_core.games.reading.parts import Part, read_part
@@ -18,6 +17,7 @@ from sportsreg_core.games.reading.seasons import label_seasons
 from sportsreg_core.games.reading.standings import is_standings, league_of_standings
 from sportsreg_core.games.reading.table import Note, Table
 from sportsreg_core.games.reading.team_rows import find_opponents, league_of_team_rows
+from sportsreg_core.games.sports import Sport
 
 
 @dataclass

@@ -202,7 +202,7 @@ class _Guess:
             self.take(role, self.candidates(packed))
         if table.is_bare and not table.header("opponent_score"):
             return  # points are one more of the team's figures
-        for word in rules("layouts/columns")["fields"]["score"]:
+        for word in rules("columns")["fields"]["score"]:
             headers = self.called([word])
             if len(headers) == 2 or (shape == BY_TEAM and word != "g"):
                 for role, header in zip(roles, headers, strict=False):
@@ -272,7 +272,9 @@ class _Guess:
             case "kickoff":
                 return any(isfinite(clock_hours(text)) for text in sample)
             case "site":
-                return _is_site(sample)
+                # Sides that go by 1 and 2 are a site too, though one that has to be asked about.
+                numbered = set(sample) == {"1", "2"} and not table.header("home") and key(header) not in SIDES
+                return numbered or _is_site(sample)
             case "stage":
                 known = sum(any(means(stage, text) for stage in _STAGES) for text in sample)
                 # "Conference" is a playoff round, but not beside "Non-conference", or only "Division".

@@ -11,8 +11,8 @@ from numpy.typing import NDArray
 from sportsreg_core.estimate import Floats
 from sportsreg_core.games.reading.cells import filled
 from sportsreg_core.games.reading.choices import Question
-from sportsreg_core.games.reading.layouts import Sport
 from sportsreg_core.games.reading.table import Table
+from sportsreg_core.games.sports import Sport
 from sportsreg_core.games.teams import squash
 
 Days = NDArray[np.datetime64]

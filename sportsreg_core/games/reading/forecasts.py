@@ -67,7 +67,11 @@ def side_in_header(header: str, table: Table) -> str | None:
 
 
 def _is_second_side(header: str) -> bool:
-    return bool(re.search(r"away|road|visitor|^opp|opponent|against|(prob|score)2$", key(header)))
+    return bool(
+        re.search(
+            r"away|road|visitor|^opp(?!(onent)?adj)|opponent(?!adj)|against|(prob|score)2$", key(header)
+        )
+    )
 
 
 def _is_first_side(header: str) -> bool:

@@ -1,10 +1,9 @@
-"""The reader's knowledge of headers, stats and sports, loaded from data/layouts/ and data/teams/."""
+"""The reader's knowledge of headers and stats, loaded from data/layouts/."""
 
 import re
 import tomllib
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
-from datetime import date
 from functools import cache
 from typing import Any
 
@@ -36,25 +35,6 @@ class Layout:
         return all(keys.intersection(need.split("|")) for need in self.needs)
 
 
-@dataclass(frozen=True)
-class Sport:
-    """One entry of sports.toml, which explains the fields."""
-
-    name: str
-    points: list[float]
-    first_month: int
-    games: Mapping[str, int]
-    weekly: bool = False
-    doubleheaders: bool = False
-    last_tie: int = 9999
-    regular_ends: Mapping[str, date] = field(default_factory=dict)
-    late_ends: Mapping[str, date] = field(default_factory=dict)
-
-    def season_length(self, year: int) -> int | None:
-        lengths = [games for since, games in self.games.items() if int(since) <= year]
-        return lengths[-1] if lengths else None
-
-
 def key(header: str) -> str:
     """A header as it is compared: "FG %" and "fg_pct" are both "fgpct"."""
     return squash(header.translate(_SYMBOLS).replace("+/-", "plusminus"))
@@ -62,27 +42,22 @@ def key(header: str) -> str:
 
 @cache
 def rules(name: str) -> dict[str, Any]:
-    return tomllib.loads((DATA / f"{name}.toml").read_text(encoding="utf-8"))
+    return tomllib.loads((DATA / "layouts" / f"{name}.toml").read_text(encoding="utf-8"))
 
 
 @cache
 def publishers() -> list[Layout]:
-    return [Layout(**entry) for entry in rules("layouts/publishers")["layout"]]
-
-
-@cache
-def sports() -> dict[str, Sport]:
-    return {name: Sport(name, **entry) for name, entry in rules("teams/sports").items()}
+    return [Layout(**entry) for entry in rules("publishers")["layout"]]
 
 
 @cache
 def words(meaning: str) -> frozenset[str]:
-    return frozenset(rules("layouts/columns")["words"][meaning])
+    return frozenset(rules("columns")["words"][meaning])
 
 
 @cache
 def pattern(name: str) -> re.Pattern[str]:
-    columns = rules("layouts/columns")
+    columns = rules("columns")
     return re.compile((columns["patterns"] | columns["words"])[name])
 
 
@@ -91,14 +66,14 @@ def means(meaning: str, text: str) -> bool:
 
 
 def side_words(side: str) -> list[str]:
-    sides: dict[str, list[str]] = rules("layouts/columns")["sides"]
+    sides: dict[str, list[str]] = rules("columns")["sides"]
     return sides[side]
 
 
 @cache
 def synonyms() -> dict[str, list[str]]:
     """Each role's headers, the best first: its own name, those listed, then a side's word with a field's."""
-    columns = rules("layouts/columns")
+    columns = rules("columns")
     found: dict[str, list[str]] = {}
     for side, marks in columns["sides"].items():
         for name, spellings in columns["fields"].items():
@@ -118,6 +93,6 @@ def synonyms() -> dict[str, list[str]]:
 
 @cache
 def known_headers() -> frozenset[str]:
-    packed = (header for entry in rules("layouts/columns")["packed"] for header in entry["headers"])
+    packed = (header for entry in rules("columns")["packed"] for header in entry["headers"])
     listed = (header for headers in synonyms().values() for header in headers)
-    return frozenset([*packed, *listed, *rules("layouts/columns")["fields"]["score"]])
+    return frozenset([*packed, *listed, *rules("columns")["fields"]["score"]])

@@ -6,9 +6,10 @@ from functools import partial
 from math import nan
 
 import numpy as np
+import pandas as pd
 
 from sportsreg_core.errors import DataError
-from sportsreg_core.estimate import Floats
+from sportsreg_core.estimate import Bools, Floats
 from sportsreg_core.games.league import ModelKind
 from sportsreg_core.games.reading import cells
 from sportsreg_core.games.reading.choices import Sign
@@ -20,6 +21,7 @@ from sportsreg_core.games.reading.table import Table
 
 # This many lines with none for the other side are sizes, and not signed lines.
 ONE_SIDED = 12
+_FEWEST_FILLERS = 4
 _MARGINS = {"spread": "market_margin", "open_spread": "open_margin"}
 _TEAM_AND_LINE = re.compile(r"(?i)(.*[^\W\d]{2}.*?)\s*(?:\s(pk|pick(?:'?em)?|even)|([-+−–]\s?[\d.,½¼¾]+))")
 
@@ -88,6 +90,23 @@ def read_spreads(sides: Sides) -> list[Line]:
             if unasked and means("like_a_line", header) and cells.is_numeric(table, header):
                 table.note(f'"{header}" was not used. If it is the market\'s line, name it "closing spread".')
     return lines
+
+
+def blank_placeholders(sides: Sides, line: Line, played: Bools) -> None:
+    """Sheets write 0 for a line that they lack: pick'ems are never most of a season's results or fixtures."""
+    table = sides.table
+    if table.layout.exact or not (line.values == 0).any():
+        return
+    zero = (line.values == 0) & (table.column(line.header).map(cells.number) == 0)
+    alike = pd.Series(zero).where(~np.isnan(line.values)).astype(float)
+    by_kind = alike.groupby([np.nan_to_num(sides.seasons), played])
+    filler = zero & np.asarray(
+        (by_kind.transform("sum") >= _FEWEST_FILLERS) & (by_kind.transform("mean") > 0.6)
+    )
+    table.note(
+        f'"{line.header}" is mostly 0 here, which was taken for no line. Write PK for a pick\'em.', filler
+    )
+    line.values = np.where(filler, nan, line.values)
 
 
 def read_models(sides: Sides) -> tuple[list[Line], dict[str, Floats], dict[str, tuple[str, ModelKind]]]:

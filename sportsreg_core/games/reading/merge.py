@@ -13,12 +13,12 @@ from sportsreg_core.games.assemble import assemble_league
 from sportsreg_core.games.league import League, ModelKind
 from sportsreg_core.games.reading import limits
 from sportsreg_core.games.reading.choices import Choices
-from sportsreg_core.games.reading.layouts import Sport
 from sportsreg_core.games.reading.matching import Schedule
 from sportsreg_core.games.reading.parts import Part
 from sportsreg_core.games.reading.playoffs import flag_playoffs, number_playoff_weeks
 from sportsreg_core.games.reading.signs import settle_lines
 from sportsreg_core.games.reading.table import listed
+from sportsreg_core.games.sports import Sport
 
 _SIDED = ("score", "moneyline", "spread_odds", "quarterback", "coach")
 # A price belongs to its own line, so these come from one table or not at all.

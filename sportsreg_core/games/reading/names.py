@@ -12,9 +12,9 @@ from sportsreg_core.errors import DataError
 from sportsreg_core.estimate import Floats
 from sportsreg_core.games.league import League
 from sportsreg_core.games.reading import cells
-from sportsreg_core.games.reading.layouts import Sport, sports
 from sportsreg_core.games.reading.roles import SIDES, shape_of
 from sportsreg_core.games.reading.table import Table, Texts, listed
+from sportsreg_core.games.sports import Sport, sports
 from sportsreg_core.games.teams import franchises_called
 
 # The share of a file's names that must be a league's franchises for the file to be about that league.

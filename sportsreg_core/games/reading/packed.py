@@ -16,7 +16,7 @@ def unpack(table: Table) -> dict[str, str]:
     unpacked: dict[str, str] = {}
     for header in list(table.cells):
         name = key(table.groups.get(header, ("", header))[1])
-        for packed in rules("layouts/columns")["packed"]:
+        for packed in rules("columns")["packed"]:
             if name in packed["headers"] and _is_packed(table, header, packed):
                 for role, added in _split(
                     table, header, re.compile(packed["pattern"], re.IGNORECASE)

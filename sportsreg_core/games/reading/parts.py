@@ -72,6 +72,8 @@ def read_part(table: Table, names: Names) -> Part:
         aliases |= dict.fromkeys(table.headers(role), column)
     model_lines, forecasts, models = market.read_models(sides)
     lines = market.read_spreads(sides) + model_lines
+    for line in lines:
+        market.blank_placeholders(sides, line, ~np.isnan(first))
     by_team = table.shape == BY_TEAM
     return Part(table, facts, stats, by_team, lines, forecasts, models, aliases, _logged_teams(sides))
 

@@ -8,9 +8,9 @@ import pandas as pd
 
 from sportsreg_core.errors import DataError
 from sportsreg_core.games.reading.choices import Choices
-from sportsreg_core.games.reading.layouts import Sport
 from sportsreg_core.games.reading.seasons import starting_years
 from sportsreg_core.games.reading.table import listed
+from sportsreg_core.games.sports import Sport
 
 # At least this share of the teams misses the playoffs.
 _LEFT_OUT = 0.22

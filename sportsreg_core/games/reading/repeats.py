@@ -10,8 +10,8 @@ import numpy as np
 import pandas as pd
 
 from sportsreg_core.games.reading.choices import Question
-from sportsreg_core.games.reading.layouts import Sport
 from sportsreg_core.games.reading.parts import Part
+from sportsreg_core.games.sports import Sport
 
 # No two teams meet more often than this on one day, or with one score; it keeps the search linear.
 _MOST_MEETINGS = 40

@@ -12,7 +12,7 @@ from sportsreg_core.errors import DataError
 from sportsreg_core.estimate import Bools
 from sportsreg_core.games.reading import cells, limits
 from sportsreg_core.games.reading.headers import ragged
-from sportsreg_core.games.reading.layouts import means
+from sportsreg_core.games.reading.layouts import key, means
 from sportsreg_core.games.reading.roles import SCORES
 from sportsreg_core.games.reading.seasons import read_calendar, starting_years
 from sportsreg_core.games.reading.table import Table
@@ -32,6 +32,7 @@ def keep_games(table: Table) -> None:
     exhibition = partial(means, "exhibition")
     by_week = _any(table, table.headers("week"), lambda text: len(text) > 1 and exhibition(text))
     by_stage = _any(table, table.headers("stage"), exhibition)
+    _check_stage_marks(table, by_stage)
     table.leave_out(by_week | by_stage, "a preseason or exhibition game was left out.")
 
     table.leave_out(_not_games(table), "a row that is not a game, such as a bye or a total, was left out.")
@@ -46,6 +47,15 @@ def _any(table: Table, headers: Iterable[str], test: Callable[[str], bool]) -> B
     for header in headers:
         passes |= table.column(header).map(test, bool)
     return passes
+
+
+def _check_stage_marks(table: Table, exhibitions: Bools) -> None:
+    """S and 1 are the preseason at some sites and the season itself at others. Beside R, S is spring."""
+    for header in table.headers("stage"):
+        marked = exhibitions & _any(table, [header], lambda text: len(text) == 1)
+        if marked.mean() > 0.5 and "r" not in map(key, table.column(header).texts):
+            problem = "could be the preseason or the regular season. Write PRE, REG or POST."
+            table.refuse(marked, header, problem)
 
 
 def _not_games(table: Table) -> Bools:

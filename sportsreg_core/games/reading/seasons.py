@@ -9,8 +9,9 @@ import numpy as np
 from sportsreg_core.estimate import Floats
 from sportsreg_core.games.reading import cells
 from sportsreg_core.games.reading.dates import read_dates
-from sportsreg_core.games.reading.layouts import Sport, key
+from sportsreg_core.games.reading.layouts import key
 from sportsreg_core.games.reading.table import Table
+from sportsreg_core.games.sports import Sport
 
 # The label of a season that nothing names or dates.
 UNNAMED_SEASON = 1

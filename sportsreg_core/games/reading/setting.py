@@ -8,8 +8,9 @@ import numpy as np
 
 from sportsreg_core.estimate import Bools, Floats
 from sportsreg_core.games.reading import cells
-from sportsreg_core.games.reading.layouts import Sport, key, means, words
+from sportsreg_core.games.reading.layouts import key, means, words
 from sportsreg_core.games.reading.table import Table, Texts
+from sportsreg_core.games.sports import Sport
 from sportsreg_core.games.teams import team_name
 
 _NUMBERED_WEEK = re.compile(

@@ -11,10 +11,11 @@ from sportsreg_core.errors import DataError
 from sportsreg_core.estimate import Floats
 from sportsreg_core.games.league import TEAM_GAME_KEYS
 from sportsreg_core.games.reading import cells
-from sportsreg_core.games.reading.layouts import Sport, key, pattern, rules, side_words, synonyms
+from sportsreg_core.games.reading.layouts import key, pattern, rules, side_words, synonyms
 from sportsreg_core.games.reading.roles import BY_TEAM, SIDES
 from sportsreg_core.games.reading.sides import Sides
 from sportsreg_core.games.reading.table import Table
+from sportsreg_core.games.sports import Sport
 
 Stats = dict[str, Floats]
 
@@ -137,7 +138,7 @@ def _side_marks(side: str) -> list[re.Pattern[str]]:
 
 @cache
 def _standard_names(family: str | None) -> dict[str, str]:
-    families = rules("layouts/stats")["names"]
+    families = rules("stats")["names"]
     chosen = families.values() if family is None else [families.get(family, {})]
     return {header: name for names in chosen for name, headers in names.items() for header in headers}
 
@@ -145,7 +146,7 @@ def _standard_names(family: str | None) -> dict[str, str]:
 def _names_for(stems: Iterable[str], sport: Sport | None) -> dict[str, str]:
     """Football's or basketball's names, by which knows more of the headers: "FG" is not one thing in both."""
     keys = {key(stem) for stem in stems}
-    stats = rules("layouts/stats")
+    stats = rules("stats")
     names = max(map(_standard_names, stats["names"]), key=lambda names: len(keys & names.keys()))
     sure = sport is not None or len(keys & names.keys()) >= 3
     return {header: name for header, name in names.items() if sure or header not in stats["vague"]}
@@ -177,7 +178,7 @@ def _blank_doubled_rows(sides: Sides, stats: Stats) -> None:
 
 
 def _add_implied(stats: Stats) -> None:
-    for implied in rules("layouts/stats")["implied"]:
+    for implied in rules("stats")["implied"]:
         if implied["name"] not in stats and implied["sum"].keys() <= stats.keys():
             stats[implied["name"]] = np.sum(
                 [sign * stats[name] for name, sign in implied["sum"].items()], axis=0

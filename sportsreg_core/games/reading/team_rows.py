@@ -11,9 +11,9 @@ from sportsreg_core.games.assemble import assemble_team_rows
 from sportsreg_core.games.league import League
 from sportsreg_core.games.reading import limits
 from sportsreg_core.games.reading.choices import Question
-from sportsreg_core.games.reading.layouts import Sport
 from sportsreg_core.games.reading.parts import Part
 from sportsreg_core.games.reading.seasons import UNNAMED_SEASON
+from sportsreg_core.games.sports import Sport
 
 
 def league_of_team_rows(name: str, parts: Sequence[Part], sport: Sport | None) -> League:

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from sportsreg_core.games.league import League
+from sportsreg_core.games.sports import sport_facts
 from sportsreg_core.margins.model import MarginModel
-from sportsreg_core.margins.sports import sport_facts
 from sportsreg_core.prices.bets import offered_line
 from sportsreg_core.prices.odds import describe_odds, format_american, format_line, parse_odds
 from sportsreg_core.prices.wager import OnPush, Wager

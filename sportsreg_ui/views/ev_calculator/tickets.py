@@ -6,7 +6,7 @@ from typing import NamedTuple
 import pandas as pd
 
 from sportsreg_core.games.league import League
-from sportsreg_core.margins.sports import sport_facts
+from sportsreg_core.games.sports import sport_facts
 from sportsreg_core.prices.bets import offered_line
 from sportsreg_core.prices.odds import (
     describe_odds,

@@ -6,7 +6,6 @@ from sportsreg_core.errors import MissingData
 from sportsreg_core.estimate import Estimate
 from sportsreg_core.games.league import League
 from sportsreg_core.games.metrics import Metric, available_metrics, numeric_columns, rate_name
-from sportsreg_core.reversion.fit import games_in_season
 from sportsreg_core.reversion.team_season import Season, follow_season
 from sportsreg_ui import cache, controls, frame, text
 from sportsreg_ui.cache import cached
@@ -20,7 +19,7 @@ _LONGEST_WINDOW = 20
 
 
 def pick_window(league: League) -> int:
-    longest = min(_LONGEST_WINDOW, max(USUAL_WINDOW, _season_games(league) * 2 // 3))
+    longest = min(_LONGEST_WINDOW, max(USUAL_WINDOW, league.season_games * 2 // 3))
     return controls.slider(
         "Games in the streak",
         "streak_games",
@@ -159,11 +158,6 @@ def _season_labels(league: League) -> list[int]:
             "This page needs game-by-game results from a regular season, and this data has none."
         )
     return seasons
-
-
-@cached("Counting the games")
-def _season_games(league: League) -> int:
-    return games_in_season(league)
 
 
 @cached("Following every team through the season")

@@ -78,12 +78,10 @@ def _sentence(outcome: Outcome) -> str:
 
 
 def _on_bets(record: Record) -> str:
-    if record.profit.low > 0:
-        return "The bets made money, but some settings will by chance: check other seasons."
-    return (
-        "The bets lost money."
-        if record.profit.high < 0
-        else "The bets show no clear edge against the spread."
+    return record.profit.against_zero(
+        "The bets made money, but some settings will by chance: check other seasons.",
+        "The bets lost money.",
+        "The bets show no clear edge against the spread.",
     )
 
 

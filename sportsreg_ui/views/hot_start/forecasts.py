@@ -6,8 +6,8 @@ import pandas as pd
 
 from sportsreg_core.errors import MissingData
 from sportsreg_core.games.league import League
+from sportsreg_core.games.sports import sports
 from sportsreg_core.hot_starts.calculator import Record
-from sportsreg_core.hot_starts.prior import sports
 from sportsreg_core.hot_starts.projection import Projection, project_season
 from sportsreg_core.hot_starts.results import FEWEST_TEAMS
 from sportsreg_core.hot_starts.scoreboard import OURS, rest_forecasts, score_forecasts
@@ -15,6 +15,7 @@ from sportsreg_core.hot_starts.strength import can_rate
 from sportsreg_core.lines.ratings import Ratings
 from sportsreg_ui import cache, controls, frame, models
 from sportsreg_ui.charts import hot_starts as charts
+from sportsreg_ui.charts.dots import MOST_TEAMS
 from sportsreg_ui.frame import Stat
 from sportsreg_ui.text import count, interval, number
 from sportsreg_ui.views.hot_start.shared import (
@@ -78,10 +79,8 @@ def projections(league: League) -> None:
         )
         for note in projection.notes:
             frame.note(note)
-        if len(projection.teams) > charts.MOST_TEAMS:
-            frame.note(
-                f"The chart has the {charts.MOST_TEAMS} teams at the two ends; the table has them all."
-            )
+        if len(projection.teams) > MOST_TEAMS:
+            frame.note(f"The chart has the {MOST_TEAMS} teams at the two ends; the table has them all.")
     with top:
         _one_team(projection, team)
     with main:
@@ -166,12 +165,7 @@ def scoreboard(league: League) -> None:
 
 
 def _choose_lines(league: League) -> bool:
-    return league.has_lines and controls.toggle(
-        "Learn from betting lines",
-        "start_lines",
-        True,
-        help="Also use the closing lines of the games played so far. Later lines are never used.",
-    )
+    return models.learn_from_lines(league, "start_lines", True)
 
 
 def _ratings(league: League, use_lines: bool) -> Ratings | None:

@@ -3,12 +3,12 @@
 import streamlit as st
 
 from sportsreg_core.games.league import League
+from sportsreg_core.games.sports import sport_facts, sports
 from sportsreg_core.hot_starts.calculator import Record, judge_record, parse_record
 from sportsreg_core.hot_starts.outlook import Outlook
 from sportsreg_core.hot_starts.precedents import same_start
-from sportsreg_core.hot_starts.prior import Prior, constant_prior, estimate_prior, sport_constants, sports
+from sportsreg_core.hot_starts.prior import Prior, constant_prior, estimate_prior
 from sportsreg_core.hot_starts.results import final_records
-from sportsreg_core.reversion.fit import games_in_season
 from sportsreg_ui import cache, controls, frame
 from sportsreg_ui.charts import hot_starts as charts
 from sportsreg_ui.frame import Stat
@@ -32,7 +32,7 @@ def calculator(league: League) -> None:
         )
         sport = league.sport if source == _THIS_DATA else source
         prior = _estimated_prior(league) if source == _THIS_DATA else constant_prior(sport)
-        usual = sport_constants(sport).season_length() or _longest_season(league)
+        usual = sport_facts(sport).season_length() or _longest_season(league)
         length = controls.amount(
             "Games in the season",
             "record_season",
@@ -66,7 +66,7 @@ def calculator(league: League) -> None:
 
 def _longest_season(league: League) -> int:
     """From the schedule or, in a standings table, the records."""
-    return games_in_season(league) or max(int(games.max()) for games in games_played(league).values())
+    return league.season_games or max(int(games.max()) for games in games_played(league).values())
 
 
 def _judgement(record: Record, outlook: Outlook, total: int) -> None:

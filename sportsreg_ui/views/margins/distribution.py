@@ -6,10 +6,10 @@ import pandas as pd
 import streamlit as st
 
 from sportsreg_core.games.league import League
+from sportsreg_core.games.sports import sport_facts
 from sportsreg_core.margins.baselines import NORMAL, OURS
 from sportsreg_core.margins.distribution import Distribution
 from sportsreg_core.margins.model import MarginModel
-from sportsreg_core.margins.sports import sport_facts
 from sportsreg_core.margins.study import Study
 from sportsreg_core.prices.bets import price_spread
 from sportsreg_core.prices.odds import format_american, format_favourite, parse_odds
@@ -98,7 +98,7 @@ def _answer(model: MarginModel, game: Distribution, table: pd.DataFrame) -> None
             Stat(f"Ended {result}", f"{chances['share']:.1%}", detail, "Past games at nearby spreads.")
         )
     frame.answer(
-        f"At {format_favourite(game.fair_margin, 'Home', 'Away')}, the likeliest finish is {result}: "
+        f"At {format_favourite(game.fair_margin, 'Home', 'Away', 2)}, the likeliest finish is {result}: "
         f"{chances[OURS]:.1%}, where a normal curve says {chances[NORMAL]:.1%}.",
         *stats,
     )

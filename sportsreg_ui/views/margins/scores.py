@@ -21,7 +21,7 @@ def scores(league: League) -> None:
     card = _scorecard(league)
     ours, rival = card.scores.iloc[0], card.scores.iloc[1:].nsmallest(1, "log_loss").iloc[0]
     lead = Estimate(rival["behind"], rival["low"], rival["high"])
-    verdict = "beat" if lead.low > 0 else "lost to" if lead.high < 0 else "could not be told apart from"
+    verdict = lead.against_zero("beat", "lost to", "could not be told apart from")
     games = count(ours["games"], "game")
     frame.answer(
         f"On {games} that it had not seen, our model {verdict} the {rival['model'].lower()}, and "

@@ -82,7 +82,7 @@ def against_the_spread(league: League) -> None:
     with top:
         frame.answer(
             f"Backing {name} {_where(edge)} went {record}: "
-            f"{_clear(record.profit, 'a clear profit', 'a clear loss', 'no clear profit or loss')}.",
+            f"{record.profit.against_zero('a clear profit', 'a clear loss', 'no clear profit or loss')}.",
             Stat("Cover rate", number(record.cover_rate.value, ".1%"), interval(record.cover_rate, ".1%")),
             Stat("Needed", number(record.break_even, ".1%"), "to break even", _PRICES),
             _percent("Return per bet", record.profit),
@@ -149,7 +149,7 @@ def closing_line_value(league: League) -> None:
     with top:
         frame.answer(
             f"Backing {name} at the open {_where(edge)} got "
-            f"{_clear(points, 'a better', 'a worse', 'no clearly better')} line than the close, "
+            f"{points.against_zero('a better', 'a worse', 'no clearly better')} line than the close, "
             f"{'and' if (value.value > 0) == (points.value > 0) else 'but'} after the vig that is worth "
             f"{number(value.value, '+.1%')} a bet.",
             _percent("Closing line value", value, "The EV of the bet at -110, if the closing line is right."),
@@ -183,10 +183,6 @@ def _where(edge: float) -> str:
         if edge
         else "wherever it differed from the market"
     )
-
-
-def _clear(estimate: Estimate, above: str, below: str, neither: str) -> str:
-    return above if estimate.low > 0 else below if estimate.high < 0 else neither
 
 
 def _percent(label: str, estimate: Estimate, help: str | None = None) -> Stat:

@@ -80,7 +80,7 @@ def error_weighted(league: League) -> None:
         navigation.link("this_week", "Use on the weekly board", **blends.as_link(choice))
     chosen, comparison = choose_blend(blend, choice), blend.comparison
     forward = tuning.walk_forward
-    result = "beat" if forward.low > 0 else "lost to" if forward.high < 0 else "could not be told from"
+    result = forward.against_zero("beat", "lost to", "could not be told apart from")
     with top:
         frame.answer(
             f"Tuned each week on the weeks before, the error-weighted blend {result} the market over "

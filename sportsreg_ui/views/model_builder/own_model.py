@@ -84,9 +84,7 @@ def own_model(league: League) -> None:
 
 def _verdict(scores: Scores, yours: str, reference: str) -> None:
     gain, rival = scores.gain(yours, reference), "the market" if scores.has_market else "our ratings"
-    verdict = (
-        "better than" if gain.low > 0 else "worse than" if gain.high < 0 else "too close to call against"
-    )
+    verdict = gain.against_zero("better than", "worse than", "too close to call against")
 
     def gain_stat(label: str, estimate: Estimate) -> Stat:
         explanation = "Mean squared error saved, paired game by game. Above 0 is better."

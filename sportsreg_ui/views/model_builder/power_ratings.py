@@ -21,11 +21,7 @@ def power_ratings(league: League) -> None:
     top, main, side = frame.layout()
     with side:
         season = choose_season(league, "rating_season")
-        use_lines = league.has_lines and controls.toggle(
-            "Learn from betting lines",
-            "rating_lines",
-            help="Also use the closing lines of earlier games, never a game's own.",
-        )
+        use_lines = models.learn_from_lines(league, "rating_lines", False)
         history = _history(league, use_lines, season)
         weeks = history["week"]
         asked = controls.slider(

@@ -9,12 +9,12 @@ from sportsreg_core.blend.chosen import ChosenBlend
 from sportsreg_core.board.pricing import Board, PricedGame, Week, open_week, price_week
 from sportsreg_core.errors import MissingData
 from sportsreg_core.games.league import League
-from sportsreg_core.prices.odds import format_american, format_line, parse_odds
+from sportsreg_core.prices.odds import format_american, format_favourite, format_line, parse_odds
 from sportsreg_ui import blends, controls, frame, sources, staking
 from sportsreg_ui.cache import cached
 from sportsreg_ui.charts import board as charts
 from sportsreg_ui.frame import Stat
-from sportsreg_ui.text import count, favourite, number, plain
+from sportsreg_ui.text import count, number, plain
 from sportsreg_ui.views.this_week import book, shared
 
 _FORMATS = {"Cover": "%.1f%%", "EV": "%+.1f%%", "Stake": "%.2f"}
@@ -114,9 +114,9 @@ def _table(games: pd.DataFrame, board: Board, luck: dict[str, str], typed: book.
             "Cover": [100 * game.cover for game in board.games],
             "EV": [100 * game.ev for game in board.games],
             "Stake": [game.stake for game in board.games],
-            "No vig": [favourite(game.market_line, game.home, game.away) for game in board.games],
-            "Model": [favourite(game.model_line, game.home, game.away) for game in board.games],
-            "Blend": [favourite(game.blend_line, game.home, game.away) for game in board.games],
+            "No vig": [format_favourite(game.market_line, game.home, game.away) for game in board.games],
+            "Model": [format_favourite(game.model_line, game.home, game.away) for game in board.games],
+            "Blend": [format_favourite(game.blend_line, game.home, game.away) for game in board.games],
             "Luck": shared.luck_notes(games, luck),
             **shared.results(games),
         }
@@ -142,7 +142,7 @@ def _table(games: pd.DataFrame, board: Board, luck: dict[str, str], typed: book.
 
 def _market_lines(games: pd.DataFrame) -> list[str]:
     def written(margin: float, home: str, away: str, home_odds: float, away_odds: float, priced: bool) -> str:
-        line = favourite(margin, home, away, digits=2)
+        line = format_favourite(margin, home, away, digits=2)
         prices = "/".join(
             map(format_american, (home_odds, away_odds) if margin >= 0 else (away_odds, home_odds))
         )

@@ -5,12 +5,13 @@ import pandas as pd
 from sportsreg_core.board.weeks import week_games, with_predictions
 from sportsreg_core.games.league import League
 from sportsreg_core.games.teams import team_name
+from sportsreg_core.prices.odds import format_favourite
 from sportsreg_core.reversion.form import COLD, HOT
 from sportsreg_ui import frame, models
 from sportsreg_ui.cache import cached
 from sportsreg_ui.charts import board as charts
 from sportsreg_ui.frame import Stat
-from sportsreg_ui.text import favourite, number
+from sportsreg_ui.text import number
 from sportsreg_ui.views.this_week import guide, shared
 
 
@@ -43,7 +44,7 @@ def show(league: League) -> None:
     rows = pd.DataFrame(
         {
             "Game": games["label"],
-            "Predicted line": list(map(favourite, games["line"], games["home"], games["away"])),
+            "Predicted line": list(map(format_favourite, games["line"], games["home"], games["away"])),
             "Home win chance": games["win_probability"],
             "Luck": shared.luck_notes(games, luck),
             **shared.results(games),

@@ -13,9 +13,9 @@ import streamlit as st
 
 from sportsreg_core.games.reading.build import Reading
 from sportsreg_core.games.reading.choices import Question
-from sportsreg_core.games.reading.layouts import sports
 from sportsreg_core.games.reading.roles import ROLES, can_repeat
 from sportsreg_core.games.reading.table import Table
+from sportsreg_core.games.sports import sports
 from sportsreg_ui.text import plain
 from sportsreg_ui.views.your_data.draft import Draft
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sportsreg_core.estimate import Estimate, Floats
+from sportsreg_core.estimate import Estimate, Floats, t_score
 
 
 @dataclass(frozen=True)
@@ -31,9 +31,7 @@ class StraightLine:
         return self.at(x) - half, self.at(x) + half
 
     def _width(self, level: float) -> float:
-        from scipy.special import stdtrit
-
-        return float(stdtrit(self.points - 2, 0.5 + level / 2)) * self.residual_sd
+        return t_score(level, self.points - 2) * self.residual_sd
 
 
 def fit_line(x: Floats, y: Floats) -> StraightLine:
