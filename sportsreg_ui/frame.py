@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import pandas as pd
 import streamlit as st
@@ -12,10 +12,9 @@ from sportsreg_core.errors import MissingData, SportsRegError
 from sportsreg_core.export import to_csv
 from sportsreg_core.games.league import League
 from sportsreg_ui import controls, navigation, sidebar, sources
+from sportsreg_ui.charts.spec import Chart, Unchecked
+from sportsreg_ui.charts.style import finish
 from sportsreg_ui.text import plain
-
-if TYPE_CHECKING:
-    from plotly.graph_objects import Figure
 
 _MOST_ROWS = 400
 
@@ -111,10 +110,8 @@ def note(sentence: str) -> None:
     st.caption(plain(sentence))
 
 
-def chart(figure: "Figure", data: League | str, *, alt: str) -> None:
+def chart(figure: Chart, data: League | str, *, alt: str) -> None:
     """Show a chart with its data's name and size inside it, so that a saved picture carries them."""
-    from sportsreg_ui.charts.style import finish
-
     on_phone = "Mobi" in st.context.headers.get("User-Agent", "")
     finish(figure, data if isinstance(data, str) else sources.describe(data), on_phone)
     picture = {"filename": f"SportsReg {st.session_state['page']}", "scale": 2}
@@ -123,7 +120,7 @@ def chart(figure: "Figure", data: League | str, *, alt: str) -> None:
         "modeBarButtons": [["toImage", "resetScale2d"]],
         "toImageButtonOptions": picture,
     }
-    st.plotly_chart(figure, config=config, alt=alt)
+    st.plotly_chart(Unchecked(figure), config=config, alt=alt)
 
 
 def table(

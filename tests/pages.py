@@ -1,11 +1,11 @@
 """Runs a page without a browser, and reads what it shows."""
 
-import base64
 import json
 import re
 from pathlib import Path
 
 import numpy as np
+import plotly.graph_objects as go
 import streamlit as st
 from streamlit.testing.v1 import AppTest
 
@@ -13,7 +13,6 @@ from sportsreg_ui import sources
 
 ROOT = Path(__file__).parents[1]
 PAGES = sorted(path.stem for path in (ROOT / "pages").glob("*.py"))
-_BINARY = re.compile(r'"bdata":"[^"]*"')
 
 
 def open_page(name, league=None, **url):
@@ -42,14 +41,15 @@ def charts(app):
 
 
 def assert_sound(app):
-    """No traceback, no nan, and no empty chart."""
+    """No traceback, no nan, and no empty or malformed chart."""
     assert not app.exception, _traceback(app.exception[0])
     assert any(app.main.get(kind) for kind in ("markdown", "info", "error", "warning")), "the page is blank"
     cells = [table.value.select_dtypes(["str", "object"]).to_csv() for table in app.dataframe]
     for text in (words(app), *cells, *(chart.proto.spec for chart in app.get("plotly_chart"))):
-        found = re.search(r".{0,80}(?<![\w/“])(nan|inf|NaN|NaT)(?![\w/”]).{0,80}", _BINARY.sub("", text))
+        found = re.search(r".{0,80}(?<![\w/“])(nan|inf|NaN|NaT)(?![\w/”]).{0,80}", text)
         assert not found, found[0]
     for chart in charts(app):
+        go.Figure(chart)  # refuses a property or a value that Plotly does not have
         assert any(_has_points(trace) for trace in chart["data"]), f"an empty chart under: {words(app)}"
 
 
@@ -60,6 +60,4 @@ def _traceback(error):
 
 def _has_points(trace):
     values = trace.get("z", trace.get("y", trace.get("x", [])))
-    if isinstance(values, dict):
-        return np.isfinite(np.frombuffer(base64.b64decode(values["bdata"]), values["dtype"])).any()
-    return any(value is not None for value in values)
+    return any(value is not None for value in np.ravel(values))

@@ -3,11 +3,11 @@
 from typing import Any
 
 import pandas as pd
-import plotly.graph_objects as go
 
 from sportsreg_core.blend.betting import Bankroll
 from sportsreg_core.estimate import Estimate
 from sportsreg_ui.charts import style
+from sportsreg_ui.charts.spec import Chart
 
 GAIN_AXIS = "Gain over the market (squared points a game)"
 _SOURCES = {
@@ -17,13 +17,13 @@ _SOURCES = {
 }
 
 
-def error_by_weight(curve: pd.DataFrame, best: Estimate, weight: float, score: float, axis: str) -> go.Figure:
+def error_by_weight(curve: pd.DataFrame, best: Estimate, weight: float, score: float, axis: str) -> Chart:
     weights = curve["weight"]
     yours = {"size": 13, "color": style.ORANGE, "symbol": "diamond"}
     traces = [
         style.band(weights, curve["low"], curve["high"], "95% band of the gap to the market", style.OURS),
         style.line(weights, curve["score"], "One weight for all games", style.OURS),
-        go.Scatter(x=[weight], y=[score], name="Your blend", mode="markers", marker=yours),
+        style.points(x=[weight], y=[score], name="Your blend", mode="markers", marker=yours),
     ]
     best_range = {
         "type": "rect", "yref": "paper", "y0": 0, "y1": 1, "x0": best.low, "x1": best.high, "layer": "below",
@@ -37,7 +37,7 @@ def error_by_weight(curve: pd.DataFrame, best: Estimate, weight: float, score: f
     )  # fmt: skip
 
 
-def error_saved(weighted: pd.DataFrame, fixed: pd.DataFrame) -> go.Figure:
+def error_saved(weighted: pd.DataFrame, fixed: pd.DataFrame) -> Chart:
     games = weighted["game"]
     traces = [
         style.band(games, -weighted["chance"], weighted["chance"], "Within chance (95%)", style.GREY),
@@ -49,8 +49,8 @@ def error_saved(weighted: pd.DataFrame, fixed: pd.DataFrame) -> go.Figure:
     return style.figure(traces, "Games so far", "Squared error saved over the market (points²)")
 
 
-def signal_gains(signals: pd.DataFrame) -> go.Figure:
-    dots = go.Scatter(
+def signal_gains(signals: pd.DataFrame) -> Chart:
+    dots = style.points(
         x=signals["gain"], y=signals["signal"], mode="markers", marker={"size": 11, "color": style.OURS},
         error_x=style.whiskers(signals["gain"], signals["low"], signals["high"]),
         hovertemplate="%{y}: %{x:+.2f}<extra></extra>",
@@ -59,12 +59,12 @@ def signal_gains(signals: pd.DataFrame) -> go.Figure:
     return style.figure([dots], axis, "", height=340, yaxis_autorange="reversed", shapes=[style.rule(x=0)])
 
 
-def calibration(table: pd.DataFrame) -> go.Figure:
+def calibration(table: pd.DataFrame) -> Chart:
     traces = [style.line([0, 1], [0, 1], "Perfect", style.GREY, "dot", hoverinfo="skip")]
     for source, (colour, symbol) in _SOURCES.items():
         rows = table[table["source"] == source]
         traces.append(
-            go.Scatter(
+            style.points(
                 x=rows["forecast"], y=rows["won"], name=source, mode="markers", customdata=rows["games"],
                 marker={"size": 9, "color": colour, "symbol": symbol},
                 error_y=style.whiskers(rows["won"], rows["low"], rows["high"], colour),
@@ -82,10 +82,10 @@ def with_intervals(
     axes: tuple[str, str],
     spec: str,
     bar: tuple[float, str],
-) -> go.Figure:
+) -> Chart:
     """A figure and its interval for each season or size of edge, against the `bar` that it must clear."""
     value, low, high = (rows[column] for column in columns)
-    dots = go.Scatter(
+    dots = style.points(
         x=x, y=value, mode="markers", marker={"size": 11, "color": style.OURS},
         error_y=style.whiskers(value, low, high), hovertemplate=f"%{{x}}: %{{y:{spec}}}<extra></extra>",
     )  # fmt: skip
@@ -93,7 +93,7 @@ def with_intervals(
     return style.figure([dots], *axes, xaxis_type="category", yaxis_tickformat=spec, shapes=[rule])
 
 
-def bankrolls(model: Bankroll, blend: Bankroll) -> go.Figure:
+def bankrolls(model: Bankroll, blend: Bankroll) -> Chart:
     ends = pd.concat([model.curve["bankroll"], blend.curve["bankroll"]])
     traces = [
         style.line(

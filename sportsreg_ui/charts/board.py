@@ -2,12 +2,12 @@
 
 import numpy as np
 import pandas as pd
-import plotly.graph_objects as go
 
 from sportsreg_core.board.pricing import Board
 from sportsreg_core.prices.odds import format_favourite
 from sportsreg_ui.charts import style
 from sportsreg_ui.charts.dots import both_ends, team_marker
+from sportsreg_ui.charts.spec import Chart
 from sportsreg_ui.text import chart_text
 
 MOST_GAMES = 20
@@ -21,7 +21,7 @@ _MARKS = {
 }
 
 
-def week_lines(board: Board) -> go.Figure:
+def week_lines(board: Board) -> Chart:
     """Each game's three lines; in a long week, the games where model and market differ most."""
     gaps = np.nan_to_num([abs(game.model_line - game.market_line) for game in board.games])
     games = [board.games[at] for at in np.sort(np.argsort(-gaps, kind="stable")[:MOST_GAMES])]
@@ -44,10 +44,10 @@ def week_lines(board: Board) -> go.Figure:
     )
 
 
-def ratings(table: pd.DataFrame, sport: str | None) -> go.Figure:
+def ratings(table: pd.DataFrame, sport: str | None) -> Chart:
     """Best first; in a very large league, only both ends."""
     teams = both_ends(table)
-    dots = go.Scatter(
+    dots = style.points(
         x=teams["rating"], y=np.arange(len(teams)), name="Rating", mode="markers",
         marker=team_marker(sport, teams.index, 10), hovertemplate="%{x:+.1f}",
         error_x=style.whiskers(teams["rating"], teams["low"], teams["high"]),

@@ -5,10 +5,10 @@ from colorsys import hls_to_rgb, rgb_to_hls
 from typing import Any
 
 import pandas as pd
-import plotly.graph_objects as go
 
 from sportsreg_core.games.teams import team_colour
 from sportsreg_ui.charts import style
+from sportsreg_ui.charts.spec import Chart
 
 # More dots than this cannot be told apart, and slow the repaint.
 MOST_DOTS = 600
@@ -41,10 +41,10 @@ def team_marker(sport: str | None, teams: Iterable[str], size: int) -> dict[str,
 
 def ranked_errors(
     errors: pd.DataFrame, colours: Mapping[str, str], title: str, spec: str, **layout: Any
-) -> go.Figure:
+) -> Chart:
     """Each method's `rmse` with its interval from `low` to `high`, the best on top."""
     errors = errors.sort_values("rmse", ascending=False)
-    dots = go.Scatter(
+    dots = style.points(
         x=errors["rmse"],
         y=errors.index,
         mode="markers+text",

@@ -2,7 +2,6 @@
 
 import numpy as np
 import pandas as pd
-import plotly.graph_objects as go
 
 from sportsreg_core.hot_starts.calculator import Record
 from sportsreg_core.hot_starts.outlook import Outlook
@@ -12,12 +11,13 @@ from sportsreg_core.hot_starts.scoreboard import OURS, TEXTBOOK
 from sportsreg_core.hot_starts.split import LEVEL, Split
 from sportsreg_ui.charts import style
 from sportsreg_ui.charts.dots import both_ends, ranked_errors, team_marker, thinned
+from sportsreg_ui.charts.spec import Chart, Trace
 from sportsreg_ui.text import chart_text
 
 _FEW_TEAMS = 64
 
 
-def start_against_rest(split: Split, sport: str | None, unit: str) -> go.Figure:
+def start_against_rest(split: Split, sport: str | None, unit: str) -> Chart:
     ends = np.linspace(split.teams["start"].min(), split.teams["start"].max(), 20)
     traces = [
         style.band(ends, *split.line.band(ends, LEVEL), f"{LEVEL:.0%} band", style.OURS, showlegend=False),
@@ -28,7 +28,7 @@ def start_against_rest(split: Split, sport: str | None, unit: str) -> go.Figure:
     return style.figure(traces, f"{unit} through game {split.first}", f"{unit} afterwards")
 
 
-def _team_seasons(teams: pd.DataFrame, sport: str | None) -> go.Scatter:
+def _team_seasons(teams: pd.DataFrame, sport: str | None) -> Trace:
     """A dot a team where they are few; otherwise teams on one spot share a larger dot."""
     if len(teams) <= _FEW_TEAMS:
         spots, marker = teams.assign(count=1), team_marker(sport, teams["team"], size=10)
@@ -43,7 +43,7 @@ def _team_seasons(teams: pd.DataFrame, sport: str | None) -> go.Scatter:
         chart_text(f"{team} {season}" if count == 1 else f"{count} teams")
         for team, season, count in zip(spots["team"], spots["season"], spots["count"], strict=True)
     ]
-    return go.Scatter(
+    return style.points(
         x=spots["start"],
         y=spots["rest"],
         text=names,
@@ -54,12 +54,12 @@ def _team_seasons(teams: pd.DataFrame, sport: str | None) -> go.Scatter:
     )
 
 
-def share_by_games(sweep: pd.DataFrame, first: int) -> go.Figure:
+def share_by_games(sweep: pd.DataFrame, first: int) -> Chart:
     games = sweep.index.to_numpy()
     slope = style.line(games, sweep["slope"], f"Slope: what carried on, {LEVEL:.0%} band", style.OBSERVED)
     traces = [
         style.band(games, sweep["low"], sweep["high"], "Slope's band", style.OBSERVED, showlegend=False),
-        slope.update(mode="lines+markers", marker={"size": 4}),
+        slope | {"mode": "lines+markers", "marker_size": 4},
         style.line(games, sweep["talent_share"], "Textbook talent share", style.TEXTBOOK, "dash"),
         style.line(games, sweep["real_share"], "Talent share", style.OURS),
     ]
@@ -73,7 +73,7 @@ def share_by_games(sweep: pd.DataFrame, first: int) -> go.Figure:
     )
 
 
-def tiers_moving(tiers: pd.DataFrame, first: int, unit: str) -> go.Figure:
+def tiers_moving(tiers: pd.DataFrame, first: int, unit: str) -> Chart:
     traces = []
     for place, (teams, start, rest, low, high) in enumerate(tiers.to_numpy()[::-1]):
         name, colour = {0: ("Hottest", style.RED), len(tiers) - 1: ("Coldest", style.BLUE)}.get(
@@ -88,14 +88,14 @@ def tiers_moving(tiers: pd.DataFrame, first: int, unit: str) -> go.Figure:
             showlegend=name != "Between",
             hovertemplate=f"{teams:.0f} teams: %{{y:.3f}}<extra></extra>",
         )
-        traces.append(trace.update(mode="lines+markers", marker={"size": 9}))
+        traces.append(trace | {"mode": "lines+markers", "marker_size": 9})
     return style.figure(traces, "Part of the season", unit, xaxis_range=[-0.25, 1.25])
 
 
-def final_wins(outlook: Outlook, total: int) -> go.Figure:
+def final_wins(outlook: Outlook, total: int) -> Chart:
     shown = outlook.chances > outlook.chances.max() / 1000
     traces = [
-        go.Bar(
+        style.bars(
             x=outlook.totals[shown & side],
             y=outlook.chances[shown & side],
             name=name,
@@ -118,15 +118,15 @@ def final_wins(outlook: Outlook, total: int) -> go.Figure:
     )
 
 
-def projected_teams(projection: Projection, sport: str | None, as_wins: bool) -> go.Figure:
+def projected_teams(projection: Projection, sport: str | None, as_wins: bool) -> Chart:
     """Each team's projection and interval; in a large league, the best and the worst."""
     column, short = ("final_wins", "final") if as_wins else ("rest_win_pct", "rest")
     teams = both_ends(projection.teams.sort_values(column))
     names, actual = [chart_text(team) for team in teams.index], projection.actual.loc[teams.index, column]
     hover = "%{y}: %{x:.1f}" if as_wins else "%{y}: %{x:.3f}"
 
-    def dots(values: "pd.Series[float]", name: str, marker: dict[str, object], **more: object) -> go.Scatter:
-        return go.Scatter(
+    def dots(values: "pd.Series[float]", name: str, marker: dict[str, object], **more: object) -> Trace:
+        return style.points(
             x=values, y=names, name=name, mode="markers", marker=marker, hovertemplate=hover, **more
         )
 
@@ -151,9 +151,9 @@ def projected_teams(projection: Projection, sport: str | None, as_wins: bool) ->
     )
 
 
-def precedents_afterwards(precedents: Precedents, record: Record) -> go.Figure:
+def precedents_afterwards(precedents: Precedents, record: Record) -> Chart:
     counts, edges = np.histogram(precedents.teams["rest_win_pct"], bins=np.linspace(-0.05, 1.05, 12))
-    bars = go.Bar(
+    bars = style.bars(
         x=(edges[:-1] + edges[1:]) / 2,
         y=counts,
         marker_color=style.faded(style.OBSERVED, 0.6),
@@ -168,6 +168,6 @@ def precedents_afterwards(precedents: Precedents, record: Record) -> go.Figure:
     return style.figure([bars, *marks], "Win% in the rest of the season", "Teams", height=360)
 
 
-def scoreboard(scores: pd.DataFrame) -> go.Figure:
+def scoreboard(scores: pd.DataFrame) -> Chart:
     colours = {OURS: style.OURS, TEXTBOOK: style.TEXTBOOK}
     return ranked_errors(scores, colours, "RMSE of later win%", ".3f")

@@ -4,11 +4,11 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
-import plotly.graph_objects as go
 
 from sportsreg_core.lines.yards import YardsFit
 from sportsreg_ui.charts import style
 from sportsreg_ui.charts.dots import MOST_TEAMS, team_ink, thinned
+from sportsreg_ui.charts.spec import Chart, Trace
 from sportsreg_ui.text import chart_text
 
 _MOST_POINTS_A_TEAM = 300
@@ -16,11 +16,11 @@ _RATING = "Points better than an average team"
 _DASHES = ("solid", "dash", "dot", "dashdot")
 
 
-def yards_against_points(fit: YardsFit, yards: int) -> go.Figure:
+def yards_against_points(fit: YardsFit, yards: int) -> Chart:
     games = thinned(fit.team_games)
     along = np.linspace(fit.team_games["yards"].min(), fit.team_games["yards"].max(), 20)
     traces = [
-        go.Scatter(
+        style.points(
             x=games["yards"],
             y=games["points"],
             name="A team's game",
@@ -31,7 +31,7 @@ def yards_against_points(fit: YardsFit, yards: int) -> go.Figure:
         ),
         style.band(along, *fit.line.band(along, 0.95), "95% band", style.TEXTBOOK, showlegend=False),
         style.line(along, fit.line.at(along), "The equation, 95% band", style.TEXTBOOK, hoverinfo="skip"),
-        go.Scatter(
+        style.points(
             x=[yards],
             y=[fit.points_for(yards)],
             name=f"{yards} yards",
@@ -43,7 +43,7 @@ def yards_against_points(fit: YardsFit, yards: int) -> go.Figure:
     return style.figure(traces, "Total yards in the game", "Points scored")
 
 
-def ratings_by_week(history: pd.DataFrame, teams: Sequence[str], sport: str | None, week: int) -> go.Figure:
+def ratings_by_week(history: pd.DataFrame, teams: Sequence[str], sport: str | None, week: int) -> Chart:
     """The chosen teams with their bands, over the rest of the league in grey."""
     ratings = history.pivot(index="week", columns="team", values="rating")
     others = ratings.drop(columns=list(teams)).iloc[:, :MOST_TEAMS]
@@ -56,14 +56,12 @@ def ratings_by_week(history: pd.DataFrame, teams: Sequence[str], sport: str | No
     return style.figure(traces, "Going into week", _RATING, hovermode="x unified", shapes=shapes)
 
 
-def ratings_by_season(history: pd.DataFrame, teams: Sequence[str], sport: str | None) -> go.Figure:
+def ratings_by_season(history: pd.DataFrame, teams: Sequence[str], sport: str | None) -> Chart:
     traces = _rating_paths(history, "when", teams, sport)
     return style.figure(traces, "Season", _RATING, xaxis_tickformat="d", shapes=[style.rule(y=0)])
 
 
-def _rating_paths(
-    history: pd.DataFrame, time: str, teams: Sequence[str], sport: str | None
-) -> list[go.Scatter]:
+def _rating_paths(history: pd.DataFrame, time: str, teams: Sequence[str], sport: str | None) -> list[Trace]:
     traces = []
     for place, team in enumerate(teams):
         own = history[history["team"] == team]
@@ -73,6 +71,6 @@ def _rating_paths(
         path = style.line(own[time], own["rating"], team, colour, dash, hovertemplate="%{y:+.1f}")
         traces += [
             style.band(own[time], own["low"], own["high"], team, colour, showlegend=False),
-            path.update(mode="lines+markers" if time == "week" else "lines"),
+            path | {"mode": "lines+markers" if time == "week" else "lines"},
         ]
     return traces

@@ -4,25 +4,25 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
-import plotly.graph_objects as go
 
 from sportsreg_core.estimate import Ints
 from sportsreg_core.margins.baselines import MIXTURE, NORMAL, OURS
 from sportsreg_core.prices.odds import format_american, format_line
 from sportsreg_ui.charts import style
+from sportsreg_ui.charts.spec import Chart, Trace
 
 MODEL_COLOURS = {OURS: style.OURS, MIXTURE: style.TEXTBOOK, NORMAL: style.GREEN}
 _SYMBOLS = {OURS: "square", MIXTURE: "diamond", NORMAL: "triangle-up"}
 
 
-def distribution(table: pd.DataFrame, key_numbers: Sequence[int]) -> go.Figure:
+def distribution(table: pd.DataFrame, key_numbers: Sequence[int]) -> Chart:
     """`table` is from `Study.side_by_side`. Key numbers are the solid bars, and are named on the axis."""
     margins = table.index.to_numpy()
     is_key = np.isin(np.abs(margins), key_numbers)
     pale = style.faded(style.OURS, 0.45 if len(key_numbers) else 0.8)
     traces = [
-        go.Bar(x=margins[~is_key], y=table[OURS][~is_key], name=OURS, marker_color=pale, width=0.85),
-        go.Bar(
+        style.bars(x=margins[~is_key], y=table[OURS][~is_key], name=OURS, marker_color=pale, width=0.85),
+        style.bars(
             x=margins[is_key], y=table[OURS][is_key], name="Key number", marker_color=style.OURS, width=0.85
         ),
         style.line(margins, table[NORMAL], NORMAL, MODEL_COLOURS[NORMAL]),
@@ -60,13 +60,13 @@ def _ticks(margins: Ints, key_numbers: Sequence[int]) -> list[int]:
     return sorted({*sizes, *(-size for size in sizes)})
 
 
-def half_points(table: pd.DataFrame) -> go.Figure:
+def half_points(table: pd.DataFrame) -> Chart:
     """`table` is from `Study.half_points`; each bar stands between the two lines."""
     moves = [
         f"{format_line(line)} to {format_line(better)}: fair at {format_american(odds)}"
         for line, better, odds in table[["line", "better", "fair_odds"]].to_numpy()
     ]
-    bars = go.Bar(
+    bars = style.bars(
         x=table["line"] + 0.25,
         y=table["cents"],
         width=0.44,
@@ -83,7 +83,7 @@ def half_points(table: pd.DataFrame) -> go.Figure:
     )
 
 
-def history(rows: pd.DataFrame) -> go.Figure:
+def history(rows: pd.DataFrame) -> Chart:
     """`rows` is from `Observed.history`."""
     traces = []
     for position, (margin, runs) in enumerate(rows.groupby("margin", sort=False)):
@@ -92,7 +92,7 @@ def history(rows: pd.DataFrame) -> go.Figure:
         if len(runs) > 1:
             traces.append(style.band(middle, runs["low"], runs["high"], name, colour, showlegend=False))
         traces.append(
-            go.Scatter(
+            style.points(
                 x=middle,
                 y=runs["share"],
                 name=name,
@@ -115,15 +115,15 @@ def history(rows: pd.DataFrame) -> go.Figure:
     )
 
 
-def spread_map(table: pd.DataFrame) -> go.Figure:
+def spread_map(table: pd.DataFrame) -> Chart:
     """`table` is from `Study.spread_table`."""
-    cells = go.Heatmap(
+    cells = style.cells(
         x=table.columns.to_numpy(),
         y=table.index.to_numpy(),
         z=table.to_numpy(dtype=np.float32),
         colorscale=style.SEQUENTIAL,
         zmin=0,
-        colorbar={"title": "Chance", "tickformat": ".0%", "thickness": 12},
+        colorbar={"title_text": "Chance", "tickformat": ".0%", "thickness": 12},
         hovertemplate="Favourite at %{y}, margin %{x}: %{z:.2%}<extra></extra>",
     )
     return style.figure(
@@ -136,13 +136,13 @@ def spread_map(table: pd.DataFrame) -> go.Figure:
     )
 
 
-def calibration(checks: pd.DataFrame) -> go.Figure:
+def calibration(checks: pd.DataFrame) -> Chart:
     """`checks` is from `Scorecard`. Drawn as misses, since pushes and wins are far apart on one scale."""
     happened, names = checks["happened"], checks["check"]
     whiskers = {**_whiskers(checks, "happened"), "thickness": 10, "color": style.faded(style.OBSERVED, 0.35)}
     traces = [_happened(x=happened * 0, y=names, error_x=whiskers)]
     traces += [
-        go.Scatter(
+        style.points(
             x=checks[model] - happened,
             y=names,
             name=model,
@@ -168,7 +168,7 @@ def _whiskers(table: pd.DataFrame, column: str) -> dict[str, object]:
     return style.whiskers(table[column], table["low"], table["high"], style.faded(style.OBSERVED, 0.7))
 
 
-def _happened(**points: object) -> go.Scatter:
-    return go.Scatter(
+def _happened(**points: object) -> Trace:
+    return style.points(
         name="Happened (95%)", mode="markers", marker={"color": style.OBSERVED, "size": 5}, **points
     )

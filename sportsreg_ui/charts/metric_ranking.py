@@ -4,15 +4,13 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-import plotly.graph_objects as go
 from numpy.typing import ArrayLike
 
 from sportsreg_core.estimate import Bools, Floats
 from sportsreg_core.reversion.ranking import VERDICTS
 from sportsreg_core.reversion.result import LEVEL
 from sportsreg_ui.charts import style
-
-Trace = dict[str, Any]
+from sportsreg_ui.charts.spec import Chart, Trace
 
 _COLOURS = dict(zip(VERDICTS, (style.BLUE, style.SKY, style.RED, style.GREY), strict=True))
 _SYMBOLS = dict(zip(VERDICTS, ("circle", "square", "x", "circle-open"), strict=True))
@@ -20,7 +18,7 @@ _MOST_GAMES = 1000  # where the axis ends, and an arrow takes over
 _LONGEST_LABEL = 40
 
 
-def real_shares(table: pd.DataFrame, window: int, textbook: bool) -> go.Figure:
+def real_shares(table: pd.DataFrame, window: int, textbook: bool) -> Chart:
     share, low, high = table[["real_share", "real_share_low", "real_share_high"]].to_numpy().T
     bars = [
         {"type": "bar", "orientation": "h", "width": 0.7, "x": share[rows], "y": np.flatnonzero(rows)}
@@ -39,7 +37,7 @@ def real_shares(table: pd.DataFrame, window: int, textbook: bool) -> go.Figure:
     )
 
 
-def stabilization(table: pd.DataFrame, season_games: int) -> go.Figure:
+def stabilization(table: pd.DataFrame, season_games: int) -> Chart:
     games, low, high = _within_axis(table, "stabilization")
     dots = [
         _dots(
@@ -61,7 +59,7 @@ def stabilization(table: pd.DataFrame, season_games: int) -> go.Figure:
     )
 
 
-def half_lives(table: pd.DataFrame, window: int) -> go.Figure:
+def half_lives(table: pd.DataFrame, window: int) -> Chart:
     """A metric that may hold no talent has no half-life to draw."""
     known = table["half_life_low"].to_numpy() > 0
     games, low, high = np.where(known, _within_axis(table, "half_life"), np.nan)
@@ -83,7 +81,7 @@ def _short(label: str) -> str:
     return label if len(label) <= _LONGEST_LABEL else label[: _LONGEST_LABEL - 1] + "…"
 
 
-def _ranked(traces: list[Trace], labels: list[str], title: str, axis: Trace, **layout: Any) -> go.Figure:
+def _ranked(traces: list[Trace], labels: list[str], title: str, axis: Trace, **layout: Any) -> Chart:
     return style.by_row(
         traces, labels, title, 23, barmode="overlay", yaxis_range=[len(labels) - 0.4, -1.2],
         yaxis_showgrid=False, xaxis_showgrid=True,

@@ -4,11 +4,11 @@ from collections.abc import Mapping, Sequence
 
 import numpy as np
 import pandas as pd
-import plotly.graph_objects as go
 
 from sportsreg_core.estimate import Floats
 from sportsreg_core.prices.odds import format_american
 from sportsreg_ui.charts import style
+from sportsreg_ui.charts.spec import Chart
 from sportsreg_ui.text import chart_text
 
 _RESULTS = {
@@ -20,7 +20,7 @@ _RESULTS = {
 }
 
 
-def results(outcomes: pd.DataFrame, axis: str) -> go.Figure:
+def results(outcomes: pd.DataFrame, axis: str) -> Chart:
     """`outcomes` is from `Wager.outcomes`; the legend's chances include the tails that are not drawn."""
     bars = []
     for result, marker in _RESULTS.items():
@@ -29,7 +29,7 @@ def results(outcomes: pd.DataFrame, axis: str) -> go.Figure:
             name = f"{result} {rows['chance'].sum():.1%}"
             drawn = rows[rows["chance"] > outcomes["chance"].max() / 100]
             bars.append(
-                go.Bar(
+                style.bars(
                     x=drawn.index.to_numpy(),
                     y=drawn["chance"].to_numpy(),
                     name=name,
@@ -41,7 +41,7 @@ def results(outcomes: pd.DataFrame, axis: str) -> go.Figure:
     return style.figure(bars, axis, "Chance", barmode="overlay", yaxis_tickformat=".0%", showlegend=True)
 
 
-def ev_curves(views: Floats, evs: Mapping[str, Floats], own_view: float, axis: str) -> go.Figure:
+def ev_curves(views: Floats, evs: Mapping[str, Floats], own_view: float, axis: str) -> Chart:
     """Each offer's EV as the bettor's line moves."""
     dashes = ("solid", "dash", "dot")
     lines = [
@@ -60,13 +60,13 @@ def ev_curves(views: Floats, evs: Mapping[str, Floats], own_view: float, axis: s
     )
 
 
-def chances_by_bet(rows: pd.DataFrame, needed: float | None = None) -> go.Figure:
+def chances_by_bet(rows: pd.DataFrame, needed: float | None = None) -> Chart:
     """A bar of win, push and loss for each `bet`, labelled with its `fair_odds`."""
     names = [chart_text(name) for name in rows["bet"]]
     in_legend = {"name": "Break-even", "showlegend": True}
     prices = [f"fair {format_american(odds)}" for odds in rows["fair_odds"]]
     bars = [
-        go.Bar(
+        style.bars(
             y=names,
             x=rows[result.lower()],
             name=result,
@@ -93,19 +93,19 @@ def chances_by_bet(rows: pd.DataFrame, needed: float | None = None) -> go.Figure
     )
 
 
-def ev_map(evs: pd.DataFrame, own: tuple[float, float], book_axis: str, own_axis: str) -> go.Figure:
+def ev_map(evs: pd.DataFrame, own: tuple[float, float], book_axis: str, own_axis: str) -> Chart:
     """`evs` has a row for each of the bettor's lines and a column for each of the book's."""
-    cells = go.Heatmap(
+    cells = style.cells(
         x=evs.columns.to_numpy(),
         y=evs.index.to_numpy(),
         z=evs.to_numpy(dtype=np.float32),
         zmid=0,
         colorscale=style.DIVERGING,
-        colorbar={"title": "EV", "tickformat": "+.0%", "thickness": 12},
+        colorbar={"title_text": "EV", "tickformat": "+.0%", "thickness": 12},
         hovertemplate="Yours %{y}, the book's %{x}: %{z:+.1%}<extra></extra>",
     )
     marker = {"symbol": "circle-open", "size": 14, "line_width": 3, "color": style.ORANGE}
-    here = go.Scatter(
+    here = style.points(
         x=[own[0]], y=[own[1]], mode="markers", marker=marker, name="This bet", hoverinfo="skip"
     )
     return style.figure(
@@ -121,10 +121,12 @@ def ev_map(evs: pd.DataFrame, own: tuple[float, float], book_axis: str, own_axis
     )
 
 
-def no_vig(chances: pd.DataFrame, outcomes: Sequence[str]) -> go.Figure:
+def no_vig(chances: pd.DataFrame, outcomes: Sequence[str]) -> Chart:
     """`chances` is from `NoVig`."""
     bars = [
-        go.Bar(x=list(outcomes), y=chances[method], name=method, marker_color=colour, texttemplate="%{y:.1%}")
+        style.bars(
+            x=list(outcomes), y=chances[method], name=method, marker_color=colour, texttemplate="%{y:.1%}"
+        )
         for method, colour in zip(chances.columns, (*style.SERIES[:4], style.GREY), strict=True)
     ]
     return style.figure(

@@ -6,7 +6,6 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-import plotly.graph_objects as go
 from numpy.typing import ArrayLike
 
 from sportsreg_core.estimate import Estimate
@@ -18,10 +17,11 @@ from sportsreg_core.reversion.result import BAND, LEVEL
 from sportsreg_core.reversion.team_season import TeamSeason
 from sportsreg_ui.charts import style
 from sportsreg_ui.charts.dots import both_ends, team_ink
+from sportsreg_ui.charts.spec import Chart, Trace
 from sportsreg_ui.text import chart_text, count
 
 
-def reversion_path(path: Path, metric: Metric) -> go.Figure:
+def reversion_path(path: Path, metric: Metric) -> Chart:
     games, ahead = path.games, path.games.index.to_numpy()
     from_streak = np.append(0, ahead)
     traces = [
@@ -45,7 +45,7 @@ def reversion_path(path: Path, metric: Metric) -> go.Figure:
     )  # fmt: skip
 
 
-def team_season(season: TeamSeason, metric: Metric, window: int, sport: str | None) -> go.Figure:
+def team_season(season: TeamSeason, metric: Metric, window: int, sport: str | None) -> Chart:
     games = season.table(window)
     number = games["game_number"].to_numpy()
     against = [f"against {chart_text(team)}" if pd.notna(team) else "" for team in games["opponent"]]
@@ -75,12 +75,12 @@ def team_season(season: TeamSeason, metric: Metric, window: int, sport: str | No
     )  # fmt: skip
 
 
-def fade_sweep(outcomes: Mapping[float, Outcome], threshold: float, break_even: float | None) -> go.Figure:
-    def with_band(rates: Mapping[float, Estimate], name: str, colour: str) -> list[go.Scatter]:
+def fade_sweep(outcomes: Mapping[float, Outcome], threshold: float, break_even: float | None) -> Chart:
+    def with_band(rates: Mapping[float, Estimate], name: str, colour: str) -> list[Trace]:
         value, low, high, _ = zip(*map(astuple, rates.values()), strict=True)
         return [
             style.band(list(rates), low, high, name, colour, showlegend=False),
-            style.line(list(rates), value, name, colour).update(mode="lines+markers"),
+            style.line(list(rates), value, name, colour) | {"mode": "lines+markers"},
         ]
 
     shuffled = [outcome.shuffled_hit_rate for outcome in outcomes.values()]
@@ -99,7 +99,7 @@ def fade_sweep(outcomes: Mapping[float, Outcome], threshold: float, break_even: 
     )  # fmt: skip
 
 
-def hot_and_cold(form: Form) -> go.Figure:
+def hot_and_cold(form: Form) -> Chart:
     """Each team's recent games beside its talent; in a very large league, only both ends."""
     teams = both_ends(form.teams)
     places, status = np.arange(len(teams)), teams["status"].to_numpy()
@@ -125,7 +125,7 @@ def hot_and_cold(form: Form) -> go.Figure:
 
 def _dots(
     x: ArrayLike, y: ArrayLike, name: str, colour: str, symbol: str = "circle", size: int = 9, **trace: Any
-) -> dict[str, Any]:
+) -> Trace:
     marker = {"color": colour, "symbol": symbol, "size": size, "line": {"color": style.GREY, "width": 1}}
     return {"x": x, "y": y, "name": chart_text(name), "mode": "markers", "marker": marker, **trace}
 
@@ -138,7 +138,7 @@ def _upright(game: int, label: str, colour: str, position: str = "end") -> dict[
     return shape
 
 
-def _level(x: ArrayLike, y: float, name: str) -> go.Scatter:
+def _level(x: ArrayLike, y: float, name: str) -> Trace:
     """A flat line named in the legend, where its label cannot collide with the data."""
     return style.line(x, np.full(np.size(x), y), name, style.GREY, "dot")
 

@@ -6,9 +6,9 @@ from math import ceil
 from typing import Any
 
 import numpy as np
-import plotly.graph_objects as go
 from numpy.typing import ArrayLike
 
+from sportsreg_ui.charts.spec import Chart, Trace, nested
 from sportsreg_ui.text import chart_text
 
 BLUE, ORANGE, GREEN, RED, PURPLE, SKY, GREY = (
@@ -23,7 +23,7 @@ SEQUENTIAL = ((0.0, "rgba(42,133,200,0.04)"), (0.5, BLUE), (1.0, ORANGE))
 _LEGEND_CHARACTERS = 95  # in one row, on a laptop
 
 
-def figure(traces: list[Any], x_title: str, y_title: str, *, height: int = 420, **layout: Any) -> go.Figure:
+def figure(traces: list[Trace], x_title: str, y_title: str, *, height: int = 420, **layout: Any) -> Chart:
     """`layout` takes Plotly's underscore names, such as yaxis_tickformat=".0%" or shapes=[rule(y=0)]."""
     base = {
         "height": height,
@@ -32,12 +32,22 @@ def figure(traces: list[Any], x_title: str, y_title: str, *, height: int = 420, 
         "yaxis": {"title": {"text": chart_text(y_title)}},
         "dragmode": False,  # so that a finger on the chart scrolls the page
     }
-    return go.Figure(traces, go.Layout(base, **layout))
+    return Chart([nested(trace) for trace in traces], nested(base | layout))
 
 
-def by_row(
-    traces: list[Any], labels: Sequence[str], x_title: str, row_height: int, **layout: Any
-) -> go.Figure:
+def points(**trace: Any) -> Trace:
+    return {"type": "scatter", **trace}
+
+
+def bars(**trace: Any) -> Trace:
+    return {"type": "bar", **trace}
+
+
+def cells(**trace: Any) -> Trace:
+    return {"type": "heatmap", **trace}
+
+
+def by_row(traces: list[Trace], labels: Sequence[str], x_title: str, row_height: int, **layout: Any) -> Chart:
     """A row for each label, from the top down; a trace's y is its row's number."""
     rows = {
         "yaxis_tickvals": np.arange(len(labels)),
@@ -49,27 +59,25 @@ def by_row(
     return figure(traces, x_title, "", height=max(260, 140 + row_height * len(labels)), **(rows | layout))
 
 
-def line(x: ArrayLike, y: ArrayLike, name: str, colour: str, dash: str = "solid", **trace: Any) -> go.Scatter:
-    return go.Scatter(
+def line(x: ArrayLike, y: ArrayLike, name: str, colour: str, dash: str = "solid", **trace: Any) -> Trace:
+    return points(
         x=x, y=y, name=chart_text(name), mode="lines", line={"color": colour, "dash": dash}, **trace
     )
 
 
-def band(x: ArrayLike, low: ArrayLike, high: ArrayLike, name: str, colour: str, **trace: Any) -> go.Scatter:
+def band(x: ArrayLike, low: ArrayLike, high: ArrayLike, name: str, colour: str, **trace: Any) -> Trace:
     along = np.asarray(x)
-    return go.Scatter(
+    return points(
         x=np.concatenate([along, along[::-1]]), y=np.concatenate([np.asarray(high), np.asarray(low)[::-1]]),
         name=chart_text(name), mode="none", fill="toself", fillcolor=faded(colour), hoverinfo="skip", **trace,
     )  # fmt: skip
 
 
-def ranges(
-    places: ArrayLike, low: ArrayLike, high: ArrayLike, *, upright: bool, **trace: Any
-) -> dict[str, Any]:
+def ranges(places: ArrayLike, low: ArrayLike, high: ArrayLike, *, upright: bool, **trace: Any) -> Trace:
     """Many intervals as one broken line, which draws far quicker than as many whiskers."""
     ends = np.column_stack([low, high, np.full(np.size(places), np.nan)]).ravel()
-    points = dict(zip("xy" if upright else "yx", (np.repeat(places, 3), ends), strict=True))
-    return {"mode": "lines", "line": {"color": GREY, "width": 1.3}, "hoverinfo": "skip", **points, **trace}
+    path = dict(zip("xy" if upright else "yx", (np.repeat(places, 3), ends), strict=True))
+    return points(mode="lines", line={"color": GREY, "width": 1.3}, hoverinfo="skip", **path, **trace)
 
 
 def whiskers(value: ArrayLike, low: ArrayLike, high: ArrayLike, colour: str = GREY) -> dict[str, Any]:
@@ -96,23 +104,24 @@ def faded(colour: str, opacity: float = 0.2) -> str:
     return f"rgba({red},{green},{blue},{opacity})"
 
 
-def finish(chart: go.Figure, source: str, on_phone: bool) -> None:
+def finish(chart: Chart, source: str, on_phone: bool) -> None:
     """Write the data's name and size at the foot of the chart, and set its margins."""
-    chart.layout.title = {
+    chart.layout["title"] = {
         "text": chart_text(source), "font": {"size": 11, "color": GREY, "weight": 400},
         "x": 0, "xanchor": "left", "y": 0, "yanchor": "bottom", "yref": "container", "pad": {"b": 4, "l": 4},
     }  # fmt: skip
     if on_phone:
-        chart.layout.margin = {"l": 4, "r": 8, "t": 8, "b": 76}
+        chart.layout["margin"] = {"l": 4, "r": 8, "t": 8, "b": 76}
         return
     # With room to spare, guess generously: to widen a margin, Plotly draws the whole chart a second time.
-    on_axis = [y for trace in chart.data if trace.y is not None for y in trace.y[:40]]
-    labels = [label[:36] for label in chart.layout.yaxis.ticktext or on_axis if isinstance(label, str)]
+    on_axis = [y for trace in chart.data for y in trace.get("y", [])[:40]]
+    ticks = chart.layout["yaxis"].get("ticktext", on_axis)
+    labels = [label[:36] for label in ticks if isinstance(label, str)]
     widths = [44 + sum(8.5 if letter.isupper() else 5.6 for letter in label) for label in labels]
-    legend = [trace.name for trace in chart.data if trace.name and trace.showlegend is not False]
+    legend = [trace["name"] for trace in chart.data if trace.get("name") and trace.get("showlegend", True)]
     legend_rows = ceil(sum(len(name) + 8 for name in legend) / _LEGEND_CHARACTERS) if len(legend) > 1 else 0
-    legend_rows += bool(chart.layout.legend.title.text)
-    chart.layout.margin = {
+    legend_rows += "title" in chart.layout["legend"]
+    chart.layout["margin"] = {
         "l": max(widths, default=84),
         "r": 28,
         "t": 30 + 20 * legend_rows if legend_rows else 12,
