@@ -8,7 +8,6 @@ from typing import Any, TypeVar
 
 import streamlit as st
 
-from sportsreg_ui import sources
 from sportsreg_ui.text import plain
 
 T = TypeVar("T")
@@ -153,7 +152,7 @@ def _kept(key: str, value: T) -> T:
 
 def _keep_up(key: str, default: object, fits: Callable[[Any], bool] = lambda _: True) -> None:
     """Follow a new default from the old one, or from a value set on other data or now out of range."""
-    state, data = st.session_state, sources.league().digest
+    state, data = st.session_state, st.session_state["league_digest"]
     defaults = state.setdefault("defaults", {})
     (old_default, old_data), defaults[key] = defaults.get(key, (default, data)), (default, data)
     if key in state:

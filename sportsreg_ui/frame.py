@@ -1,5 +1,6 @@
 """The parts of a page, top to bottom. Everything here takes plain text, except `how_it_works`."""
 
+import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import NamedTuple
@@ -17,6 +18,8 @@ from sportsreg_ui.charts.style import finish
 from sportsreg_ui.text import plain
 
 _MOST_ROWS = 400
+# Seconds. The browser paints together what arrives together, so a table sent at once holds up its chart.
+CHART_FIRST = 0.06
 
 
 class Stat(NamedTuple):
@@ -41,6 +44,7 @@ def page(title: str, question: str) -> Iterator[League]:
     """Open a page on the league in use; what the core cannot answer becomes a sentence."""
     navigation.enter_through_app()
     league = sources.league()
+    st.session_state["league_digest"] = league.digest
     st.title(title, anchor=False)
     st.caption(f"{question} :orange-badge[Simulated data]" if league.simulated else question)
     with explained():
@@ -120,7 +124,9 @@ def chart(figure: Chart, data: League | str, *, alt: str) -> None:
         "modeBarButtons": [["toImage", "resetScale2d"]],
         "toImageButtonOptions": picture,
     }
-    st.plotly_chart(Unchecked(figure), config=config, alt=alt)
+    # Under Streamlit's theme Plotly would draw every chart twice.
+    st.plotly_chart(Unchecked(figure), theme=None, config=config, alt=alt)
+    time.sleep(CHART_FIRST)
 
 
 def table(
@@ -133,13 +139,14 @@ def table(
     """
     whole, rows = rows if whole is None else whole, rows.head(_MOST_ROWS)
     numbers = {str(column): "%.2f" for column in rows.select_dtypes("float")} | dict(formats or {})
+    # Streamlit's own percent format is slow to draw, and cuts short where the sentence above it rounds.
+    percents = {column: 100 * rows[column] for column in rows if numbers.get(str(column)) == "percent"}
     config = {
-        column: st.column_config.NumberColumn(format=spec, step=0.001 if spec == "percent" else None)
+        column: st.column_config.NumberColumn(format="%.1f%%" if spec == "percent" else spec)
         for column, spec in numbers.items()
     }
     config |= {str(column): st.column_config.DateColumn() for column in rows.select_dtypes("datetime")}
-    # Streamlit cuts a percentage short where the sentence above it rounds.
-    shown = rows.round({column: 3 for column, spec in numbers.items() if spec == "percent"})
+    shown = rows.assign(**percents)
     st.dataframe(
         shown, width="content", hide_index=True, column_config=config, placeholder="", key=f"table_{name}"
     )

@@ -5,6 +5,8 @@ from contextlib import contextmanager
 
 import streamlit as st
 
+from sportsreg_ui.charts.spec import Chart, Unchecked
+
 
 @contextmanager
 def loading_plotly() -> Iterator[None]:
@@ -12,8 +14,6 @@ def loading_plotly() -> Iterator[None]:
     slot = st.sidebar.empty()
     if "plotly_sent" not in st.session_state:
         st.session_state["plotly_sent"] = True
-        hidden = slot.container(key="head_start")
-        hidden.html("<style>.st-key-head_start {display: none}</style>")
-        hidden.plotly_chart({"data": [{"y": []}]})
+        slot.container(key="head_start").plotly_chart(Unchecked(Chart([{"y": []}], {})), theme=None)
     yield
     slot.empty()

@@ -9,10 +9,11 @@ import plotly.graph_objects as go
 import streamlit as st
 from streamlit.testing.v1 import AppTest
 
-from sportsreg_ui import sources
+from sportsreg_ui import frame, sources
 
 ROOT = Path(__file__).parents[1]
 PAGES = sorted(path.stem for path in (ROOT / "pages").glob("*.py"))
+frame.CHART_FIRST = 0  # there is no browser to wait for
 
 
 def open_page(name, league=None, **url):

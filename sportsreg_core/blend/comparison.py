@@ -96,7 +96,7 @@ class Comparison:
 
     def before(self, slate: int) -> Comparison:
         """With only the results known going into that slate."""
-        return replace(self, scored=self.scored[self.scored["slate"] < slate])
+        return replace(self, scored=self.scored.iloc[: self.scored["slate"].searchsorted(slate)])
 
 
 def read_market(league: League, against: Against = "close") -> Market:

@@ -96,7 +96,7 @@ def judge(comparison: Comparison) -> Blend:
     """Regress the market's surprise on the model's lean; the slope is the model's share, 1 - w."""
     learned = _learned_weights(comparison)
     tuned_through, scored = comparison.tuned_through, comparison.scored
-    untouched = scored if tuned_through is None else scored[scored["season"] > tuned_through]
+    untouched = scored.iloc[0 if tuned_through is None else int((scored["season"] <= tuned_through).sum()) :]
     if not untouched.empty:
         comparison = replace(comparison, scored=untouched)
     games = len(comparison.scored)

@@ -6,9 +6,8 @@ Plotly's own classes check every property on every slider move. The tests check 
 from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
+from zlib import crc32
 
-import numpy as np
-import pandas as pd
 from plotly.basedatatypes import BaseFigure
 
 Trace = dict[str, Any]
@@ -29,7 +28,9 @@ class Unchecked(BaseFigure):  # type: ignore[misc]
         self._chart = chart
 
     def to_dict(self) -> dict[str, Any]:
-        return {"data": self._chart.data, "layout": self._chart.layout}
+        data = self._chart.data
+        # Streamlit hands Plotly a copy of each new chart; by this, Plotly knows not to draw it again.
+        return {"data": data, "layout": self._chart.layout | {"datarevision": crc32(repr(data).encode())}}
 
 
 def nested(properties: Mapping[str, Any]) -> dict[str, Any]:
@@ -46,6 +47,6 @@ def nested(properties: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def _plain(value: Any) -> Any:
-    if isinstance(value, np.ndarray | pd.Series | pd.Index | pd.DataFrame):
-        return np.asarray(value).tolist()
+    if hasattr(value, "__array__"):
+        return value.__array__().tolist()
     return nested(value) if isinstance(value, dict) else value

@@ -20,19 +20,34 @@ WIN, PUSH, LOSS = BLUE, GREY, RED
 SERIES = (BLUE, ORANGE, GREEN, PURPLE, RED, SKY, GREY)
 DIVERGING = ((0.0, RED), (0.5, "rgba(138,143,152,0.15)"), (1.0, BLUE))
 SEQUENTIAL = ((0.0, "rgba(42,133,200,0.04)"), (0.5, BLUE), (1.0, ORANGE))
+_INK, _PAPER, _CLEAR, _GRID = "rgb(49, 51, 63)", "white", "rgba(0,0,0,0)", "rgba(138,143,152,0.18)"
+_AXIS = {
+    "automargin": True,
+    "ticklabeloverflow": "allow",
+    "gridcolor": _GRID,
+    "zerolinecolor": _GRID,
+    "title_font_size": 14,
+}
+# pages.css turns this ink and paper into the page's own.
+_LOOK = {
+    "font": {"family": '"Source Sans", sans-serif', "size": 12, "color": _INK},
+    "paper_bgcolor": _PAPER,
+    "plot_bgcolor": _CLEAR,
+    "hoverlabel": {"bgcolor": _PAPER, "bordercolor": GREY, "font_color": _INK},
+    "modebar": {"bgcolor": _CLEAR, "color": GREY, "activecolor": BLUE},
+    "legend": {"orientation": "h", "x": 0, "y": 1.01, "yanchor": "bottom", "bgcolor": _CLEAR},
+    "xaxis": _AXIS | {"showgrid": False, "zeroline": False, "title_standoff": 16},
+    "yaxis": _AXIS | {"title_standoff": 20},
+    "dragmode": False,  # so that a finger on the chart scrolls the page
+}
 _LEGEND_CHARACTERS = 95  # in one row, on a laptop
+_LABEL_CHARACTERS = 46  # the most that a margin is guessed for
 
 
 def figure(traces: list[Trace], x_title: str, y_title: str, *, height: int = 420, **layout: Any) -> Chart:
     """`layout` takes Plotly's underscore names, such as yaxis_tickformat=".0%" or shapes=[rule(y=0)]."""
-    base = {
-        "height": height,
-        "legend": {"orientation": "h", "x": 0, "y": 1.01, "yanchor": "bottom"},
-        "xaxis": {"title": {"text": chart_text(x_title)}},
-        "yaxis": {"title": {"text": chart_text(y_title)}},
-        "dragmode": False,  # so that a finger on the chart scrolls the page
-    }
-    return Chart([nested(trace) for trace in traces], nested(base | layout))
+    titles = {"xaxis_title_text": chart_text(x_title), "yaxis_title_text": chart_text(y_title)}
+    return Chart([nested(trace) for trace in traces], nested({**_LOOK, "height": height, **titles, **layout}))
 
 
 def points(**trace: Any) -> Trace:
@@ -111,13 +126,13 @@ def finish(chart: Chart, source: str, on_phone: bool) -> None:
         "x": 0, "xanchor": "left", "y": 0, "yanchor": "bottom", "yref": "container", "pad": {"b": 4, "l": 4},
     }  # fmt: skip
     if on_phone:
-        chart.layout["margin"] = {"l": 4, "r": 8, "t": 8, "b": 76}
+        chart.layout["margin"] = {"l": 4, "r": 8, "t": 8, "b": 76, "pad": 6}
         return
     # With room to spare, guess generously: to widen a margin, Plotly draws the whole chart a second time.
     on_axis = [y for trace in chart.data for y in trace.get("y", [])[:40]]
     ticks = chart.layout["yaxis"].get("ticktext", on_axis)
-    labels = [label[:36] for label in ticks if isinstance(label, str)]
-    widths = [44 + sum(8.5 if letter.isupper() else 5.6 for letter in label) for label in labels]
+    labels = [label for label in ticks if isinstance(label, str)]
+    widths = [20 + sum(map(_letter_width, label[:_LABEL_CHARACTERS])) for label in labels]
     legend = [trace["name"] for trace in chart.data if trace.get("name") and trace.get("showlegend", True)]
     legend_rows = ceil(sum(len(name) + 8 for name in legend) / _LEGEND_CHARACTERS) if len(legend) > 1 else 0
     legend_rows += "title" in chart.layout["legend"]
@@ -126,4 +141,13 @@ def finish(chart: Chart, source: str, on_phone: bool) -> None:
         "r": 28,
         "t": 30 + 20 * legend_rows if legend_rows else 12,
         "b": 76,
+        "pad": 6,
     }
+    # Plotly is slow to measure labels, so it is left only those that the guess may not fit.
+    if labels and all(label.isascii() and len(label) <= _LABEL_CHARACTERS for label in labels):
+        chart.layout["yaxis"]["automargin"] = False
+
+
+def _letter_width(letter: str) -> float:
+    """No less than its width in pixels."""
+    return 11 if letter in "mwMW%@" else 8.2 if letter.isupper() else 3.8 if letter in " ,.:;'fijlt" else 6.8
