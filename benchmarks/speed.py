@@ -107,9 +107,9 @@ def browser_times(cache):
     table(f"From the command to the first chart, median of {ROUNDS}", header, [row])
 
 
-def visitors(cache, waves=4):
+def visitors(cache, waves=10):
     """Ten at once, each with an upload of their own under one file name, wave after wave."""
-    rows = []
+    own, memory = 0, []
     command = (*live.LAUNCHER, "--server.disconnectedSessionTTL", "2")
     with live.chromium() as browser, live.app_server(cache, command=command) as app:
         for wave in range(waves):
@@ -122,11 +122,12 @@ def visitors(cache, waves=4):
                     tab.get_by_test_id("stSidebarNav").get_by_role("link", name=title).click()
                 for tab in tabs:
                     live.settle(tab)
-            own = sum(f"Wave{wave}Club{number}" in tab.content() for number, tab in enumerate(tabs))
-            rows.append((wave + 1, f"{own} of 10", f"{psutil.Process(app.pid).memory_info().rss / 1e6:.0f}"))
+            own += sum(f"Wave{wave}Club{number}" in tab.content() for number, tab in enumerate(tabs))
+            memory.append(round(psutil.Process(app.pid).memory_info().rss / 1e6))
             for tab in tabs:
                 tab.context.close()
-    table("Waves of ten visitors", ["wave", "saw their own data", "server memory, MB"], rows)
+    title = f"Waves of ten visitors, of whom {own} of {10 * waves} saw their own data"
+    table(title, ["wave", *map(str, range(1, waves + 1))], [("server memory, MB", *memory)])
 
 
 def main(parts):

@@ -140,13 +140,14 @@ def table(
     whole, rows = rows if whole is None else whole, rows.head(_MOST_ROWS)
     numbers = {str(column): "%.2f" for column in rows.select_dtypes("float")} | dict(formats or {})
     # Streamlit's own percent format is slow to draw, and cuts short where the sentence above it rounds.
-    percents = {column: 100 * rows[column] for column in rows if numbers.get(str(column)) == "percent"}
+    shown = rows.assign(
+        **{name: 100 * rows[name] for name in numbers if numbers[name] == "percent" and name in rows}
+    )
     config = {
         column: st.column_config.NumberColumn(format="%.1f%%" if spec == "percent" else spec)
         for column, spec in numbers.items()
     }
     config |= {str(column): st.column_config.DateColumn() for column in rows.select_dtypes("datetime")}
-    shown = rows.assign(**percents)
     st.dataframe(
         shown, width="content", hide_index=True, column_config=config, placeholder="", key=f"table_{name}"
     )
