@@ -19,6 +19,7 @@ only.
 """
 
 with frame.page("This week", "Who is good, who is lucky, and is any game worth a bet?") as league:
+    guide.lead()
     if league.games.empty:
         frame.missing(
             "This data has no games, so there are no lines to predict. Other pages can still use it."

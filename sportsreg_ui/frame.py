@@ -88,6 +88,10 @@ def view(show: Callable[[League], None], league: League) -> None:
         show(league)
 
 
+def on_phone() -> bool:
+    return "Mobi" in st.context.headers.get("User-Agent", "")
+
+
 def layout() -> Layout:
     top = st.container()
     main, side = st.columns([5, 2], gap="medium")
@@ -116,8 +120,7 @@ def note(sentence: str) -> None:
 
 def chart(figure: Chart, data: League | str, *, alt: str) -> None:
     """Show a chart with its data's name and size inside it, so that a saved picture carries them."""
-    on_phone = "Mobi" in st.context.headers.get("User-Agent", "")
-    finish(figure, data if isinstance(data, str) else sources.describe(data), on_phone)
+    finish(figure, data if isinstance(data, str) else sources.describe(data), on_phone())
     picture = {"filename": f"SportsReg {st.session_state['page']}", "scale": 2}
     config = {
         "displaylogo": False,

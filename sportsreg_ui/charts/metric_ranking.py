@@ -32,9 +32,8 @@ def real_shares(table: pd.DataFrame, window: int, textbook: bool) -> Chart:
         traces.append(_dots(table["textbook_share"], "Textbook's claim", style.TEXTBOOK, "diamond"))
     reach = max(high.max() + 0.02, 1 if textbook else 0)
     axis = {"tickformat": ".0%", "range": [0, reach]}
-    return _ranked(
-        traces, labels, f"Real share of {window}-game streaks", axis, legend_title_text="Over a season:"
-    )
+    heading = {"text": "Over a season:", "side": "top"}
+    return _ranked(traces, labels, f"Real share of {window}-game streaks", axis, legend_title=heading)
 
 
 def stabilization(table: pd.DataFrame, season_games: int) -> Chart:

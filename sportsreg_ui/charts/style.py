@@ -127,6 +127,7 @@ def finish(chart: Chart, source: str, on_phone: bool) -> None:
     }  # fmt: skip
     if on_phone:
         chart.layout["margin"] = {"l": 4, "r": 8, "t": 8, "b": 76, "pad": 6}
+        chart.layout["xaxis"]["tickfont"] = {"size": 10}
         return
     # With room to spare, guess generously: to widen a margin, Plotly draws the whole chart a second time.
     on_axis = [y for trace in chart.data for y in trace.get("y", [])[:40]]

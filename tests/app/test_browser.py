@@ -3,6 +3,7 @@
 import re
 
 import pytest
+from PIL import Image
 from playwright.sync_api import expect
 
 from tests import live
@@ -137,7 +138,7 @@ def test_a_chart_saves_as_a_picture_and_its_table_as_csv(visitor, tmp_path):
         visitor.locator(".stPlotlyChart").hover()
         with visitor.expect_download() as picture:
             visitor.locator(".modebar-btn").first.click()
-        assert picture.value.path().read_bytes().startswith(b"\x89PNG")
+        assert Image.open(picture.value.path()).format == "PNG"
         visitor.get_by_test_id("stDataFrame").hover()
         # One button only: the table's own export is off.
         with visitor.expect_download() as table:

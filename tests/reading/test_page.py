@@ -142,3 +142,9 @@ def test_in_a_browser_a_corrected_log_is_still_there_on_another_page(visitor, tm
             visitor.get_by_role("button", name="Download the cleaned table").click()
         assert "This is now the data on every page" in visitor.inner_text("body")
     assert list(sr.read_league(download.value.path()).regular_season["points_for"]) == [20, 17, 13, 35, 24]
+
+
+def test_lines_that_only_results_could_sign_are_offered_the_download():
+    app = upload(("lines.csv", b"season,week,away,home,my_line\n2024,1,BAL,KC,-3\n2024,1,GB,PHI,2.5\n"))
+    assert app.warning and "If they are NFL games, get the current data" in words(app)
+    assert control(app, "button", "Get current NFL data")

@@ -108,7 +108,9 @@ def _ticket(league: League, teased: bool) -> None:
         ]
         with desk.main:
             figure = charts.chances_by_bet(rows, slip.break_even_per_leg if teased else None)
-            frame.chart(figure, credit(league, model), alt="Each leg's chances of a win, a push and a loss")
+            all_totals = all(leg.kind in (OVER, UNDER) for leg in legs)
+            source = credit(league, total_model(league) if all_totals else model)
+            frame.chart(figure, source, alt="Each leg's chances of a win, a push and a loss")
         with desk.foot:
             # A teased leg has no price of its own, and so no EV.
             verdict.table(rows.drop(columns="ev") if teased else rows, word)

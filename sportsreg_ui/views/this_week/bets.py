@@ -32,8 +32,11 @@ _HELP = {
 
 def show(league: League) -> None:
     top, main, side = frame.layout()
+    foot = st.container()
     with side:
         season, week_number = shared.pick_week(league)
+    # A phone has one column, where these would stand between the chart and the games.
+    with st.container() if frame.on_phone() else side:
         model, name = blends.pick_model(league)
         week = _week(league, model, season, week_number)
         if week.games[["market", "model"]].isna().all(axis=None):
@@ -59,11 +62,12 @@ def show(league: League) -> None:
         st.markdown(plain(f"{blends.verdict(week.blend, name)} {_whose_stakes(chosen, backed)}"))
     far_off = "is far from the market's line, so it is not priced. Check its sign, and the news"
     problems += [f"{game.label}: your line {far_off}." for game in board.games if game.far_off]
-    if problems:
-        st.warning("  \n".join(map(plain, problems)))
-    _table(week.games, board, shared.luck(league, week.games), typed, book.editor_key(week_key))
-    if board.best:
-        _open_in_calculator(board, board.best)
+    with foot:
+        if problems:
+            st.warning("  \n".join(map(plain, problems)))
+        _table(week.games, board, shared.luck(league, week.games), typed, book.editor_key(week_key))
+        if board.best:
+            _open_in_calculator(board, board.best)
 
 
 def _answer(board: Board, when: str, backed: bool) -> None:

@@ -68,6 +68,8 @@ def _check(draft: Draft, in_use: League) -> None:
     reading = _own_or_added(draft)
     if isinstance(reading.error, Question):
         corrections.ask(draft, reading.error)
+        if _lack_results(_roles(reading)) and not download:
+            frame.missing("These files have no results. If they are NFL games, get the current data.", "own")
     elif reading.league is None:
         st.error(plain(reading.error))
         frame.note(f"Nothing has changed: the data in use is still {in_use.name}.")
@@ -102,12 +104,11 @@ def _own_or_added(draft: Draft) -> Reading:
     assert draft.base is not None
     if draft.adding is None:
         draft.adding = False
-        roles = {role for table in draft.reading().tables for role in table.roles.values()}
-        no_results = not any(role.endswith("_score") for role in roles) and roles & {"away", "opponent"}
+        roles = _roles(draft.reading())
         no_market = (
             any(role.startswith("model") for role in roles) and "spread" not in roles and draft.base.has_lines
         )
-        if (no_results or no_market) and not draft.base.simulated:
+        if (_lack_results(roles) or no_market) and not draft.base.simulated:
             draft.adding = True
             draft.adding = draft.reading().league is not None or isinstance(draft.reading().error, Question)
 
@@ -128,6 +129,14 @@ def _own_or_added(draft: Draft) -> Reading:
         horizontal=True,
     )
     return draft.reading()
+
+
+def _roles(reading: Reading) -> set[str]:
+    return {role for table in reading.tables for role in table.roles.values()}
+
+
+def _lack_results(roles: set[str]) -> bool:
+    return bool(roles & {"away", "opponent"}) and not any(role.endswith("_score") for role in roles)
 
 
 def _summary(league: League, opening: str) -> None:
