@@ -16,8 +16,10 @@ METHOD = r"""
 Your view picks one distribution from the margin model (see *Margins and key numbers*); totals have a model
 of their own. The book's line cuts it into win, push and loss. With $b$ the profit per unit risked,
 
-$$\text{EV} = \text{win} \cdot b - \text{loss} \qquad
-\text{Kelly} = \frac{\text{EV}}{b\,(\text{win} + \text{loss})}$$
+$$
+\text{EV} = \text{win} \cdot b - \text{loss} \qquad
+\text{Kelly} = \frac{\text{EV}}{b\,(\text{win} + \text{loss})}
+$$
 
 The **fair price** makes the EV zero, and **break-even** is the share of decided bets that must win,
 $1 / (1 + b)$. A quarter line is half a stake on each neighbour. For quarter lines, teasers and parlays the

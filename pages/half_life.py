@@ -11,8 +11,10 @@ VIEWS = {
 METHOD = r"""
 Each game is part talent and part luck:
 
-$$\text{value} = \text{league mean} + \text{home edge} + \text{talent} + \text{opponent}
-+ \text{noise} / \sqrt{\text{attempts}}$$
+$$
+\text{value} = \text{league mean} + \text{home edge} + \text{talent} + \text{opponent}
++ \text{noise} / \sqrt{\text{attempts}}
+$$
 
 Talent keeps a share $\phi$ of itself from game to game, and a smaller share across the off-season. A Kalman
 filter follows every team, and the parameters are those under which the games are most likely. Three

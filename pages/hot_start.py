@@ -7,14 +7,18 @@ A start is talent plus luck, and only the talent carries on.
 
 **Textbook.** Regress the rest of the season on the first $n$ games. The slope can be rebuilt from variance:
 
-$$\text{luck} = \overline{p(1-p)}/n \qquad \text{share} = 1 - \text{luck} / \text{variance}$$
+$$
+\text{luck} = \overline{p(1-p)}/n \qquad \text{share} = 1 - \text{luck} / \text{variance}
+$$
 
 The forecast is the mean plus that share of a team's distance from it. This understates the luck in a short
 start, so our talent share measures luck over each team's whole season.
 
 **Calculator.** The same idea as a prior: add $k = n(1-\text{share})/\text{share}$ games of .500.
 
-$$\text{talent} = \frac{\text{wins} + k/2}{\text{games} + k}$$
+$$
+\text{talent} = \frac{\text{wins} + k/2}{\text{games} + k}
+$$
 
 **Projections.** These use the power ratings, so point margins, opponents and last season count. Each game
 left is won with chance $\Phi(\text{expected margin} / \text{SD})$. The interval holds both the doubt about

@@ -14,7 +14,9 @@ at each key number, smaller far from the spread, and rescales each side to half.
 
 **SportsReg** multiplies a bell by one factor $f$ for each size of margin, and leans it by $t$:
 
-$$P(k) \propto \exp\left(-\frac{k^2}{2\sigma^2} + f_{|k|} + t\,(k + c \operatorname{sign} k)\right)$$
+$$
+P(k) \propto \exp\left(-\frac{k^2}{2\sigma^2} + f_{|k|} + t\,(k + c \operatorname{sign} k)\right)
+$$
 
 The factors are fitted by likelihood on this league alone, with older seasons counting for less, and are
 shrunk so that few games give a smooth curve. The bonus $c$ lets favourites win more of the close games. For

@@ -12,7 +12,9 @@ VIEWS = {
     "Closing value": results.closing_line_value,
 }
 HOW_IT_WORKS = r"""
-$$\text{blend} = w \times \text{market} + (1 - w) \times \text{model}$$
+$$
+\text{blend} = w \times \text{market} + (1 - w) \times \text{model}
+$$
 
 Both are expected margins: a spread with its prices, or a win probability, is first turned into the mean
 that it implies. The best $w$ is a regression of the market's misses on the model's disagreement with it.

@@ -10,14 +10,18 @@ the season through the equation. The difference is the line and the sum is the t
 
 **Your own** widens that to any stats $x_s$:
 
-$$\text{points} = a + \sum_s b_s\,(\text{league mean}_s + \text{own offence}_s + \text{opposing defence}_s)$$
+$$
+\text{points} = a + \sum_s b_s\,(\text{league mean}_s + \text{own offence}_s + \text{opposing defence}_s)
+$$
 
 The equation, the estimates and the home advantage use earlier games only. Points scored, beside other
 stats, get half of the weight. Models are compared on the games that all of them predict.
 
 **Power ratings** are a Kalman filter:
 
-$$\text{margin} = \text{home rating} - \text{away rating} + \text{home advantage} + \text{noise}$$
+$$
+\text{margin} = \text{home rating} - \text{away rating} + \text{home advantage} + \text{noise}
+$$
 
 Each surprise moves a rating in proportion to the doubt about it. Ratings drift during a season and fall
 back between seasons. In the NFL and NBA blowouts count for less and rest counts; in the NFL so do yards and

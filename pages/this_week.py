@@ -7,8 +7,10 @@ The model's line and the market's are blended as expected margins, and shown as 
 which each side covers half of the time. The margin model turns that into the chance of covering at the line
 on offer.
 
-$$\text{EV} = \text{win} \times b - \text{loss} \qquad
-\text{Kelly} = \frac{\text{EV}}{b\,(\text{win} + \text{loss})}$$
+$$
+\text{EV} = \text{win} \times b - \text{loss} \qquad
+\text{Kelly} = \frac{\text{EV}}{b\,(\text{win} + \text{loss})}
+$$
 
 where $b$ is the profit per unit risked. Unless the blend has beaten the market out of sample, the chances
 are the market's own, with its vig removed. Then only a better line or price than the market's earns a

@@ -96,9 +96,12 @@ def comparison(league: League, model: Model, against: Against) -> Comparison:
     return compare(market, margins, tuned_through=last_tuned_season(league.sport))
 
 
+def market_name(blend: Blend) -> str:
+    return "the opening line" if blend.comparison.market.against == "open" else "the market"
+
+
 def verdict(blend: Blend, name: str) -> str:
-    market = "the opening line" if blend.comparison.market.against == "open" else "the market"
-    games = count(blend.games, "game")
+    market, games = market_name(blend), count(blend.games, "game")
     if blend.too_good:
         return (
             f"Too good to be true: over {games}, {name} knows far more than {market}. "

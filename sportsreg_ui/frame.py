@@ -13,8 +13,8 @@ from sportsreg_core.errors import MissingData, SportsRegError
 from sportsreg_core.export import to_csv
 from sportsreg_core.games.league import League
 from sportsreg_ui import controls, navigation, sidebar, sources
+from sportsreg_ui.charts.fitting import finish
 from sportsreg_ui.charts.spec import Chart, Unchecked
-from sportsreg_ui.charts.style import finish
 from sportsreg_ui.text import plain
 
 _MOST_ROWS = 400
@@ -118,9 +118,10 @@ def note(sentence: str) -> None:
     st.caption(plain(sentence))
 
 
-def chart(figure: Chart, data: League | str, *, alt: str) -> None:
-    """Show a chart with its data's name and size inside it, so that a saved picture carries them."""
-    finish(figure, data if isinstance(data, str) else sources.describe(data), on_phone())
+def chart(figure: Chart, data: League | str, *, alt: str, subject: str = "") -> None:
+    """Show a chart with its subject and its data's name and size inside it, for a saved picture to carry."""
+    source = data if isinstance(data, str) else sources.describe(data)
+    finish(figure, f"{subject}. {source}" if subject else source, on_phone())
     picture = {"filename": f"SportsReg {st.session_state['page']}", "scale": 2}
     config = {
         "displaylogo": False,

@@ -16,12 +16,10 @@ from sportsreg_core.estimate import Estimate, Floats
 class ChosenBlend:
     blend: Blend
     choice: BlendChoice
-    is_learned: bool
     weights: pd.Series[float]
     """The market's weight in every game of the league, as set now."""
-    past_weights: Floats
-    """In the scored games: the learned weight as it stood before each, or else the weight as set."""
     gain: Estimate
+    """In the scored games: walk-forward for the learned weight, and otherwise with the weights as set."""
 
     @property
     def earns_stakes(self) -> bool:
@@ -32,9 +30,14 @@ class ChosenBlend:
 
 def choose_blend(blend: Blend, choice: BlendChoice) -> ChosenBlend:
     comparison = blend.comparison
-    is_learned = choice == BlendChoice(round(blend.learned_weight, 2))
     weights = pd.Series(choice.weight, comparison.games.index, float)
     if choice.span is not None:
         weights[:] = scaled(choice.weight, np.asarray(error_gap(comparison, choice.span)) / choice.base)
-    past = blend.weights if is_learned else comparison.on(weights)
-    return ChosenBlend(blend, choice, is_learned, weights, past, comparison.gain(past))
+    is_learned = choice == BlendChoice(round(blend.learned_weight, 2))
+    gain = blend.gain if is_learned else comparison.gain(comparison.on(weights))
+    return ChosenBlend(blend, choice, weights, gain)
+
+
+def past_weights(blend: Blend, choice: BlendChoice | None) -> Floats:
+    """The market's weight in each scored game: as chosen, or with no choice as learned before that game."""
+    return blend.weights if choice is None else blend.comparison.on(choose_blend(blend, choice).weights)

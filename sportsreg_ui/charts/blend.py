@@ -43,7 +43,11 @@ def error_saved(weighted: pd.DataFrame, fixed: pd.DataFrame) -> Chart:
         style.band(games, -weighted["chance"], weighted["chance"], "Within chance (95%)", style.GREY),
         style.line(games, fixed["saved"], "One weight for all games", style.OURS, "dash"),
         style.line(
-            games, weighted["saved"], "Error-weighted", style.TEXTBOOK, **_by_season(weighted, ",.0f")
+            games,
+            weighted["saved"],
+            "Error-weighted, your settings",
+            style.TEXTBOOK,
+            **_by_season(weighted, ",.0f"),
         ),
     ]
     return style.figure(traces, "Games so far", "Squared error saved over the market (points²)")
@@ -55,7 +59,7 @@ def signal_gains(signals: pd.DataFrame) -> Chart:
         error_x=style.whiskers(signals["gain"], signals["low"], signals["high"]),
         hovertemplate="%{y}: %{x:+.2f}<extra></extra>",
     )  # fmt: skip
-    axis = "Gain added (squared points a game, 99% interval)"
+    axis = "Gain added (points², 99% interval)"
     return style.figure([dots], axis, "", height=340, yaxis_autorange="reversed", shapes=[style.rule(x=0)])
 
 
@@ -95,6 +99,8 @@ def with_intervals(
 
 def bankrolls(model: Bankroll, blend: Bankroll) -> Chart:
     ends = pd.concat([model.curve["bankroll"], blend.curve["bankroll"]])
+    # Ticks at 1, 2 and 5 leave a narrow range with a single one, and crowd a vast one.
+    middling = 10 * ends.min() < ends.max() < 1e4 * ends.min()
     traces = [
         style.line(
             run.curve["game"], run.curve["bankroll"], name, colour, dash, **_by_season(run.curve, ".3r")
@@ -109,7 +115,7 @@ def bankrolls(model: Bankroll, blend: Bankroll) -> Chart:
         "Games so far",
         "Bankroll (start = 1, log scale)",
         yaxis_type="log",
-        yaxis_dtick="D2" if ends.max() < 1e4 * ends.min() else None,
+        yaxis_dtick="D2" if middling else None,
         yaxis_tickformat=".2~r",
     )
 

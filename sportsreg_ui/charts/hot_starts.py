@@ -145,6 +145,7 @@ def projected_teams(projection: Projection, sport: str | None, as_wins: bool) ->
         "Final wins" if as_wins else "Win% in the rest of the season",
         "",
         height=170 + 17 * len(teams),
+        xaxis_showgrid=True,
         yaxis_type="category",
         yaxis_dtick=1,
         yaxis_range=[-0.7, len(teams) - 0.3],

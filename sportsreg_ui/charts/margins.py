@@ -160,6 +160,7 @@ def calibration(checks: pd.DataFrame) -> Chart:
         "",
         height=480,
         xaxis_tickformat="+.0%",
+        shapes=[style.rule(x=0)],
         yaxis_autorange="reversed",
     )
 

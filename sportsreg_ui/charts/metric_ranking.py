@@ -21,18 +21,25 @@ _LONGEST_LABEL = 40
 def real_shares(table: pd.DataFrame, window: int, textbook: bool) -> Chart:
     share, low, high = table[["real_share", "real_share_low", "real_share_high"]].to_numpy().T
     bars = [
-        {"type": "bar", "orientation": "h", "width": 0.7, "x": share[rows], "y": np.flatnonzero(rows)}
-        | {"name": verdict, "marker": {"color": _COLOURS[verdict]}}
+        style.bars(
+            x=share[rows],
+            y=np.flatnonzero(rows),
+            name=verdict,
+            orientation="h",
+            width=0.7,
+            marker_color=_COLOURS[verdict],
+            hovertemplate=f"%{{x:.0%}} of a streak; over a season, {verdict.lower()}<extra></extra>",
+        )
         for verdict, rows in _by_verdict(table).items()
     ]
     traces = [*bars, _intervals(low, high)]
     # The figure goes in the row's label, because text in the plot is slow to draw.
     labels = [f"{_short(label)}: {each:.0%}" for label, each in zip(table["label"], share, strict=True)]
     if textbook:
-        traces.append(_dots(table["textbook_share"], "Textbook's claim", style.TEXTBOOK, "diamond"))
+        traces.append(_dots(table["textbook_share"], "Textbook (overstates)", style.TEXTBOOK, "diamond"))
     reach = max(high.max() + 0.02, 1 if textbook else 0)
     axis = {"tickformat": ".0%", "range": [0, reach]}
-    heading = {"text": "Over a season:", "side": "top"}
+    heading = {"text": "Colour is for a whole season's average:", "side": "top"}
     return _ranked(traces, labels, f"Real share of {window}-game streaks", axis, legend_title=heading)
 
 
@@ -83,7 +90,7 @@ def _short(label: str) -> str:
 def _ranked(traces: list[Trace], labels: list[str], title: str, axis: Trace, **layout: Any) -> Chart:
     return style.by_row(
         traces, labels, title, 23, barmode="overlay", yaxis_range=[len(labels) - 0.4, -1.2],
-        yaxis_showgrid=False, xaxis_showgrid=True,
+        yaxis_showgrid=False,
         legend_xref="container", legend_yref="container", legend_y=1, legend_yanchor="top",
         **{f"xaxis_{name}": value for name, value in axis.items()}, **layout,
     )  # fmt: skip
@@ -101,7 +108,9 @@ def _dots(x: ArrayLike, name: str, colour: str | list[str], symbol: str) -> Trac
 
 def _intervals(low: Floats, high: Floats) -> Trace:
     name = f"{LEVEL:.0%} interval"
-    return style.ranges(np.arange(len(low)), low, high, upright=False, name=name, legendrank=2000)
+    return style.ranges(
+        np.arange(len(low)), low, high, upright=False, name=name, legendrank=2000, line_color=style.INK
+    )
 
 
 def _open_ends(high: Floats, colour: str | list[str]) -> Trace:

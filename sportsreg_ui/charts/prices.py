@@ -73,6 +73,7 @@ def chances_by_bet(rows: pd.DataFrame, needed: float | None = None) -> Chart:
             orientation="h",
             marker=_RESULTS[result],
             text=prices if result == "Win" else None,
+            hovertemplate=f"%{{y}}: %{{x:.1%}}<extra>{result}</extra>",
             insidetextanchor="start",
             insidetextfont_color="white",
         )
@@ -85,7 +86,6 @@ def chances_by_bet(rows: pd.DataFrame, needed: float | None = None) -> Chart:
         height=max(300, 140 + 26 * len(names)),
         barmode="stack",
         xaxis_tickformat=".0%",
-        xaxis_hoverformat=".1%",
         yaxis_type="category",
         yaxis_autorange="reversed",
         legend_traceorder="normal",

@@ -2,7 +2,6 @@
 mid-toned so that they read on light and dark pages. Pass any text from a file through `chart_text`."""
 
 from collections.abc import Sequence
-from math import ceil
 from typing import Any
 
 import numpy as np
@@ -18,30 +17,30 @@ BLUE, ORANGE, GREEN, RED, PURPLE, SKY, GREY = (
 OURS, TEXTBOOK, OBSERVED, MARKET = BLUE, ORANGE, GREY, PURPLE
 WIN, PUSH, LOSS = BLUE, GREY, RED
 SERIES = (BLUE, ORANGE, GREEN, PURPLE, RED, SKY, GREY)
-DIVERGING = ((0.0, RED), (0.5, "rgba(138,143,152,0.15)"), (1.0, BLUE))
+# It jumps at the middle, so that a small gain and a small loss are told apart.
+DIVERGING = ((0.0, RED), (0.5, "rgba(213,94,0,0.2)"), (0.5, "rgba(42,133,200,0.2)"), (1.0, BLUE))
 SEQUENTIAL = ((0.0, "rgba(42,133,200,0.04)"), (0.5, BLUE), (1.0, ORANGE))
-_INK, _PAPER, _CLEAR, _GRID = "rgb(49, 51, 63)", "white", "rgba(0,0,0,0)", "rgba(138,143,152,0.18)"
+INK, _PAPER, _CLEAR, _GRID = "rgb(49, 51, 63)", "white", "rgba(0,0,0,0)", "rgba(138,143,152,0.18)"
 _AXIS = {
     "automargin": True,
     "ticklabeloverflow": "allow",
     "gridcolor": _GRID,
     "zerolinecolor": _GRID,
+    "showspikes": False,
     "title_font_size": 14,
 }
-# pages.css turns this ink and paper into the page's own.
+# A saved picture has this font, ink and paper; on the page, pages.css swaps them for the page's own.
 _LOOK = {
-    "font": {"family": '"Source Sans", sans-serif', "size": 12, "color": _INK},
+    "font": {"family": "Arial, sans-serif", "size": 12, "color": INK},
     "paper_bgcolor": _PAPER,
     "plot_bgcolor": _CLEAR,
-    "hoverlabel": {"bgcolor": _PAPER, "bordercolor": GREY, "font_color": _INK},
+    "hoverlabel": {"bgcolor": _PAPER, "bordercolor": GREY, "font_color": INK, "namelength": -1},
     "modebar": {"bgcolor": _CLEAR, "color": GREY, "activecolor": BLUE},
     "legend": {"orientation": "h", "x": 0, "y": 1.01, "yanchor": "bottom", "bgcolor": _CLEAR},
     "xaxis": _AXIS | {"showgrid": False, "zeroline": False, "title_standoff": 16},
     "yaxis": _AXIS | {"title_standoff": 20},
     "dragmode": False,  # so that a finger on the chart scrolls the page
 }
-_LEGEND_CHARACTERS = 95  # in one row, on a laptop
-_LABEL_CHARACTERS = 46  # the most that a margin is guessed for
 
 
 def figure(traces: list[Trace], x_title: str, y_title: str, *, height: int = 420, **layout: Any) -> Chart:
@@ -69,6 +68,7 @@ def by_row(traces: list[Trace], labels: Sequence[str], x_title: str, row_height:
         "yaxis_ticktext": [chart_text(label) for label in labels],
         "yaxis_range": [len(labels) - 0.4, -0.8],
         "yaxis_zeroline": False,
+        "xaxis_showgrid": True,
         "hovermode": "y unified",
     }
     return figure(traces, x_title, "", height=max(260, 140 + row_height * len(labels)), **(rows | layout))
@@ -117,38 +117,3 @@ def rule(
 def faded(colour: str, opacity: float = 0.2) -> str:
     red, green, blue = bytes.fromhex(colour[1:])
     return f"rgba({red},{green},{blue},{opacity})"
-
-
-def finish(chart: Chart, source: str, on_phone: bool) -> None:
-    """Write the data's name and size at the foot of the chart, and set its margins."""
-    chart.layout["title"] = {
-        "text": chart_text(source), "font": {"size": 11, "color": GREY, "weight": 400},
-        "x": 0, "xanchor": "left", "y": 0, "yanchor": "bottom", "yref": "container", "pad": {"b": 4, "l": 4},
-    }  # fmt: skip
-    if on_phone:
-        chart.layout["margin"] = {"l": 4, "r": 8, "t": 8, "b": 76, "pad": 6}
-        chart.layout["xaxis"]["tickfont"] = {"size": 10}
-        return
-    # With room to spare, guess generously: to widen a margin, Plotly draws the whole chart a second time.
-    on_axis = [y for trace in chart.data for y in trace.get("y", [])[:40]]
-    ticks = chart.layout["yaxis"].get("ticktext", on_axis)
-    labels = [label for label in ticks if isinstance(label, str)]
-    widths = [20 + sum(map(_letter_width, label[:_LABEL_CHARACTERS])) for label in labels]
-    legend = [trace["name"] for trace in chart.data if trace.get("name") and trace.get("showlegend", True)]
-    legend_rows = ceil(sum(len(name) + 8 for name in legend) / _LEGEND_CHARACTERS) if len(legend) > 1 else 0
-    legend_rows += "title" in chart.layout["legend"]
-    chart.layout["margin"] = {
-        "l": max(widths, default=84),
-        "r": 28,
-        "t": 30 + 20 * legend_rows if legend_rows else 12,
-        "b": 76,
-        "pad": 6,
-    }
-    # Plotly is slow to measure labels, so it is left only those that the guess may not fit.
-    if labels and all(label.isascii() and len(label) <= _LABEL_CHARACTERS for label in labels):
-        chart.layout["yaxis"]["automargin"] = False
-
-
-def _letter_width(letter: str) -> float:
-    """No less than its width in pixels."""
-    return 11 if letter in "mwMW%@" else 8.2 if letter.isupper() else 3.8 if letter in " ,.:;'fijlt" else 6.8

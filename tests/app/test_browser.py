@@ -48,6 +48,9 @@ def test_a_link_opens_its_page_on_a_cold_server(name, visitor, tmp_path):
             moved = live.answer(visitor)
             live.visit(visitor, visitor.url)
             assert live.answer(visitor) == moved
+            visitor.get_by_text("How this works").click()
+            expect(visitor.locator(".katex-display").first).to_be_visible()
+            assert visitor.locator(".katex-error").count() == 0 and "$$" not in visitor.inner_text(".stMain")
 
 
 def test_download_every_page_and_then_an_upload(visitor, mirror, shared, tmp_path):

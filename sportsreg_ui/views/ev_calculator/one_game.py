@@ -70,10 +70,16 @@ def _results(desk: Desk, slip: Slip) -> None:
     outcomes = slip.wager.outcomes()
     with desk.main:
         figure = charts.results(outcomes, slip.axis)
-        frame.chart(figure, slip.source, alt="Each result's chance, by win, push and loss")
+        frame.chart(
+            figure,
+            slip.source,
+            alt="Each result's chance, by win, push and loss",
+            subject=slip.offer(slip.wager),
+        )
     with desk.foot:
         shown = outcomes.rename(columns=str.title).rename_axis("Total" if slip.on_total else "Margin")
-        frame.table(shown[shown["Chance"] > 1e-3].reset_index(), "bet_results", {"Chance": "percent"})
+        shown = shown[shown["Chance"] > 0].reset_index()
+        frame.table(shown[shown["Chance"] > 1e-3], "bet_results", {"Chance": "percent"}, whole=shown)
 
 
 def compare(league: League) -> None:

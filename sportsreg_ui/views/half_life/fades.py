@@ -65,6 +65,11 @@ def show(league: League) -> None:
         rows = {f"Beyond {each:g}": figures for each, figures in outcomes.items()}
     table = pd.DataFrame([{"Streaks": name} | _row(each) for name, each in rows.items()])
     frame.table(table, "fades", dict.fromkeys(_RATES, "percent"))
+    if shown == _SIDES and outcome.record:
+        frame.note(
+            "A game is one bet at most, so High and Low do not add up to Both: two signals that agree are "
+            "the same bet, and two that disagree cancel."
+        )
 
 
 def _sentence(outcome: Outcome) -> str:

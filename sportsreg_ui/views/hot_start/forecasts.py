@@ -19,6 +19,7 @@ from sportsreg_ui.charts.dots import MOST_TEAMS
 from sportsreg_ui.frame import Stat
 from sportsreg_ui.text import count, interval, number
 from sportsreg_ui.views.hot_start.shared import (
+    FINAL_WINS_HELP,
     LONGEST_SEASON,
     choose_start,
     expected_wins,
@@ -86,6 +87,11 @@ def projections(league: League) -> None:
     with main:
         figure = charts.projected_teams(projection, league.sport, as_wins=shown == _FINAL)
         frame.chart(figure, cache.seasons(league, season, season), alt="Every team's start and projection")
+        if can_rate(league):
+            lines = ", past betting lines" if use_lines else ""
+            frame.note(
+                f"Margins, opponents{lines} and earlier seasons count, so a worse record can rate higher."
+            )
     formats = {name: "%.1f" if "wins" in name.lower() else "%.3f" for name in _COLUMNS.values()}
     frame.table(_projection_rows(projection), f"projections_{season}", formats | {"Games left": "%d"})
 
@@ -120,7 +126,7 @@ def _one_team(projection: Projection, team: str) -> None:
             Stat(
                 "Rest of the season", pct(rest.value), interval(rest, pct), "Against the teams left to play."
             ),
-            Stat("Final wins", number(final.value, ".1f"), interval(final, ".1f"), "A tie is half a win."),
+            Stat("Final wins", number(final.value, ".1f"), interval(final, ".1f"), FINAL_WINS_HELP),
         ]
     if len(inside := projection.inside_interval()):
         stats.append(

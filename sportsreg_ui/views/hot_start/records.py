@@ -13,7 +13,13 @@ from sportsreg_ui import cache, controls, frame
 from sportsreg_ui.charts import hot_starts as charts
 from sportsreg_ui.frame import Stat
 from sportsreg_ui.text import count, interval, number
-from sportsreg_ui.views.hot_start.shared import LONGEST_SEASON, expected_wins, games_played, pct
+from sportsreg_ui.views.hot_start.shared import (
+    FINAL_WINS_HELP,
+    LONGEST_SEASON,
+    expected_wins,
+    games_played,
+    pct,
+)
 
 _THIS_DATA = "This data"
 
@@ -79,7 +85,7 @@ def _judgement(record: Record, outlook: Outlook, total: int) -> None:
     )
     to_come = [
         Stat(f"The {count(outlook.games_left, 'game')} left", pct(rest.value), interval(rest, pct)),
-        Stat("Final wins", number(final.value, ".1f"), interval(final, ".1f")),
+        Stat("Final wins", number(final.value, ".1f"), interval(final, ".1f"), FINAL_WINS_HELP),
         Stat(f"Chance of {total} or more", odds),
     ]
     frame.answer(
@@ -103,6 +109,7 @@ def past_teams(league: League) -> None:
         )
     with main:
         frame.chart(charts.precedents_afterwards(past, record), league, alt="How those teams did afterwards")
+        frame.note("A few teams are a noisy guide: the Calculator view's estimate is the steadier forecast.")
     names = ["Season", "Team", "Wins", "Losses", "Ties", "Games afterwards", "Win% afterwards"]
     frame.table(past.teams.set_axis(names, axis=1), "same_start", {names[-1]: "%.3f"})
 

@@ -12,6 +12,7 @@ from sportsreg_ui import cache, controls
 from sportsreg_ui.text import number
 
 LONGEST_SEASON = 1000
+FINAL_WINS_HELP = "A tie is half a win. The interval's ends fall between totals, so that it holds just 80%."
 _DEFAULT_SEASONS = 10
 _RARE_TIES = 0.02
 

@@ -42,7 +42,8 @@ def distribution(league: League) -> None:
         drawn = table[table[NORMAL] > table[NORMAL].max() / (8 if study.model.sd > 5 else 100)]
         with main:
             figure = charts.distribution(drawn, study.model.key_numbers)
-            frame.chart(figure, credit(league, study.model), alt="The chance of each final margin")
+            source = credit(league, study.model)
+            frame.chart(figure, source, alt="The chance of each final margin", subject=_spread(game))
             frame.note(_about(study, compared="share" in table))
         with foot:
             shown = drawn.rename(columns=HAPPENED).rename_axis("Margin").reset_index()
@@ -79,6 +80,10 @@ def _game_controls(model: MarginModel, fixed_handicap: bool) -> Callable[[Margin
     )
 
 
+def _spread(game: Distribution) -> str:
+    return format_favourite(game.fair_margin, "Home", "Away", 2)
+
+
 def _answer(model: MarginModel, game: Distribution, table: pd.DataFrame) -> None:
     margin = game.likeliest
     result = f"{'home' if margin > 0 else 'away'} by {abs(margin)}" if margin else "level"
@@ -98,7 +103,7 @@ def _answer(model: MarginModel, game: Distribution, table: pd.DataFrame) -> None
             Stat(f"Ended {result}", f"{chances['share']:.1%}", detail, "Past games at nearby spreads.")
         )
     frame.answer(
-        f"At {format_favourite(game.fair_margin, 'Home', 'Away', 2)}, the likeliest finish is {result}: "
+        f"At {_spread(game)}, the likeliest finish is {result}: "
         f"{chances[OURS]:.1%}, where a normal curve says {chances[NORMAL]:.1%}.",
         *stats,
     )

@@ -3,7 +3,8 @@
 import pandas as pd
 
 from sportsreg_core.blend import betting, scores
-from sportsreg_core.blend.chosen import ChosenBlend, choose_blend
+from sportsreg_core.blend.chosen import past_weights
+from sportsreg_core.blend.fit import Blend
 from sportsreg_core.blend.signals import BlendChoice
 from sportsreg_core.errors import MissingData
 from sportsreg_core.estimate import Estimate, mean
@@ -25,13 +26,13 @@ def calibration(league: League) -> None:
     top, main, side = frame.layout()
     with side:
         _, blend, _ = shared.pick_trial(league)
-        chosen = blends.pick_blend(blend)
-    comparison = blend.comparison
-    table = scores.calibration(comparison, chosen.past_weights)
+        choice = _pick_weights(blend)
+    comparison, blended = blend.comparison, past_weights(blend, choice)
+    table = scores.calibration(comparison, blended)
     agrees = table.loc[table["source"] == "Blend", "agrees"]
     briers = (
         Stat(f"{source} Brier score", number(scores.score_at(comparison, weights, "brier"), ".4f"))
-        for source, weights in (("Blend", chosen.past_weights), ("Market", 1.0), ("Model", 0.0))
+        for source, weights in (("Blend", blended), ("Market", 1.0), ("Model", 0.0))
     )
     with top:
         frame.answer(
@@ -40,7 +41,8 @@ def calibration(league: League) -> None:
             *briers,
         )
     with main:
-        frame.chart(charts.calibration(table), shared.data_used(blend), alt="Forecast against real win rates")
+        shared.chart(charts.calibration(table), blend, alt="Forecast against real win rates")
+        frame.note(_how_weighted(choice))
     rows = table[["source", "games", "forecast", "won", "low", "high"]].rename(columns=str.capitalize)
     frame.table(rows, "calibration", dict.fromkeys(rows.columns[2:], "percent"))
 
@@ -49,23 +51,24 @@ def seasons(league: League) -> None:
     top, main, side = frame.layout()
     with side:
         _, blend, _ = shared.pick_trial(league)
-        chosen = blends.pick_blend(blend)
-    table = scores.by_season(blend.comparison, chosen.past_weights)
+        choice = _pick_weights(blend)
+    weights = past_weights(blend, choice)
+    table = scores.by_season(blend.comparison, weights)
     with top:
         frame.answer(
-            "The model never earned any weight, so the blend was the market in every season."
+            "The model had no weight, so the blend was the market in every season."
             if table["weight"].eq(1).all()
-            else f"The blend was ahead of the market in {table['gain'].gt(0).sum()} of "
+            else f"The blend was ahead of {blends.market_name(blend)} in {table['gain'].gt(0).sum()} of "
             f"{count(len(table), 'season')}, and behind it in {table['gain'].lt(0).sum()}.",
-            shared.gain_stat("Gain over all of them", chosen.gain, _how_weighted(chosen)),
+            shared.gain_stat("Gain over all of them", blend.comparison.gain(weights), _how_weighted(choice)),
         )
     with main:
         axes = ("Season", charts.GAIN_AXIS)
         figure = charts.with_intervals(
             table["season"], table, ("gain", "low", "high"), axes, "+.2f", (0, "Market")
         )
-        frame.chart(figure, shared.data_used(blend), alt="The blend's gain in each season")
-        frame.note(f"Whiskers are 95% intervals. {_how_weighted(chosen)}")
+        shared.chart(figure, blend, alt="The blend's gain in each season")
+        frame.note(f"Whiskers are 95% intervals. {_how_weighted(choice)}")
     errors = {source: f"{source} RMSE" for source in ("Market", "Model", "Blend")}
     frame.table(
         table.rename(columns=str.capitalize).rename(columns=errors), "blend_by_season", {"Weight": "percent"}
@@ -81,7 +84,7 @@ def against_the_spread(league: League) -> None:
     record = betting.record(betting.at_least(bets, edge))
     with top:
         frame.answer(
-            f"Backing {name} {_where(edge)} went {record}: "
+            f"Backing {name} {_where(edge, blend)} went {record}: "
             f"{record.profit.against_zero('a clear profit', 'a clear loss', 'no clear profit or loss')}.",
             Stat("Cover rate", number(record.cover_rate.value, ".1%"), interval(record.cover_rate, ".1%")),
             Stat("Needed", number(record.break_even, ".1%"), "to break even", _PRICES),
@@ -93,7 +96,7 @@ def against_the_spread(league: League) -> None:
             table["edge"], table.fillna({"win_rate": 0.5}), ("win_rate", "win_low", "win_high"),
             (_EDGE_AXIS, "Cover rate (95% interval)"), ".0%", (record.break_even, "Break-even"),
         )  # fmt: skip
-        frame.chart(figure, shared.data_used(blend), alt="The model's cover rate by size of edge")
+        shared.chart(figure, blend, alt="The model's cover rate by size of edge")
         frame.note("Try enough thresholds and one will look good: only the verdict is a fair test.")
     shares = {"win_rate": "Cover rate", "mean": "Return", "low": "Return, low", "high": "Return, high"}
     _edge_table(table, shares, "against_the_spread")
@@ -103,11 +106,9 @@ def bankroll(league: League) -> None:
     top, main, side = frame.layout()
     with side:
         trial, blend, _ = shared.pick_trial(league)
-        chosen = blends.pick_blend(blend)
+        choice = _pick_weights(blend)
         fraction = staking.pick_kelly_fraction()
-    alone, blended = (
-        betting.bankroll(_bets(trial, each), fraction) for each in (BlendChoice(0.0), chosen.choice)
-    )
+    alone, blended = (betting.bankroll(_bets(trial, each), fraction) for each in (BlendChoice(0.0), choice))
     did = (
         f"turned 1 into {blended.final:.3g} over {count(blended.bets, 'bet')}"
         if blended.bets
@@ -115,20 +116,21 @@ def bankroll(league: League) -> None:
     )
     by_chance = any(run.final > 1 and run.profit.low <= 0 for run in (alone, blended))
     luck = " Such a gain is within luck." if by_chance else ""
+    at_open = " at the open" if trial.against == "open" else ""
     stats = [
         _percent("Blend at flat stakes", blended.profit),
         Stat("Its deepest fall", f"{blended.drawdown:.0%}", "from a peak"),
     ]
     with top:
         frame.answer(
-            f"At {fraction:g} of Kelly the blend {did}; "
+            f"Betting {fraction:g} of Kelly{at_open}, the blend {did}; "
             f"the model alone turned 1 into {alone.final:.3g}.{luck}",
             *(stats if blended.bets else []),
             _percent("Model at flat stakes", alone.profit),
         )
     with main:
-        frame.chart(charts.bankrolls(alone, blended), shared.data_used(blend), alt="The bankroll over time")
-        frame.note(f"{_how_weighted(chosen)} {_PRICES}")
+        shared.chart(charts.bankrolls(alone, blended), blend, alt="The bankroll over time")
+        frame.note(f"{_how_weighted(choice)} {_PRICES}")
     rows = blended.curve.assign(model=alone.curve["bankroll"]).rename(
         columns={"bankroll": "blend", "game": "games"}
     )
@@ -148,7 +150,7 @@ def closing_line_value(league: League) -> None:
     value, points = mean(taken["value"]), mean(taken["points"])
     with top:
         frame.answer(
-            f"Backing {name} at the open {_where(edge)} got "
+            f"Backing {name} {_where(edge, blend)} got "
             f"{points.against_zero('a better', 'a worse', 'no clearly better')} line than the close, "
             f"{'and' if (value.value > 0) == (points.value > 0) else 'but'} after the vig that is worth "
             f"{number(value.value, '+.1%')} a bet.",
@@ -162,12 +164,14 @@ def closing_line_value(league: League) -> None:
         figure = charts.with_intervals(
             table["edge"], table, ("mean", "low", "high"), axes, "+.1%", (0, "Break-even")
         )
-        frame.chart(figure, shared.data_used(blend), alt="Closing line value by size of edge")
-        frame.note(
-            "A model that knows the starting quarterback knows something that the opening line did not."
-        )
-        shared.note_hindsight(blend)
+        shared.chart(figure, blend, alt="Closing line value by size of edge")
     _edge_table(table, {"mean": "Closing line value", "low": "Low", "high": "High"}, "closing_line_value")
+
+
+def _pick_weights(blend: Blend) -> BlendChoice | None:
+    about = "Off, each game has the weight that was learned before it, which is the fair test."
+    by_hand = controls.toggle("Set the weight by hand", "weight_by_hand", help=about)
+    return blends.pick_blend(blend).choice if by_hand else None
 
 
 def _pick_edge() -> float:
@@ -177,20 +181,17 @@ def _pick_edge() -> float:
     )  # fmt: skip
 
 
-def _where(edge: float) -> str:
-    return (
-        f"wherever it stood {edge:g} or more from the market"
-        if edge
-        else "wherever it differed from the market"
-    )
+def _where(edge: float, blend: Blend) -> str:
+    gap = f"stood {edge:g} or more" if edge else "differed"
+    return f"wherever it {gap} from {blends.market_name(blend)}"
 
 
 def _percent(label: str, estimate: Estimate, help: str | None = None) -> Stat:
     return Stat(label, number(estimate.value, "+.1%"), interval(estimate, "+.1%"), help)
 
 
-def _how_weighted(chosen: ChosenBlend) -> str:
-    if chosen.is_learned:
+def _how_weighted(choice: BlendChoice | None) -> str:
+    if choice is None:
         return "Each game has the weight learned before it."
     return "Every game has your weight, which was chosen with these results known."
 
@@ -201,11 +202,9 @@ def _edge_table(table: pd.DataFrame, shares: dict[str, str], name: str) -> None:
 
 
 @cached("Grading the bets")
-def _bets(trial: Trial, choice: BlendChoice) -> pd.DataFrame:
+def _bets(trial: Trial, choice: BlendChoice | None) -> pd.DataFrame:
     blend = shared.judged(trial)
-    # The model alone is the model alone, even where that is also the learned weight.
-    weights = choose_blend(blend, choice).past_weights if choice.weight else 0.0
-    return betting.spread_bets(blend.comparison, weights)
+    return betting.spread_bets(blend.comparison, past_weights(blend, choice))
 
 
 @cached("Grading the picks")

@@ -9,6 +9,7 @@ from sportsreg_core.estimate import Estimate
 from sportsreg_core.games.league import League
 from sportsreg_ui import blends, controls, frame, navigation, sidebar, sources
 from sportsreg_ui.cache import cached
+from sportsreg_ui.charts.spec import Chart
 from sportsreg_ui.text import interval
 
 _AGAINST: dict[str, Against] = {"Close": "close", "Open": "open"}
@@ -52,14 +53,16 @@ def more_models(league: League) -> None:
         sidebar.download_button("models", "Get nfelo's lines", nfelo=True)
 
 
-def data_used(blend: Blend) -> str:
-    seasons = blend.comparison.scored["season"]
-    return sources.summary(
-        blend.comparison.market.league.name, [seasons.min(), seasons.max()], blend.games, "game"
-    )
-
-
-def note_hindsight(blend: Blend) -> None:
+def chart(figure: Chart, blend: Blend, *, alt: str) -> None:
+    """A chart of the games judged, and under it whatever flatters the model in them."""
+    seasons, market = blend.comparison.scored["season"], blend.comparison.market
+    data = sources.summary(market.league.name, [seasons.min(), seasons.max()], blend.games, "game")
+    frame.chart(figure, f"{data}, at opening lines" if market.against == "open" else data, alt=alt)
+    if market.against == "open":
+        frame.note(
+            "A model that uses later news, such as who starts at quarterback, could not have made these "
+            "forecasts at the open."
+        )
     tuned_through = blend.comparison.tuned_through
     if blend.flattered:
         frame.note("This model was tuned after these games were played, which flatters it.")

@@ -52,13 +52,16 @@ def verdict(league: League) -> None:
         )  # fmt: skip
     with main:
         figure = charts.error_by_weight(curve, blend.best_weight, weight, yours, axis)
-        frame.chart(figure, shared.data_used(blend), alt="Error against the market's weight")
+        shared.chart(figure, blend, alt="Error against the market's weight")
         frame.note(
             "A curve drawn in hindsight tends to dip below the market. The verdict does not rest on it."
         )
         if blend.learned_weight == 1 > blend.market_weight:
             frame.note("The weight starts at 100% because the model's share is not yet clearly above 0.")
-        shared.note_hindsight(blend)
+        elif round(blend.learned_weight, 2) > round(blend.market_weight, 2):
+            frame.note(
+                f"The weight starts at {blend.learned_weight:.0%}, above the best, which is uncertain."
+            )
     headers = {"weight": "Market weight", "score": label, "low": "Low", "high": "High"}
     formats = dict.fromkeys(headers.values(), f"%{spec}") | {"Market weight": "percent"}
     frame.table(curve.rename(columns=headers), "error_by_weight", formats)
@@ -83,20 +86,20 @@ def error_weighted(league: League) -> None:
     result = forward.against_zero("beat", "lost to", "could not be told apart from")
     with top:
         frame.answer(
-            f"Tuned each week on the weeks before, the error-weighted blend {result} the market over "
-            f"{count(blend.games, 'game')}.",
+            f"Tuned each week on the weeks before, the error-weighted blend {result} "
+            f"{blends.market_name(blend)} over {count(blend.games, 'game')}.",
             shared.gain_stat("Walk-forward gain", forward, "Each week's settings came from earlier weeks."),
             shared.gain_stat("Your settings", chosen.gain, "You chose them having seen these games."),
             shared.gain_stat(
                 "Best in hindsight",
                 tuning.in_sample,
-                "These settings have seen the results, so this is no evidence.",
+                "These settings have seen the results, so a gain is no evidence. Below 0, all settings lost.",
             ),
         )
-    weighted = scores.running_gain(comparison, chosen.past_weights)
+    weighted = scores.running_gain(comparison, comparison.on(chosen.weights))
     with main:
         figure = charts.error_saved(weighted, scores.running_gain(comparison, choice.weight))
-        frame.chart(figure, shared.data_used(blend), alt="Squared error saved over the market, game by game")
+        shared.chart(figure, blend, alt="Squared error saved over the market, game by game")
     headers = {"game": "Games", "season": "Season", "saved": "Error saved", "chance": "Within chance"}
     frame.table(weighted.rename(columns=headers), "error_weighted")
 
@@ -118,7 +121,7 @@ def other_signals(league: League) -> None:
             else f"Of {count(len(table), 'signal')}, none improves on one weight for all games out of sample."
         )
     with main:
-        frame.chart(charts.signal_gains(table), shared.data_used(blend), alt="What each signal adds")
+        shared.chart(charts.signal_gains(table), blend, alt="What each signal adds")
         frame.note("A strength above 0 means more weight on the market when the signal is on.")
     frame.table(table.drop(columns="helps").rename(columns=str.capitalize), "signals")
 

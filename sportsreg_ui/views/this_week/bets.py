@@ -22,9 +22,10 @@ _HELP = {
     "Market": "The favourite's line, then the favourite's price and the underdog's.",
     book.LINE: "Double-click and type the team to back with your book's line, such as KC -3.",
     book.PRICE: "Your book's price for that line, such as -105 or 1.95.",
-    "Best side": "Your book's offer or else the better side of the market's. It is a bet only with a stake.",
+    "Best side": "Your book's offer or else the better side of the market's; between equals, the side that "
+    "the model leans to. It is a bet only with a stake.",
     "No vig": "The fair line that the market's spread and prices imply. The chart and the blend use it.",
-    "Cover": "The chance that the bet wins outright, in percent. A push returns the stake.",
+    "Cover": "The chance that the bet wins outright. A push returns the stake, and is not a cover.",
     "EV": "Expected profit, in percent of the amount risked.",
     "Luck": "Teams whose last four margins stand well above or below their talent.",
 }
@@ -58,7 +59,10 @@ def show(league: League) -> None:
     with top:
         _answer(board, f"week {week_number} of {season}", backed)
     with main:
-        frame.chart(charts.week_lines(board), league, alt="The market's, the model's and the blend's lines")
+        about = "The market's, the model's and the blend's lines"
+        frame.chart(charts.week_lines(board), league, alt=about, subject=f"Week {week_number} of {season}")
+        if week.games["model"].isna().all():
+            frame.note(f"{name} has no lines for this week, so the blend is the market.")
         st.markdown(plain(f"{blends.verdict(week.blend, name)} {_whose_stakes(chosen, backed)}"))
     far_off = "is far from the market's line, so it is not priced. Check its sign, and the news"
     problems += [f"{game.label}: your line {far_off}." for game in board.games if game.far_off]

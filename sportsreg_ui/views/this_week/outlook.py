@@ -40,7 +40,8 @@ def show(league: League) -> None:
             Stat("Running cold", ", ".join(cold[:3]) or "nobody", "better than their last four"),
         )
     with main:
-        frame.chart(charts.ratings(ratings, league.sport), league, alt="Power ratings going into the week")
+        figure, when = charts.ratings(ratings, league.sport), f"Going into week {week} of {season}"
+        frame.chart(figure, league, alt="Power ratings going into the week", subject=when)
     rows = pd.DataFrame(
         {
             "Game": games["label"],
