@@ -1,6 +1,6 @@
 """How quick and how steady the app is on all NFL seasons, as ratios within one run.
 
-Name parts to run only those: python -m benchmarks.speed browser growth visitors
+Name parts to run only those: python -m benchmarks.speed browser fitting growth visitors
 """
 
 import compileall
@@ -14,7 +14,7 @@ from statistics import median
 import psutil
 
 import sportsreg_core as sr
-from benchmarks import growth
+from benchmarks import fitting, growth
 from benchmarks.report import table, verdict
 from tests import live
 
@@ -135,9 +135,11 @@ def main(parts):
         os.environ.update(SPORTSREG_CACHE=cache, SPORTSREG_MIRROR=mirror.url)
         # As on any start but the very first, the code has been compiled before.
         compileall.compile_dir(live.ROOT, quiet=1, rx=re.compile(r"/\."))
-        sr.download_nfl()
+        nfl = sr.download_nfl()
         if "browser" in parts:
             browser_times(cache)
+        if "fitting" in parts:
+            fitting.measure(nfl)
         if "visitors" in parts:
             visitors(cache)
     if "growth" in parts:
@@ -145,4 +147,4 @@ def main(parts):
 
 
 if __name__ == "__main__":
-    main(sys.argv[1:] or ["browser", "growth", "visitors"])
+    main(sys.argv[1:] or ["browser", "fitting", "growth", "visitors"])

@@ -67,3 +67,25 @@ def test_on_a_phone_the_first_screen_leads_to_an_answer(browser, app):
     visitor.get_by_role("link", name="How good is an 8-2 team?").click()
     assert visitor.get_by_role("heading", name="At 8-2").bounding_box()["y"] < 844
     visitor.context.close()
+
+
+@pytest.mark.parametrize("width", [1366, 1441, 390])
+def test_a_moved_chart_is_first_drawn_at_its_final_width(width, browser, app):
+    visitor = live.new_visitor(browser, width)
+    live.visit(visitor, f"{app.url}/margins")
+    visitor.evaluate(
+        """() => {
+            const draw = Plotly.react;
+            window.widths = [];
+            Plotly.react = (chart, ...rest) => {
+                const drawn = draw(chart, ...rest);
+                widths.push(chart._fullLayout.width);
+                return drawn;
+            };
+        }"""
+    )
+    live.nudge(visitor)
+    visitor.wait_for_function("widths.length")
+    live.settle(visitor)
+    assert len(set(visitor.evaluate("widths"))) == 1
+    visitor.context.close()
