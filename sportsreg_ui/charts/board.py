@@ -33,8 +33,11 @@ def week_lines(board: Board) -> Chart:
                 chart_text(format_favourite(x, game.home, game.away))
                 for x, game in zip(lines, games, strict=True)
             ]
-            dots = {"x": lines, "y": np.arange(len(games)), "name": name, "mode": "markers", "marker": marker}
-            traces.append(dots | {"text": texts, "hovertemplate": "%{text}"})
+            dots = style.points(
+                x=lines, y=np.arange(len(games)), name=name, mode="markers", marker=marker,
+                text=texts, hovertemplate="%{text}",
+            )  # fmt: skip
+            traces.append(dots)
     return style.by_row(
         traces,
         [game.label for game in games],

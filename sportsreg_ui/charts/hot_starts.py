@@ -56,10 +56,10 @@ def _team_seasons(teams: pd.DataFrame, sport: str | None) -> Trace:
 
 def share_by_games(sweep: pd.DataFrame, first: int) -> Chart:
     games = sweep.index.to_numpy()
-    slope = style.line(games, sweep["slope"], f"Slope: what carried on, {LEVEL:.0%} band", style.OBSERVED)
+    name = f"Slope: what carried on, {LEVEL:.0%} band"
     traces = [
         style.band(games, sweep["low"], sweep["high"], "Slope's band", style.OBSERVED, showlegend=False),
-        slope | {"mode": "lines+markers", "marker_size": 4},
+        style.line(games, sweep["slope"], name, style.OBSERVED, mode="lines+markers", marker_size=4),
         style.line(games, sweep["talent_share"], "Textbook talent share", style.TEXTBOOK, "dash"),
         style.line(games, sweep["real_share"], "Talent share", style.OURS),
     ]
@@ -84,11 +84,13 @@ def tiers_moving(tiers: pd.DataFrame, first: int, unit: str) -> Chart:
             [start, rest],
             name,
             colour,
+            mode="lines+markers",
+            marker_size=9,
             error_y=style.whiskers([start, rest], [start, low], [start, high], colour),
             showlegend=name != "Between",
             hovertemplate=f"{teams:.0f} teams: %{{y:.3f}}<extra></extra>",
         )
-        traces.append(trace | {"mode": "lines+markers", "marker_size": 9})
+        traces.append(trace)
     return style.figure(traces, "Part of the season", unit, xaxis_range=[-0.25, 1.25])
 
 

@@ -62,15 +62,14 @@ def ratings_by_season(history: pd.DataFrame, teams: Sequence[str], sport: str | 
 
 
 def _rating_paths(history: pd.DataFrame, time: str, teams: Sequence[str], sport: str | None) -> list[Trace]:
-    traces = []
+    traces, mode = [], "lines+markers" if time == "week" else "lines"
     for place, team in enumerate(teams):
         own = history[history["team"] == team]
         own = own.iloc[:: 1 + len(own) // _MOST_POINTS_A_TEAM]
         colour = team_ink(sport, team) or style.SERIES[place % len(style.SERIES)]
         dash = _DASHES[place % len(_DASHES)]
-        path = style.line(own[time], own["rating"], team, colour, dash, hovertemplate="%{y:+.1f}")
         traces += [
             style.band(own[time], own["low"], own["high"], team, colour, showlegend=False),
-            path | {"mode": "lines+markers" if time == "week" else "lines"},
+            style.line(own[time], own["rating"], team, colour, dash, mode, hovertemplate="%{y:+.1f}"),
         ]
     return traces

@@ -120,7 +120,7 @@ def spread_map(table: pd.DataFrame) -> Chart:
     cells = style.cells(
         x=table.columns.to_numpy(),
         y=table.index.to_numpy(),
-        z=table.to_numpy(dtype=np.float32),
+        z=table.to_numpy(),
         colorscale=style.SEQUENTIAL,
         zmin=0,
         colorbar={"title_text": "Chance", "tickformat": ".0%", "thickness": 12},

@@ -103,7 +103,7 @@ def _by_verdict(table: pd.DataFrame) -> dict[str, Bools]:
 
 def _dots(x: ArrayLike, name: str, colour: str | list[str], symbol: str) -> Trace:
     marker = {"color": colour, "symbol": symbol, "size": 9}
-    return {"mode": "markers", "x": x, "y": np.arange(np.size(x)), "name": name, "marker": marker}
+    return style.points(x=x, y=np.arange(np.size(x)), name=name, mode="markers", marker=marker)
 
 
 def _intervals(low: Floats, high: Floats) -> Trace:
@@ -119,10 +119,10 @@ def _open_ends(high: Floats, colour: str | list[str]) -> Trace:
 
 
 def _captions(x: ArrayLike, texts: list[str]) -> Trace:
-    return {
-        "mode": "text", "x": x, "y": np.arange(len(texts)), "text": texts, "textposition": "middle right",
-        "showlegend": False, "hoverinfo": "skip", "cliponaxis": False,
-    }  # fmt: skip
+    return style.points(
+        x=x, y=np.arange(len(texts)), mode="text", text=texts, textposition="middle right",
+        showlegend=False, hoverinfo="skip", cliponaxis=False,
+    )  # fmt: skip
 
 
 def _within_axis(table: pd.DataFrame, column: str) -> Floats:

@@ -2,7 +2,6 @@
 
 from collections.abc import Mapping, Sequence
 
-import numpy as np
 import pandas as pd
 
 from sportsreg_core.estimate import Floats
@@ -98,7 +97,7 @@ def ev_map(evs: pd.DataFrame, own: tuple[float, float], book_axis: str, own_axis
     cells = style.cells(
         x=evs.columns.to_numpy(),
         y=evs.index.to_numpy(),
-        z=evs.to_numpy(dtype=np.float32),
+        z=evs.to_numpy(),
         zmid=0,
         colorscale=style.DIVERGING,
         colorbar={"title_text": "EV", "tickformat": "+.0%", "thickness": 12},

@@ -80,7 +80,7 @@ def fade_sweep(outcomes: Mapping[float, Outcome], threshold: float, break_even: 
         value, low, high, _ = zip(*map(astuple, rates.values()), strict=True)
         return [
             style.band(list(rates), low, high, name, colour, showlegend=False),
-            style.line(list(rates), value, name, colour) | {"mode": "lines+markers"},
+            style.line(list(rates), value, name, colour, mode="lines+markers"),
         ]
 
     shuffled = [outcome.shuffled_hit_rate for outcome in outcomes.values()]
@@ -127,7 +127,7 @@ def _dots(
     x: ArrayLike, y: ArrayLike, name: str, colour: str, symbol: str = "circle", size: int = 9, **trace: Any
 ) -> Trace:
     marker = {"color": colour, "symbol": symbol, "size": size, "line": {"color": style.GREY, "width": 1}}
-    return {"x": x, "y": y, "name": chart_text(name), "mode": "markers", "marker": marker, **trace}
+    return style.points(x=x, y=y, name=chart_text(name), mode="markers", marker=marker, **trace)
 
 
 def _upright(game: int, label: str, colour: str, position: str = "end") -> dict[str, Any]:

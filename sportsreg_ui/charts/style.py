@@ -74,10 +74,10 @@ def by_row(traces: list[Trace], labels: Sequence[str], x_title: str, row_height:
     return figure(traces, x_title, "", height=max(260, 140 + row_height * len(labels)), **(rows | layout))
 
 
-def line(x: ArrayLike, y: ArrayLike, name: str, colour: str, dash: str = "solid", **trace: Any) -> Trace:
-    return points(
-        x=x, y=y, name=chart_text(name), mode="lines", line={"color": colour, "dash": dash}, **trace
-    )
+def line(
+    x: ArrayLike, y: ArrayLike, name: str, colour: str, dash: str = "solid", mode: str = "lines", **trace: Any
+) -> Trace:
+    return points(x=x, y=y, name=chart_text(name), mode=mode, line={"color": colour, "dash": dash}, **trace)
 
 
 def band(x: ArrayLike, low: ArrayLike, high: ArrayLike, name: str, colour: str, **trace: Any) -> Trace:
