@@ -51,19 +51,22 @@ def pick_model(league: League) -> tuple[Model, str]:
 
 
 def pick_blend(blend: Blend) -> ChosenBlend:
+    return choose_blend(blend, pick_weight(blend))
+
+
+def pick_weight(blend: Blend) -> BlendChoice:
     """The market weight, which starts at the one that earlier games have taught."""
     percent = controls.slider(
         "Market weight", WEIGHT_KEY, 0, 100, round(100 * blend.learned_weight), format="%d%%",
         help="The market's share of the blend; the model has the rest. It starts at the weight learned from "
         "earlier games, which is 100% until the model has proved itself.",
     )  # fmt: skip
-    choice = BlendChoice(percent / 100)
     if controls.toggle(
         "Error-weighted", ERROR_WEIGHTED_KEY,
         help="Give the market more weight for teams that the model has lately been getting wrong.",
     ):  # fmt: skip
-        choice = BlendChoice(percent / 100, *pick_error_weighting())
-    return choose_blend(blend, choice)
+        return BlendChoice(percent / 100, *pick_error_weighting())
+    return BlendChoice(percent / 100)
 
 
 def pick_error_weighting() -> tuple[int, float]:

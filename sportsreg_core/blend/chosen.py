@@ -7,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
+from sportsreg_core.blend.comparison import Comparison
 from sportsreg_core.blend.fit import Blend
 from sportsreg_core.blend.signals import BlendChoice, error_gap, scaled
 from sportsreg_core.estimate import Estimate, Floats
@@ -30,9 +31,7 @@ class ChosenBlend:
 
 def choose_blend(blend: Blend, choice: BlendChoice) -> ChosenBlend:
     comparison = blend.comparison
-    weights = pd.Series(choice.weight, comparison.games.index, float)
-    if choice.span is not None:
-        weights[:] = scaled(choice.weight, np.asarray(error_gap(comparison, choice.span)) / choice.base)
+    weights = _weights(comparison, choice)
     is_learned = choice == BlendChoice(round(blend.learned_weight, 2))
     gain = blend.gain if is_learned else comparison.gain(comparison.on(weights))
     return ChosenBlend(blend, choice, weights, gain)
@@ -40,4 +39,11 @@ def choose_blend(blend: Blend, choice: BlendChoice) -> ChosenBlend:
 
 def past_weights(blend: Blend, choice: BlendChoice | None) -> Floats:
     """The market's weight in each scored game: as chosen, or with no choice as learned before that game."""
-    return blend.weights if choice is None else blend.comparison.on(choose_blend(blend, choice).weights)
+    return blend.weights if choice is None else blend.comparison.on(_weights(blend.comparison, choice))
+
+
+def _weights(comparison: Comparison, choice: BlendChoice) -> pd.Series[float]:
+    weights = pd.Series(choice.weight, comparison.games.index, float)
+    if choice.span is not None:
+        weights[:] = scaled(choice.weight, np.asarray(error_gap(comparison, choice.span)) / choice.base)
+    return weights

@@ -171,7 +171,7 @@ def closing_line_value(league: League) -> None:
 def _pick_weights(blend: Blend) -> BlendChoice | None:
     about = "Off, each game has the weight that was learned before it, which is the fair test."
     by_hand = controls.toggle("Set the weight by hand", "weight_by_hand", help=about)
-    return blends.pick_blend(blend).choice if by_hand else None
+    return blends.pick_weight(blend) if by_hand else None
 
 
 def _pick_edge() -> float:
