@@ -1,6 +1,6 @@
 """What an adapter declares: a publisher's files, its credit and terms, and how the files become a league."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from datetime import datetime
 from io import BytesIO
@@ -16,6 +16,7 @@ from sportsreg_core.sources.http import NotPublished
 
 Files = Mapping[str, bytes]
 Progress = Callable[[float, str], object]
+IsWhole = Callable[[int, pd.DataFrame], bool]
 
 
 def parse_csv(content: bytes) -> pd.DataFrame:
@@ -32,6 +33,8 @@ class RemoteFile:
     columns: Collection[str]
     """Those that it must have: a renamed one would otherwise read as a league with no lines or playoffs."""
     parse: Callable[[bytes], pd.DataFrame] = parse_csv
+    final: bool = False
+    """Whether it is published only once its season is over."""
 
     def table(self, content: bytes) -> pd.DataFrame:
         """The file's rows. Raises DataError if it is empty, cut in mid-row or laid out in another way."""
@@ -87,19 +90,24 @@ class Fetcher:
                 raise
             return None
 
-    def get_seasons(self, files: Mapping[int, RemoteFile]) -> dict[int, pd.DataFrame]:
-        """Fetch a file a season, and return the rows of those fetched.
+    def get_seasons(
+        self, files: Mapping[int, RemoteFile], is_whole: IsWhole | None = None
+    ) -> dict[int, pd.DataFrame]:
+        """Fetch whichever of these seasons the host has, oldest first, and return the rows of those fetched.
 
-        A season is finished, and never fetched again, once the next one's file has been seen. The last need
-        not be published yet.
+        A season is finished, and never fetched again, once its rows are whole and a later one's file is held.
         """
-        held = {season for season, file in files.items() if file.name in self.files}
-        due = [season for season in files if not {season, season + 1} <= held]
+        held = [season for season, file in files.items() if file.name in self.files]
+        due = dict(files)
+        for season in held:
+            file = files[season]
+            over = file.final or season < held[-1]
+            if over and (is_whole is None or is_whole(season, file.table(self.files[file.name]))):
+                del due[season]
         tables, step = {}, (1 - self.done) / (len(due) + 2)
-        for season in due:
+        for season, file in due.items():
             self.done += step
-            rows = (self.get_if_published if season == max(files) else self.get)(files[season])
-            if rows is not None:
+            if (rows := self.get_if_published(file)) is not None:
                 tables[season] = rows
         return tables
 
@@ -109,28 +117,10 @@ class Fetcher:
         return range(latest - self.past_seasons, latest + 1)
 
     def get_recent(
-        self,
-        sport: Sport,
-        file_of: Callable[[int], RemoteFile],
-        is_whole: Callable[[int, pd.DataFrame], bool] = lambda *_: True,
+        self, sport: Sport, file_of: Callable[[int], RemoteFile], is_whole: IsWhole | None = None
     ) -> None:
-        """Fetch whichever recent seasons the host has.
-
-        A season is finished, and never fetched again, once its rows are whole and a later one's file is held.
-        """
-        files = {season: file_of(season) for season in self.recent_seasons(sport)}
-        held = [season for season, file in files.items() if file.name in self.files]
-        for season in held[:-1]:
-            if is_whole(season, files[season].table(self.files[files[season].name])):
-                del files[season]
-        self.get_each(list(files.values()))
-
-    def get_each(self, files: Sequence[RemoteFile]) -> None:
-        """Fetch those of a league's seasons that are published. Raises DataError if that leaves it none."""
-        step = (1 - self.done) / (len(files) + 2)
-        for file in files:
-            self.done += step
-            self.get_if_published(file)
+        """Fetch a league's recent seasons. Raises DataError if that leaves it no file at all."""
+        self.get_seasons({season: file_of(season) for season in self.recent_seasons(sport)}, is_whole)
         if not self.files:
             raise DataError("The server has none of its seasons.")
 

@@ -55,12 +55,10 @@ def _file(season: int) -> RemoteFile:
 
 def _fetch(fetcher: Fetcher) -> None:
     seasons = fetcher.recent_seasons(_SPORT)
-    logs = [retrosheet.log_file(season) for season in seasons]
-    # A schedule is asked for again until the next year's is out, or Retrosheet shows that the season is over.
-    due = [_file(season) for season in seasons[-2:]]
-    if due[0].name in fetcher.files and {due[1].name, logs[-2].name} & fetcher.files.keys():
-        del due[0]
-    fetcher.get_each([*(log for log in logs if log.name not in fetcher.files), *due])
+    # An older schedule is there only if it was once the latest, and it may have been fetched in mid-season.
+    wanted = [season for season in seasons if season in seasons[-2:] or _file(season).name in fetcher.files]
+    fetcher.get_seasons({season: _file(season) for season in wanted})
+    fetcher.get_recent(_SPORT, retrosheet.log_file)
 
 
 def _build(files: Files) -> League:

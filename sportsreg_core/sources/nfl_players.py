@@ -29,12 +29,9 @@ _NAMES = {
 def fetch_players(fetcher: Fetcher, played: "pd.Series[int]") -> None:
     """Fetch the latest seasons' files. `played` has the season of each finished game."""
     last, games = int(played.max()), played.value_counts()
-    for season in range(last - _SEASONS + 1, last + 1):
-        file = _file(season)
-        # A season is finished, and not fetched again, once the next one's file is in hand.
-        finished = {file.name, _file(season + 1).name} <= fetcher.files.keys()
-        if not finished and (rows := fetcher.get_if_published(file)) is not None:
-            _check(file, rows, games[season] - (_GAMES_LATE if season == last else 1))
+    files = {season: _file(season) for season in range(last - _SEASONS + 1, last + 1)}
+    for season, rows in fetcher.get_seasons(files).items():
+        _check(files[season], rows, games[season] - (_GAMES_LATE if season == last else 1))
     if games[last] > _GAMES_LATE and _file(last).name not in fetcher.files:
         raise DataError(f"The server answered 404 for {_file(last).name}.")
 

@@ -9,13 +9,14 @@ from sportsreg_core.errors import DataError
 from sportsreg_core.games.assemble import assemble_league
 from sportsreg_core.games.league import League, ModelKind
 from sportsreg_core.games.sports import sport_facts
-from sportsreg_core.games.teams import franchises_called
 from sportsreg_core.prices.odds import from_american
 from sportsreg_core.sources import nfl_players
 from sportsreg_core.sources.adapter import Adapter, Extra, Fetcher, Files, RemoteFile
+from sportsreg_core.sources.schedules import franchise_codes, hours
 
 TITLE = "Current NFL"
 FIRST_SEASON = 1999
+_SPORT = sport_facts("NFL")
 GAMES = RemoteFile(
     "games.csv",
     "https://raw.githubusercontent.com/nflverse/nfldata/master/data/games.csv",
@@ -75,10 +76,11 @@ def _fetch(fetcher: Fetcher) -> None:
     last = int(played["season"].max())
     files = {season: _stats_file(season) for season in range(FIRST_SEASON, last + 1)}
     fetched = fetcher.get_seasons(files)
-    for season in {*fetched, last}:
-        weeks = played.loc[played["season"] == season, "week"]
-        due = weeks[weeks <= weeks.max() - (_STATS_LAG_WEEKS if season == last else 0)]
-        _check_stats(files[season], fetched.get(season), due)
+    for season, file in files.items():
+        if season in fetched or file.name not in fetcher.files:
+            weeks = played.loc[played["season"] == season, "week"]
+            due = weeks[weeks <= weeks.max() - (_STATS_LAG_WEEKS if season == last else 0)]
+            _check_stats(file, fetched.get(season), due)
     if first_download:
         _check_end(fetcher, games, fetched.get(int(games["season"].max())))
 
@@ -113,7 +115,7 @@ def _check_end(fetcher: Fetcher, games: pd.DataFrame, stats: pd.DataFrame | None
     last = int(games["season"].max())
     season = games[games["season"] == last]
     # Every team plays in the last week of the regular season, and has had one bye.
-    last_week = season[season["week"] == (sport_facts("NFL").season_length(last) or 0) + 1]
+    last_week = season[season["week"] == (_SPORT.season_length(last) or 0) + 1]
     short = last_week.empty or len(last_week) < season["home_team"].nunique() // 2
     behind_stats = stats is not None and len(stats) > 2 * len(season)
     over = season["home_score"].notna().all()
@@ -153,23 +155,16 @@ def _build(files: Files) -> League:
 
 def _games(rows: pd.DataFrame) -> pd.DataFrame:
     rows = rows.reindex(columns=list({*GAMES.columns, *_GAME_NAMES, *_PRICES, "gametime"}))
-    start = pd.to_datetime(rows["gametime"], format="%H:%M", errors="coerce")
     games = rows[list(_GAME_NAMES)].rename(columns=_GAME_NAMES)
     return games.assign(
         date=pd.to_datetime(rows["gameday"], format="%Y-%m-%d"),
-        kickoff=start.dt.hour + start.dt.minute / 60,
-        home=franchises(rows["home_team"]),
-        away=franchises(rows["away_team"]),
+        kickoff=hours(pd.to_datetime(rows["gametime"], format="%H:%M", errors="coerce")),
+        home=franchise_codes(rows["home_team"], _SPORT),
+        away=franchise_codes(rows["away_team"], _SPORT),
         neutral=rows["location"] == "Neutral",
         playoff=rows["game_type"] != "REG",
         **{name: from_american(rows[name]) for name in _PRICES},
     )
-
-
-def franchises(codes: "pd.Series[str]") -> "pd.Series[str]":
-    """Today's code for each of nflverse's team codes, such as LV for OAK."""
-    known = {code: franchises_called("NFL", code, FIRST_SEASON) for code in codes.dropna().unique()}
-    return codes.map({code: found[0] if len(found) == 1 else code for code, found in known.items()})
 
 
 def _stats(files: Files, games: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
@@ -200,7 +195,7 @@ def _stats(files: Files, games: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
 
 def _repaired(file: RemoteFile, rows: pd.DataFrame, games: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
     """One season's rows, without those that the publisher has wrong, as it does a few of 1999-2002."""
-    team = franchises(rows["team"])
+    team = franchise_codes(rows["team"], _SPORT)
     keys = pd.MultiIndex.from_arrays([rows["week"], team])
     opponents = pd.concat(
         [games.set_index(["week", "home"])["away"], games.set_index(["week", "away"])["home"]]
@@ -213,7 +208,7 @@ def _repaired(file: RemoteFile, rows: pd.DataFrame, games: pd.DataFrame, notes: 
     notes += _note(file, stray, "a row that is not a game, such as a bye or a total, was left out.")
     notes += _note(
         file,
-        ~stray & (team == franchises(rows["opponent_team"])),
+        ~stray & (team == franchise_codes(rows["opponent_team"], _SPORT)),
         "a team is listed as its own opponent; the real one was taken from the schedule.",
     )
     notes += _note(
@@ -227,7 +222,8 @@ def _repaired(file: RemoteFile, rows: pd.DataFrame, games: pd.DataFrame, notes: 
 def _nfelo(rows: pd.DataFrame, games: pd.DataFrame, notes: list[str]) -> pd.DataFrame:
     """nfelo's rows on the index of `games`. Only an id such as 2009_01_TEN_PIT names the game."""
     season, week, away, home = (part for _, part in rows["game_id"].str.split("_", expand=True).items())
-    keys = pd.MultiIndex.from_arrays([season.astype(int), week.astype(int), *map(franchises, (away, home))])
+    away, home = franchise_codes(away, _SPORT), franchise_codes(home, _SPORT)
+    keys = pd.MultiIndex.from_arrays([season.astype(int), week.astype(int), away, home])
     known = pd.MultiIndex.from_frame(games[["season", "week", "away", "home"]])
     matched = pd.Series(keys.isin(known) & ~keys.duplicated(), rows.index)
     notes += _note(NFELO, ~matched, "no game was found to match, so they were left out.")

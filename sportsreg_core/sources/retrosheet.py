@@ -38,7 +38,8 @@ def _parse(content: bytes) -> pd.DataFrame:
 def log_file(season: int) -> RemoteFile:
     """A season's log, which appears some weeks after the World Series."""
     name = f"gl{season}.zip"
-    return RemoteFile(name, f"https://www.retrosheet.org/gamelogs/{name}", _FIELDS.values(), _parse)
+    url = f"https://www.retrosheet.org/gamelogs/{name}"
+    return RemoteFile(name, url, _FIELDS.values(), _parse, final=True)
 
 
 def logged_games(files: Files) -> pd.DataFrame:

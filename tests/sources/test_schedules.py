@@ -2,6 +2,7 @@
 
 import json
 import lzma
+from datetime import UTC, datetime
 from io import BytesIO
 
 import pandas as pd
@@ -10,7 +11,9 @@ import pytest
 import sportsreg_core as sr
 from sportsreg_core.games import known_sports
 from sportsreg_core.sources import adapter_for, offered
+from sportsreg_core.sources.adapter import Fetcher
 from sportsreg_core.sources.download import download, refresh, stored
+from sportsreg_core.sources.http import NotPublished
 from sportsreg_core.sources.losses import check_nothing_lost
 from tests.publishers import REFERENCE, reply
 
@@ -212,3 +215,18 @@ def test_mlb_is_asked_for_two_seasons_at_most_and_then_for_one(mirror, monkeypat
         assert refresh(adapter_for("MLB")).league.season_labels == [2024, 2025]
         assert sum(name.startswith("schedule") for name in mirror.requested) == asked
     assert "gl2024.zip" not in mirror.requested
+
+
+def test_a_baseball_season_left_half_fetched_is_completed_years_later(shared):
+    held = {"schedule_2024.json": reply(MLB.format(2024), "2024-08-08T12:00Z"), "gl2025.zip": b"as it was"}
+    asked = []
+
+    def request(url, name):
+        asked.append(name)
+        if (body := reply(url.removeprefix("https://"), LATER)) is None:
+            raise NotPublished(name)
+        return body
+
+    fetcher = Fetcher(held, request, lambda *_: None, today=datetime(2026, 6, 30, tzinfo=UTC), past_seasons=2)
+    adapter_for("MLB").fetch(fetcher)
+    assert held["schedule_2024.json"] == reply(MLB.format(2024), LATER) and "gl2025.zip" not in asked
