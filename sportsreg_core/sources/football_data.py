@@ -138,7 +138,7 @@ def _adapter(name: str, code: str, title: str) -> Adapter:
         title=title,
         contents="ten seasons of results, shots and prices, and the next round's prices, about 2 MB",
         credit="football-data.co.uk",
-        terms="for private individuals only, not for commercial or data-training products",
+        terms="for private individuals only, not for commercial or data-training products that use bots",
         fetch=division.fetch,
         build=division.build,
         personal_use=True,

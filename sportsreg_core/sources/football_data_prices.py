@@ -10,6 +10,8 @@ _BOOKS = {
     "BW": "Bwin", "CL": "Coral", "LB": "Ladbrokes", "PP": "Paddy Power", "PS": "Pinnacle", "SKB": "Sky Bet",
     "WH": "William Hill",
 }  # fmt: skip
+# The publisher warns that Pinnacle's prices, closing ones too, are out of date from this day on.
+_PINNACLE_STALE = pd.Timestamp("2025-07-23")
 _TOTAL = 2.5
 _TUESDAY, _FRIDAY = 1, 4
 
@@ -31,7 +33,9 @@ def book_quotes(rows: pd.DataFrame, *, closing: bool) -> pd.DataFrame:
     """Every book's closing prices, or its earlier ones, as quotes whose `game` is the row's label."""
     mark = "C" if closing else ""
     books = {
-        name: _markets(rows, code + mark, f"AH{mark}h")
+        name: _markets(
+            rows[rows["Date"] < _PINNACLE_STALE] if code == "PS" else rows, code + mark, f"AH{mark}h"
+        )
         for code, name in _BOOKS.items()
         if f"{code}{mark}H" in rows
     }

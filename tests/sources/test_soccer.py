@@ -66,10 +66,17 @@ def test_the_own_line_is_the_average_close_and_books_keep_their_names(epl):
     ours = game[["home_moneyline", "draw_moneyline", "over_odds", "away_spread_odds", "market_margin"]]
     assert ours.tolist() == [*row[["AvgCH", "AvgCD", "AvgC>2.5", "AvgCAHA"]], -row["AHCh"]]
     home = epl.quotes.query("game == @label and market == 'moneyline' and side == 'home'").set_index("book")
-    assert home.loc[["Coral", "Pinnacle"], "odds"].tolist() == row[["CLCH", "PSCH"]].tolist()
+    assert home.loc[["Coral", "Bet365"], "odds"].tolist() == row[["CLCH", "B365CH"]].tolist()
     assert not {"Max", "Avg"} & set(epl.quotes["book"]) and home["time"].isna().all()
     sides = epl.team_games.query("game == @label")
     assert sides["shots_on_target"].tolist() == row[["HST", "AST"]].tolist()
+
+
+def test_pinnacle_is_left_out_from_the_day_its_prices_went_stale(epl):
+    quotes = epl.quotes.query("book == 'Pinnacle'")
+    assert table(season_file(2025))["PSCH"].count() > 100 and quotes["game"].str.startswith("2024").all()
+    first = quotes.query("game == '2024_Fulham_Man United' and side in ('draw', 'over')")
+    assert sorted(first["odds"]) == sorted(table(season_file(2024)).loc[0, ["PSCD", "PC>2.5"]])
 
 
 def test_fixtures_bring_several_books_as_of_friday_noon(epl):
@@ -114,6 +121,7 @@ def test_france_has_34_rounds_from_2023_and_a_round_may_hold_no_top_league_game(
 def test_early_in_a_season_the_rest_is_listed_once_every_team_is_known(shared, played, listed):
     league = built({"E0_2025.csv": first_games(season_file(2025), played)})
     assert len(league.games) == listed and league.games["date"].max() < pd.Timestamp("2026-05-25")
+    assert not any("fewer games" in note for note in league.notes)
     assert not league.team_games.duplicated(["team", "date"]).any()
 
 
