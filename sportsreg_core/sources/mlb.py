@@ -20,6 +20,7 @@ from sportsreg_core.sources.schedules import (
     hours,
     local_starts,
     schedule_league,
+    without_unneeded,
 )
 
 _SPORT = sport_facts("MLB")
@@ -30,12 +31,13 @@ _COLUMNS = (
 )  # fmt: skip
 # Absent from a reply in which no game has them yet.
 _OPTIONAL = (
-    "status.startTimeTBD", "venue.id",
+    "status.startTimeTBD", "venue.id", "gamesInSeries",
     *(f"teams.{side}.{fact}" for side in _SIDES for fact in ("score", "probablePitcher.fullName")),
 )  # fmt: skip
 # The regular season, then the wild card, division series, league championship and World Series.
 _GAME_TYPES = ["R", "F", "D", "L", "W"]
-_FINAL, _POSTPONED, _CANCELLED = "F", "D", "C"
+_FINAL = ["F", "O"]  # the second is "Game Over", until the score is made official
+_CALLED_OFF = ["D", "C"]  # postponed, and cancelled
 _SAME_GAME = ["date", "home", "away", "number"]
 _VISIT = 0.06  # a park that has less than this share of a team's home games is a neutral site
 
@@ -62,7 +64,7 @@ def _fetch(fetcher: Fetcher) -> None:
 
 
 def _build(files: Files) -> League:
-    games = retrosheet.logged_games(files).assign(kickoff=float("nan"))
+    games = retrosheet.logged_games(files).assign(kickoff=float("nan"), playoff=False)
     if any(name.endswith(".json") for name in files):
         games = _joined(_scheduled_games(all_seasons(files, _file)), games)
     home_games = games.groupby(["season", "home"])["id"].transform("size")
@@ -83,9 +85,8 @@ def _build(files: Files) -> League:
 def _scheduled_games(rows: pd.DataFrame) -> pd.DataFrame:
     """MLB's games, once each: a postponed one is listed on both its days, and so is a suspended one."""
     rows = rows.reindex(columns=[*_COLUMNS, *_OPTIONAL, "season"])
-    called_off = rows["status.codedGameState"].isin([_POSTPONED, _CANCELLED])
-    rows = rows[rows["gameType"].isin(_GAME_TYPES) & ~called_off]
-    rows = rows.assign(played=rows["status.codedGameState"] == _FINAL)
+    rows = rows[rows["gameType"].isin(_GAME_TYPES) & ~rows["status.codedGameState"].isin(_CALLED_OFF)]
+    rows = rows.assign(played=rows["status.codedGameState"].isin(_FINAL))
     rows = rows.sort_values("played", ascending=False, kind="stable").drop_duplicates("gamePk")
     games = pd.DataFrame(
         {
@@ -101,12 +102,12 @@ def _scheduled_games(rows: pd.DataFrame) -> pd.DataFrame:
         }
     )
     for side in _SIDES:
-        ids = rows[f"teams.{side}.team.id"]
-        latest_names = rows[f"teams.{side}.team.name"].groupby(ids).last()
-        games[side] = ids.map(franchise_codes(latest_names, _SPORT))
+        ids = rows[f"teams.{side}.team.id"].astype(str)
+        codes = franchise_codes(ids, _SPORT)
+        games[side] = codes.mask(codes == ids, rows[f"teams.{side}.team.name"])
         games[f"{side}_score"] = rows[f"teams.{side}.score"].where(rows["played"])
         games[f"{side}_quarterback"] = rows[f"teams.{side}.probablePitcher.fullName"].astype("str")
-    return games
+    return without_unneeded(games, rows["gamesInSeries"])
 
 
 def _joined(scheduled: pd.DataFrame, logged: pd.DataFrame) -> pd.DataFrame:
@@ -132,7 +133,7 @@ MLB = Adapter(
     title="MLB",
     contents="ten seasons of scores, starters and batting from Retrosheet, and the schedule from MLB",
     credit="Retrosheet and MLB Advanced Media",
-    terms="individual, non-commercial use only",
+    terms="individual, non-commercial, non-bulk use only",
     fetch=_fetch,
     build=_build,
     personal_use=True,

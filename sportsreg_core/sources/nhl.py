@@ -15,6 +15,7 @@ from sportsreg_core.sources.schedules import (
     hours,
     in_bubble,
     schedule_league,
+    without_unneeded,
 )
 
 _SPORT = sport_facts("NHL")
@@ -25,7 +26,8 @@ _COLUMNS = (
 )  # fmt: skip
 _REGULAR, _PLAYOFFS = 2, 3
 _FINAL = [6, 7]  # the second once the score is official
-_AS_SCHEDULED = 1
+_AS_SCHEDULED, _TIME_NOT_SET = 1, 2  # the other states are postponed, suspended and cancelled
+_BEST_OF = 7
 _OVERTIME, _SHOOT_OUT = 4, 5  # periods; in the playoffs the fifth is a second overtime
 
 
@@ -58,13 +60,15 @@ def _build(files: Files) -> League:
     rows = rows.reindex(columns=[*_COLUMNS, "season", "easternStartTime", "gameScheduleStateId"])
     played = rows["gameStateId"].isin(_FINAL)
     playoff, dates = rows["gameType"] == _PLAYOFFS, pd.to_datetime(rows["gameDate"], format="ISO8601")
+    state = rows["gameScheduleStateId"].fillna(_AS_SCHEDULED).mask(played, _AS_SCHEDULED)
+    starts = pd.to_datetime(rows["easternStartTime"], format="ISO8601")
     shoot_out = ~playoff & (rows["period"] == _SHOOT_OUT)
     games = pd.DataFrame(
         {
             "id": rows["id"],
             "season": rows["season"],
             "date": dates,
-            "kickoff": hours(pd.to_datetime(rows["easternStartTime"], format="ISO8601")),
+            "kickoff": hours(starts).mask(state == _TIME_NOT_SET),
             "home": rows["homeTeamId"].map(codes),
             "away": rows["visitingTeamId"].map(codes),
             "home_score": rows["homeScore"].where(played),
@@ -74,9 +78,8 @@ def _build(files: Files) -> League:
             "ending": shoot_out.map({True: "SO", False: "OT"}).where(played & (rows["period"] >= _OVERTIME)),
         }
     )
-    going_ahead = played | (rows["gameScheduleStateId"].fillna(_AS_SCHEDULED) == _AS_SCHEDULED)
-    games = games[rows["gameType"].isin([_REGULAR, _PLAYOFFS]) & going_ahead]
-    return schedule_league("NHL", between_members(games, _SPORT), _SPORT)
+    games = games[rows["gameType"].isin([_REGULAR, _PLAYOFFS]) & state.isin([_AS_SCHEDULED, _TIME_NOT_SET])]
+    return schedule_league("NHL", without_unneeded(between_members(games, _SPORT), _BEST_OF), _SPORT)
 
 
 NHL = Adapter(

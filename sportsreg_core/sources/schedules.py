@@ -1,9 +1,11 @@
 """What the adapters of publishers' schedules share: their files by season, teams, start times and notes."""
 
 import re
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 
 from sportsreg_core.games.assemble import assemble_league
@@ -13,7 +15,7 @@ from sportsreg_core.games.teams import franchises_called
 from sportsreg_core.sources.adapter import Files, RemoteFile
 
 _RESULTS_LAG = pd.Timedelta(days=3)
-_GAMES_OF_A_MEMBER = 10  # a name in fewer is an exhibition's side or a place in a playoff bracket
+_GAMES_OF_A_MEMBER = 10  # a name in fewer is an exhibition's side
 _GAMES_UNPLAYED = 8  # a season may lose this many to the weather and still be whole
 
 
@@ -53,13 +55,25 @@ def franchise_codes(names: "pd.Series[str]", sport: Sport) -> "pd.Series[str]":
 
 def between_members(games: pd.DataFrame, sport: Sport) -> pd.DataFrame:
     """The games between the league's own teams, which include any that joined after this was written."""
-    counts = pd.concat([games["home"], games["away"]]).value_counts().drop("TBD", errors="ignore")
+    # A place in a bracket has a name too, such as "AL Higher Seed", or is "TBD" on both sides.
+    regular = games[~games["playoff"].eq(True) & (games["home"] != games["away"])]
+    counts = Counter([*regular["home"], *regular["away"]])
     members = [
         team
-        for team, count in counts.items()
-        if count >= _GAMES_OF_A_MEMBER or franchises_called(sport.name, str(team)) == [team]
+        for team in {*games["home"].dropna(), *games["away"].dropna()}
+        if counts[team] >= _GAMES_OF_A_MEMBER or franchises_called(sport.name, team) == [team]
     ]
     return games[games["home"].isin(members) & games["away"].isin(members)]
+
+
+def without_unneeded(games: pd.DataFrame, best_of: "pd.Series[float] | int") -> pd.DataFrame:
+    """The games but for those left over in a playoff series that is won, which stay listed for a while."""
+    lead = np.sign(games["home_score"] - games["away_score"]).where(games["playoff"])
+    in_order = games["home"] < games["away"]
+    first, second = games["home"].where(in_order, games["away"]), games["away"].where(in_order, games["home"])
+    wins = pd.DataFrame({side: lead.where(in_order, -lead) == side for side in (1, -1)})
+    won = 2 * wins.groupby([games["season"], first, second]).transform("sum").max(axis=1) > best_of
+    return games[~(won & games["playoff"] & games["home_score"].isna())]
 
 
 def schedule_league(
@@ -77,14 +91,18 @@ def schedule_league(
 
 
 def _short_seasons(league: League, sport: Sport) -> list[str]:
-    """A note on each season that lists fewer games than its teams play."""
+    """A note on each season that has ended with fewer games than its teams play."""
+    # Colleges differ in how often they play, and their visitors from lower divisions play once.
+    if league.games["home_conference"].notna().any():
+        return []
     notes = []
     rows = league.team_games[league.scheduled]
     for season in league.season_labels:
-        counts = rows.loc[rows["season"] == season, "team"].value_counts()
-        length = sport.season_length(season) or 0
-        # Colleges differ in how often they play, and their visitors from lower divisions play once.
-        if str(season) in sport.regular_ends or league.games["home_conference"].notna().any():
+        own = rows[rows["season"] == season]
+        counts, length = own["team"].value_counts(), sport.season_length(season) or 0
+        # The NBA lists 80 games a team until its cup has been drawn, and soccer only the next round.
+        under_way = not own["played"].all() or counts.max() < length / 2
+        if under_way or str(season) in sport.regular_ends:
             continue
         if (lacking := (length * len(counts) - counts.sum()) // 2) > _GAMES_UNPLAYED:
             notes.append(

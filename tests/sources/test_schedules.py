@@ -18,6 +18,7 @@ from sportsreg_core.sources.losses import check_nothing_lost
 from tests.publishers import REFERENCE, reply
 
 COLLEGE = "raw.githubusercontent.com/sportsdataverse/cfbfastR-data/main/schedules/csv/cfb_schedules_{}.csv"
+NBA = "github.com/sportsdataverse/releases/espn_nba_schedules/nba_schedule_{}.parquet"
 NHL = "api.nhle.com/stats/rest/en/"
 MLB = "statsapi.mlb.com/api/v1/schedule?season={}"
 LATER = "2026-06-30T00:00Z"
@@ -230,3 +231,66 @@ def test_a_baseball_season_left_half_fetched_is_completed_years_later(shared):
     fetcher = Fetcher(held, request, lambda *_: None, today=datetime(2026, 6, 30, tzinfo=UTC), past_seasons=2)
     adapter_for("MLB").fetch(fetcher)
     assert held["schedule_2024.json"] == reply(MLB.format(2024), LATER) and "gl2025.zip" not in asked
+
+
+def test_a_schedule_that_waits_for_the_cup_is_not_called_short_and_its_blanks_are_no_team(shared):
+    rows = pd.read_parquet(BytesIO(reply(NBA.format(2024), "2023-11-01T12:00Z")))
+    rows.loc[rows.index[~rows["status_type_completed"]][:30], ["home_abbreviation", "away_abbreviation"]] = (
+        "TBD"
+    )
+    league = adapter_for("NBA").league({"nba_2023.parquet": rows.to_parquet()})
+    assert (len(league.games), league.games["home"].nunique(), league.notes) == (1200, 30, ())
+
+
+def test_the_nhl_s_untimed_games_stay_and_a_won_series_has_no_more():
+    def game(number, home, away, score=(0, 0), **facts):
+        day = f"2027-04-{number + 10}"
+        return {
+            "id": number, "gameDate": day, "easternStartTime": f"{day}T19:00:00", "gameType": 3, "period": 3,
+            "gameStateId": 7 if any(score) else 1, "gameScheduleStateId": 1, "homeTeamId": home,
+            "visitingTeamId": away, "homeScore": score[0], "visitingScore": score[1],
+        } | facts  # fmt: skip
+
+    games = [game(1, 1, 2, (3, 1)), game(2, 1, 2, (2, 0)), game(3, 2, 1, (1, 4)), game(5, 1, 2)]
+    games += [game(6, 2, 1, gameScheduleStateId=2), *(game(number, 1, 9) for number in range(8, 20))]
+    names = {1: "Utah Mammoth", 2: "Montréal Canadiens", 9: "To be determined"}
+    teams = [{"id": number, "fullName": name} for number, name in names.items()]
+
+    def built(*more):
+        replies = {"teams.json": teams, "games_2026.json": [*games, *more]}
+        files = {name: json.dumps({"data": rows}).encode() for name, rows in replies.items()}
+        return adapter_for("NHL").league(files).games
+
+    assert built(game(4, 2, 1, (5, 2)))["kickoff"].fillna(0).tolist() == [19, 19, 19, 19, 19, 0]
+    assert built(game(4, 2, 1, (2, 5))).index.tolist() == ["1", "2", "3", "4"]
+
+
+def test_mlb_s_playoffs_count_a_game_just_over_and_leave_out_blanks_and_unneeded_games():
+    def game(number, home, away, state, runs=(None, None), kind="F"):
+        day, names = f"2026-10-0{number}", {144: "Atlanta Braves", 143: "Philadelphia Phillies", 9000: "TBD"}
+        teams = {
+            side: {"team": {"id": team, "name": names[team]}, "score": score}
+            for side, team, score in zip(("home", "away"), (home, away), runs, strict=True)
+        }
+        return {
+            "gamePk": number, "gameType": kind, "gameDate": f"{day}T22:00:00Z", "officialDate": day,
+            "gameNumber": 1, "gamesInSeries": 3, "status": {"codedGameState": state}, "teams": teams,
+        }  # fmt: skip
+
+    def built(second):
+        games = [
+            game(1, 144, 143, "F", (4, 2)),
+            second,
+            game(3, 144, 143, "S"),
+            game(5, 144, 9000, "S", kind="D"),
+        ]
+        files = {"schedule_2026.json": json.dumps({"dates": [{"games": games}]}).encode()}
+        return adapter_for("MLB").league(files).games
+
+    swept = built(game(2, 144, 143, "O", (6, 5)))
+    assert swept[["home", "away", "home_score", "playoff"]].to_numpy().tolist() == [
+        ["ATL", "PHI", 4, True],
+        ["ATL", "PHI", 6, True],
+    ]
+    assert built(game(2, 144, 143, "I", (6, 5)))["home_score"].isna().tolist() == [False, True, True]
+    assert len(built(game(2, 144, 143, "F", (5, 6)))) == 3
