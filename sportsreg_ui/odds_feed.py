@@ -78,7 +78,8 @@ def _request() -> odds_api.OddsRequest:
         "Books",
         list(odds_api.BOOKS.values()),
         key="odds_books",
-        help="Ten books from anywhere cost as much as one region. For another, type the service's key.",
+        help="Ten books from anywhere cost as much as one region. Caesars and Fanatics need a paid key. For "
+        "another book, type the service's name for it, such as ballybet.",
         placeholder="Every book of a region",
         accept_new_options=True,
         persist_state="session",

@@ -72,6 +72,15 @@ def test_decimal_prices_a_pick_em_and_markets_that_cannot_be_backed():
     ]
 
 
+def test_an_exchange_is_left_out_and_its_owners_sportsbook_is_not():
+    exchange = spread(-3, 104, "Betfair") | {"key": "betfair_ex_uk"}
+    sportsbook = spread(-3, -115, "Betfair Sportsbook") | {"key": "betfair_sb_uk"}
+    prices = read(small_league(), event(exchange, sportsbook))
+    assert set(prices.quotes["book"]) == {"Betfair Sportsbook"}
+    assert prices.notes == ("Left out, as an exchange's prices are before its commission: Betfair.",)
+    assert read(small_league(), event(exchange)).quotes.empty
+
+
 def test_the_other_team_at_home_keeps_each_price_with_its_team():
     prices = read(small_league(), event(spread(-4.5), home="Dallas Cowboys", away="Detroit Lions"))
     assert prices.league.games.loc[GAME, "market_margin"] == 4.5
@@ -137,8 +146,9 @@ def test_each_game_of_a_doubleheader_gets_its_own_prices():
 @pytest.mark.sweep
 def test_soccers_long_names_and_its_draw(shared):
     prices = recorded(shared.uploaded("E0_2425.csv"), "epl_2024-10_h2h.json")
-    assert prices.notes == () and prices.quotes["game"].nunique() == 20
-    assert prices.quotes["side"].value_counts().to_dict() == dict.fromkeys(["home", "away", "draw"], 310)
+    assert len(prices.notes) == 1 and prices.notes[0].endswith("commission: Betfair, Matchbook.")
+    assert prices.quotes["game"].nunique() == 20
+    assert prices.quotes["side"].value_counts().to_dict() == dict.fromkeys(["home", "away", "draw"], 282)
 
 
 def test_a_fixture_with_a_guessed_date_is_found_on_any_day():

@@ -22,8 +22,14 @@ from sportsreg_core.prices.odds import from_american
 
 MARKETS = {"h2h": "moneyline", "spreads": "spread", "totals": "total"}
 """The service's names for markets, and ours. Others, such as an exchange's h2h_lay, are not read."""
+# How their keys start. Their prices are before a commission that differs from one account to the next.
+_EXCHANGES = ("betfair_ex", "matchbook", "smarkets", "betopenly", "kalshi", "polymarket", "prophetx")
 _ALIKE = 0.6
 _OFFER = ["event", "book", "market"]
+_PRICE = {
+    "time": "datetime64[ns, UTC]", "side": "str", "line": "float", "price": "float", "draws": "bool",
+    "exchange": "bool",
+}  # fmt: skip
 _NO_TEAM = {"Over": "over", "Under": "under", "Draw": "draw"}
 
 
@@ -99,9 +105,12 @@ def _tables(reply: list[Any], league: League) -> tuple[pd.DataFrame, pd.DataFram
         [(str(event["home_team"]), str(event["away_team"]), _time(event["commence_time"])) for event in ours],
         columns=["home", "away", "start"],
     )
-    prices = pd.DataFrame(_prices(ours), columns=[*_OFFER, "time", "side", "line", "price", "draws"])
-    prices = prices.astype({"line": float, "price": float, "draws": bool, "time": "datetime64[ns, UTC]"})
+    prices = pd.DataFrame(_prices(ours), columns=[*_OFFER, *_PRICE]).astype(_PRICE)
     prices["odds"] = _decimal(prices["price"])
+
+    if exchanges := sorted(set(prices.loc[prices["exchange"], "book"])):
+        notes.append(f"Left out, as an exchange's prices are before its commission: {', '.join(exchanges)}.")
+    prices = prices[~prices["exchange"]]
 
     # Only soccer's usual moneyline has a draw. A book that offers one elsewhere settles on regulation time.
     regulation = ((prices["side"] == "draw") & ~prices["draws"]).groupby([prices["event"], prices["book"]])
@@ -140,7 +149,8 @@ def _prices(events: list[Any]) -> Iterator[tuple[Any, ...]]:
                 offer = number, names[book["key"]], MARKETS[market["key"]]
                 time = _time(market.get("last_update") or book["last_update"])
                 for each in market["outcomes"]:
-                    yield *offer, time, sides.get(each["name"]), each.get("point"), each.get("price"), draws
+                    outcome = sides.get(each["name"]), each.get("point"), each.get("price")
+                    yield *offer, time, *outcome, draws, str(book["key"]).startswith(_EXCHANGES)
 
 
 def _time(value: str | int) -> pd.Timestamp:
