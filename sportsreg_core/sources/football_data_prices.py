@@ -7,7 +7,7 @@ from sportsreg_core.games.quotes import as_quotes, quotes_in
 # Max and Avg are not books. The exchange (BFE) is left out, since its prices are before commission.
 _BOOKS = {
     "1XB": "1xBet", "B365": "Bet365", "BF": "Betfair", "BFD": "Betfred", "BMGM": "BetMGM", "BV": "BetVictor",
-    "BW": "Bwin", "CL": "Coral", "LB": "Ladbrokes", "PP": "Paddy Power", "PS": "Pinnacle", "SKB": "Sky Bet",
+    "BW": "bwin", "CL": "Coral", "LB": "Ladbrokes", "PP": "Paddy Power", "PS": "Pinnacle", "SKB": "Sky Bet",
     "WH": "William Hill",
 }  # fmt: skip
 # The publisher warns that Pinnacle's prices, closing ones too, are out of date from this day on.
