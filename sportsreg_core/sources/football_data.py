@@ -11,7 +11,7 @@ from sportsreg_core.games.sports import Sport, sport_facts
 from sportsreg_core.sources.adapter import Adapter, Fetcher, Files, RemoteFile
 from sportsreg_core.sources.fixtures import remaining_fixtures
 from sportsreg_core.sources.football_data_prices import average_lines, book_quotes, collected, numbers
-from sportsreg_core.sources.schedules import hours, schedule_league, season_tables
+from sportsreg_core.sources.schedules import all_seasons, hours, schedule_league
 
 _SITE = "https://www.football-data.co.uk"
 _PAIRING = ["season", "HomeTeam", "AwayTeam"]
@@ -59,9 +59,7 @@ class _Division:
         return str(season) in self.sport.regular_ends or len(rows) >= length * (length / 2 + 1) / 2
 
     def build(self, files: Files) -> League:
-        tables = season_tables(files, self.file)
-        results = pd.concat([rows.assign(season=season) for season, rows in tables.items()])
-        results = results.dropna(subset=[*_FIXTURES.columns, "FTHG", "FTAG"])
+        results = all_seasons(files, self.file).dropna(subset=[*_FIXTURES.columns, "FTHG", "FTAG"])
         results = results[results["Div"] == self.code].drop_duplicates(_PAIRING, keep="last")
         if results.empty:
             raise DataError(f"The files hold no results of the {self.title}.")

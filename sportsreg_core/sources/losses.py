@@ -28,7 +28,8 @@ def check_nothing_lost(old: League, new: League) -> None:
             what = "" if lost is gone else f"{column} in "
             raise DataError(
                 f"The new data is incomplete: it lacks {what}{counts[column].sum():,} games that the last "
-                f"had, most of them in {counts[column].idxmax()}."
+                f"had, most of them in {counts[column].idxmax()}. If that lasts, deleting the league's zip "
+                "from the cache folder accepts it."
             )
 
 

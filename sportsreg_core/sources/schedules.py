@@ -19,17 +19,12 @@ _GAMES_OF_A_MEMBER = 10  # a name in fewer is an exhibition's side
 _GAMES_UNPLAYED = 8  # a season may lose this many to the weather and still be whole
 
 
-def season_tables(files: Files, file_of: Callable[[int], RemoteFile]) -> dict[int, pd.DataFrame]:
-    """The rows of every season's file that is held, oldest first."""
-    years = {int(year) for name in files for year in re.findall(r"\d{4}", name)}
-    by_season = {season: file_of(season) for season in sorted(years)}
-    return {season: file.table(files[file.name]) for season, file in by_season.items() if file.name in files}
-
-
 def all_seasons(files: Files, file_of: Callable[[int], RemoteFile]) -> pd.DataFrame:
     """The rows of every season's file as one table, with the year in which each began as `season`."""
-    tables = season_tables(files, file_of)
-    return pd.concat([rows.assign(season=season) for season, rows in tables.items()], ignore_index=True)
+    years = {int(year) for name in files for year in re.findall(r"\d{4}", name)}
+    held = {season: file for season in sorted(years) if (file := file_of(season)).name in files}
+    tables = [file.table(files[file.name]).assign(season=season) for season, file in held.items()]
+    return pd.concat(tables, ignore_index=True)
 
 
 def local_starts(utc: "pd.Series[str]", sport: Sport) -> "pd.Series[pd.Timestamp]":
