@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from sportsreg_core.errors import SportsRegError
+from sportsreg_core.errors import MissingData, SportsRegError
 from sportsreg_core.games.clock import now
 from sportsreg_core.games.league import League
 from sportsreg_core.games.sports import sport_facts
@@ -14,6 +14,13 @@ from sportsreg_core.stats.estimate import Ints
 
 _MOST_CANCELLED = 2
 LONGEST_SEASON = 1000
+
+
+def check_season(league: League, season: int) -> None:
+    """Raise MissingData unless the league has this season."""
+    seasons = league.season_labels
+    if season not in seasons:
+        raise MissingData(f"There is no season {season!r}: choose from {seasons[0]} to {seasons[-1]}.")
 
 
 def starting_year(league: League, season: int) -> int:

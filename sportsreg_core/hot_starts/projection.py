@@ -9,7 +9,7 @@ import scipy
 
 from sportsreg_core.errors import MissingData
 from sportsreg_core.games.league import League, check_league
-from sportsreg_core.hot_starts.length import unlisted_games
+from sportsreg_core.hot_starts.length import check_season, unlisted_games
 from sportsreg_core.hot_starts.outlook import CASES, LEVEL, Outlook, outlook_from_record
 from sportsreg_core.hot_starts.points import TablePoints, table_points
 from sportsreg_core.hot_starts.prior import constant_prior, estimate_prior
@@ -111,10 +111,8 @@ def project_season(
 ) -> Projection:
     """Project a season from ratings already fitted, or from records alone, as `project_records` does."""
     check_level(level)
-    seasons = league.season_labels
     season = max(games_played(league)) if season is None else season
-    if season not in seasons:
-        raise MissingData(f"There is no season {season!r}: choose from {seasons[0]} to {seasons[-1]}.")
+    check_season(league, season)
     if not league.standings.empty:
         return _project_standings(league, season, season_games, level)
 

@@ -5,7 +5,7 @@
 `table`, `forecast`, `history`, `bets` and `team`.
 """
 
-from sportsreg_core.season.bets import can_price, fair_prize_odds, price_prize, price_season_total
+from sportsreg_core.season.bets import can_price, fair_prize_odds, price_prize, price_season_total, why_no_ev
 from sportsreg_core.season.forecast import (
     DRAW,
     LEVEL,

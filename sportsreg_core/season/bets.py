@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from sportsreg_core.games.clock import now
 from sportsreg_core.prices.bets import Bet, price_selection
 from sportsreg_core.prices.odds import offered_line
 from sportsreg_core.prices.selection import Selection
@@ -11,11 +12,27 @@ from sportsreg_core.stats.distribution import Distribution
 
 # Chances nearer than this to 0 or 1 are beyond what the forecast has been tested on.
 _LONG_SHOT = 0.01
+_BREAK = pd.Timedelta(days=8)
 
 
 def can_price(chance: float) -> bool:
     """Whether a chance is far enough from certain for the forecast to put a price on it."""
     return _LONG_SHOT <= chance <= 1 - _LONG_SHOT
+
+
+def why_no_ev(forecast: SeasonForecast, team: str) -> str:
+    """Why a book's price on this team cannot be judged, if the book may know results that we do not."""
+    schedule, number = forecast.schedule, forecast.team_number(team)
+    games, regular = schedule.games, schedule.count(~schedule.playoff)
+    if schedule.overdue or (schedule.over and not schedule.regular_season_over):
+        return "games have been played since its latest result"
+    # Where no game to come has a date, only this shows that the data may have stopped.
+    if games["started_by"][schedule.coming].isna().all() and games["started_by"].max() < now() - _BREAK:
+        return "its latest result is over a week old"
+    is_short = not schedule.rules.conference_games_only and regular[number] < np.median(regular)
+    if is_short or schedule.count(schedule.postponed)[number]:
+        return "one of this team's games has no result in it"
+    return ""
 
 
 def fair_prize_odds(forecast: SeasonForecast) -> pd.DataFrame:

@@ -12,7 +12,14 @@ from sportsreg_core.errors import MissingData, SportsRegError
 from sportsreg_core.games.league import League
 from sportsreg_core.games.reading.notes import listed
 from sportsreg_core.games.sports import sport_facts
-from sportsreg_core.hot_starts.length import is_over, postseason, starting_year, unlisted_games, usual_length
+from sportsreg_core.hot_starts.length import (
+    check_season,
+    is_over,
+    postseason,
+    starting_year,
+    unlisted_games,
+    usual_length,
+)
 from sportsreg_core.hot_starts.points import table_points
 from sportsreg_core.season.formats import SeasonFormat, listed_format
 from sportsreg_core.season.schedule import AVERAGE_TEAM, SeasonSchedule
@@ -38,11 +45,11 @@ def gather_season(
     if league.games.empty or league.logged_teams:
         raise MissingData("A table needs the games of a whole league, with both teams and the score.")
     season = league.season_labels[-1] if season is None else season
-    if season not in league.season_labels:
-        first, last = league.season_labels[0], league.season_labels[-1]
-        raise MissingData(f"There is no season {season}: choose from {first} to {last}.")
+    check_season(league, season)
     games = league.games[league.games["season"] == season]
-    games = games[_COLUMNS].assign(date=games["date"].mask(games["date_estimated"]))
+    games = games[_COLUMNS].assign(
+        date=games["date"].mask(games["date_estimated"]), started_by=league.started_by[games.index]
+    )
     regular = games[~games["playoff"]]
     playoffs = games.loc[postseason(league, season).index]
     if regular.empty:

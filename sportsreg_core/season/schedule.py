@@ -62,12 +62,14 @@ class SeasonSchedule:
 
     @property
     def overdue(self) -> int:
-        """How many of the games to come were due more than two days ago, as happens when data is old."""
-        cutoff = pd.Timestamp(now().date()) - pd.Timedelta(days=2)
-        latest_result = self.games["date"][~self.coming].max()
-        dates = self.games["date"][self.coming]
-        # One from before the latest result was postponed.
-        return int(((dates < cutoff) & ~(dates < latest_result)).sum())
+        """How many of the games to come have in fact started, as happens when data is old."""
+        return int((self.coming & ~self.postponed & (self.games["started_by"] <= now())).sum())
+
+    @cached_property
+    def postponed(self) -> Bools:
+        """Whether each game has no result, though a later day's has."""
+        dates = self.games["date"]
+        return self.coming & (dates < dates[~self.coming].max()).to_numpy()
 
     @cached_property
     def conference(self) -> Ints:

@@ -18,6 +18,7 @@ from sportsreg_core.season import (
     price_prize,
     price_season_total,
     simulate_season,
+    why_no_ev,
 )
 from sportsreg_core.season.simulate import play_seasons
 from tests.leagues import steady_league, with_games
@@ -237,9 +238,25 @@ def test_in_a_sport_of_goals_the_games_left_have_the_matchups_chances():
 
 
 def test_games_are_overdue_once_their_day_has_passed(monkeypatch, forecast):
-    for today, overdue in (("2019-10-31", 0), ("2019-11-07", 14)):
+    for today, overdue in (("2019-10-31", 0), ("2019-11-02", 1), ("2019-11-06", 14)):
         monkeypatch.setenv("SPORTSREG_NOW", today)
         assert forecast.schedule.overdue == overdue
+        assert bool(why_no_ev(forecast, "KC")) == bool(overdue)
+
+
+def test_no_ev_on_a_team_with_a_hole_in_its_results_or_from_a_file_that_stops(monkeypatch, midseason):
+    monkeypatch.setenv("SPORTSREG_NOW", "2019-10-31")
+    blanked = midseason.games.copy()
+    blanked.loc["2019_KC_JAX", ["home_score", "away_score"]] = np.nan
+    for league in (with_games(midseason, blanked), midseason.without(pd.Index(["2019_KC_JAX"]))):
+        forecast = simulate_season(league, 10)
+        assert "no result" in why_no_ev(forecast, "KC") and not why_no_ev(forecast, "DAL")
+    results_only = simulate_season(
+        midseason.without(midseason.games.index.difference(midseason.played.index)), 10
+    )
+    assert not why_no_ev(results_only, "KC")
+    monkeypatch.setenv("SPORTSREG_NOW", "2019-11-15")
+    assert "over a week old" in why_no_ev(results_only, "KC")
 
 
 @pytest.mark.parametrize(
@@ -257,7 +274,6 @@ def test_a_team_log_is_not_a_league(shared):
         league_table(shared.uploaded("pfr_team_games_falcons_2019.csv"))
 
 
-@pytest.mark.sweep
 @pytest.mark.sweep
 def test_real_standings_lead_to_the_real_champions(shared):
     """The bracket stands only if our seeds explain every playoff game that was played."""

@@ -22,7 +22,8 @@ def test_a_chance_is_certain_only_when_settled():
     assert chance_text(1, settled=True) == "100%"
 
 
-def test_the_season_page_from_table_to_bet(league):
+def test_the_season_page_from_table_to_bet(monkeypatch, league):
+    monkeypatch.setenv("SPORTSREG_NOW", "2019-11-27")
     app = open_page("season", league)
     assert "are favourites for the title" in words(app)
     assert "<b>AFC East</b>" in charts(app)[0]["layout"]["yaxis"]["ticktext"]
@@ -40,6 +41,9 @@ def test_the_season_page_from_table_to_bet(league):
     assert "At -300 its EV is" in words(app)
     app.text_input(key="season_odds").set_value("11000").run()
     assert app.warning and "its EV" not in words(app)
+    monkeypatch.setenv("SPORTSREG_NOW", "2019-11-30")
+    app.text_input(key="season_odds").set_value("-300").run()
+    assert "It gives no EV today" in words(app) and "its EV" not in words(app)
 
 
 def test_the_team_page_tells_the_story(shared):

@@ -7,7 +7,14 @@ import streamlit as st
 
 from sportsreg_core.games import League, team_name
 from sportsreg_core.prices import Bet, describe_odds, find_price_typo, parse_line
-from sportsreg_core.season import SeasonForecast, can_price, fair_prize_odds, price_prize, price_season_total
+from sportsreg_core.season import (
+    SeasonForecast,
+    can_price,
+    fair_prize_odds,
+    price_prize,
+    price_season_total,
+    why_no_ev,
+)
 from sportsreg_ui import controls, frame, navigation, staking
 from sportsreg_ui.charts.hot_starts import final_totals
 from sportsreg_ui.charts.season import chance_text, forecast_table
@@ -56,10 +63,11 @@ def season_bet(league: League) -> None:
             price = partial(price_prize, forecast, team, market, yes=backed == "Yes")
             words = f"{name} {'for' if backed == 'Yes' else 'to miss'} {forecast.prizes[market].phrase}"
             settled = forecast.settled[market][team]
+        outdated = why_no_ev(forecast, team)
         # A price is judged only against a line that the user gave.
-        judged = odds if line or market != _TOTAL else ""
-        _answer(forecast, words, price(judged) if judged else price(), judged, settled)
-        if odds and not judged:
+        judged = odds if (line or market != _TOTAL) and not outdated else ""
+        _answer(forecast, words, price(judged) if judged else price(), judged, settled, outdated)
+        if odds and not (judged or outdated):
             frame.note("Type the book's line too, to see the EV.")
     with main:
         if market == _TOTAL:
@@ -76,7 +84,7 @@ def season_bet(league: League) -> None:
     _fair_prices(forecast)
 
 
-def _answer(forecast: SeasonForecast, words: str, bet: Bet, odds: str, settled: bool) -> None:
+def _answer(forecast: SeasonForecast, words: str, bet: Bet, odds: str, settled: bool, outdated: str) -> None:
     if bet.push == 1 or (settled and bet.win in (0, 1)):
         shared.answer(
             forecast,
@@ -93,6 +101,11 @@ def _answer(forecast: SeasonForecast, words: str, bet: Bet, odds: str, settled: 
         return
     stats.append(Stat("Fair price", staking.price(bet.fair_odds)))
     sentence = f"The fair price of {words} is {staking.price(bet.fair_odds)}."
+    if outdated:
+        sentence = (
+            f"On this data the fair price of {words} was {staking.price(bet.fair_odds)}. "
+            f"It gives no EV today, because {outdated}."
+        )
     typo = (
         find_price_typo(bet, odds, words, confirmed=st.session_state.get("season_confirmed", ()))
         if odds
