@@ -1,9 +1,11 @@
 """Time and peak memory for ten times the games, reached with more seasons and with more teams."""
 
+import time
+import timeit
 import tracemalloc
 
 import sportsreg_core as sr
-from benchmarks.report import seconds, table, verdict
+from benchmarks.report import table, verdict
 from sportsreg_core.betting import board_period, model_view, open_board
 from sportsreg_core.betting.weeks import coming_week
 from sportsreg_core.games.clock import now
@@ -47,27 +49,25 @@ def jobs(league):
     }
 
 
-def cost(work):
-    """Seconds, and the peak of the memory that Python and NumPy allocate."""
+def cost(work, repeats):
+    """The least CPU seconds of a few runs, and the peak of the memory that Python and NumPy allocate."""
     tracemalloc.start()
     work()
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
-    return seconds(work, repeats=2), peak
+    return min(timeit.repeat(work, timer=time.process_time, number=1, repeat=repeats)), peak
 
 
 def report():
+    """Takes about ten minutes, since tracing memory is slow."""
     sizes = [{"seasons": 28}, {"seasons": 280}, {"seasons": 28, "teams": 320}]
     base, *larger = (jobs(sr.simulate_league(**size)) for size in sizes)
-    rows = []
-    for name, work in base.items():
-        time, memory = cost(work)
-        ratios = [
-            ratio
-            for each in larger
-            for more in [cost(each[name])]
-            for ratio in (more[0] / time, more[1] / memory)
-        ]
-        rows.append((name, *(f"{ratio:.1f}" for ratio in ratios), verdict(max(ratios) <= 12)))
+
+    def row(name):
+        seconds, memory = cost(base[name], repeats=3)
+        costs = [cost(each[name], repeats=2) for each in larger]
+        ratios = [ratio for more in costs for ratio in (more[0] / seconds, more[1] / memory)]
+        return name, *(f"{ratio:.1f}" for ratio in ratios), verdict(max(ratios) <= 12)
+
     header = ["", "10× seasons: time", "memory", "10× teams: time", "memory", "at most 12"]
-    table("From 7,616 simulated games to 76,160", header, rows)
+    table("From 7,616 simulated games to 76,160", header, map(row, base))

@@ -1,12 +1,13 @@
 """How every benchmark prints its figures: Markdown tables, ready for docs/benchmarks.md."""
 
 import time
+from itertools import chain
 from statistics import median
 
 
 def table(title, header, rows):
     print(f"\n{title}\n")
-    for row in (header, ["---"] * len(header), *rows):
+    for row in chain([header, ["---"] * len(header)], rows):
         print("| " + " | ".join(str(cell) for cell in row) + " |", flush=True)
 
 

@@ -1,10 +1,16 @@
-"""Remembers fits, so that a slider never refits what it does not affect."""
+"""Remembers fits, so that a slider never refits what it does not affect.
 
-from collections.abc import Callable
+Fits last as long as their data is in use. Streamlit's own caches would keep every league ever opened.
+"""
+
+from collections.abc import Callable, Hashable
+from contextvars import ContextVar
 from functools import wraps
-from operator import attrgetter
-from typing import Any, Literal, ParamSpec, TypeVar
+from threading import Condition
+from typing import Any, ParamSpec, TypeVar
+from weakref import WeakKeyDictionary
 
+import cachetools
 import streamlit as st
 
 from sportsreg_core.games import League
@@ -12,44 +18,81 @@ from sportsreg_ui import saved_prices, sources
 
 P = ParamSpec("P")
 R = TypeVar("R")
+_Fits = dict[str, Callable[..., Any]]
+"""By name, each cached function as a copy that remembers its results."""
+
+# By download, or by league that ships with the app.
+_shared: WeakKeyDictionary[object, _Fits] = WeakKeyDictionary()
+_showing_progress = ContextVar("showing_progress", default=False)
 
 
 def cached(
     progress: str, keep: int = 12, *, prices: bool = False
 ) -> Callable[[Callable[P, R]], Callable[P, R]]:
-    """Cache a function of a league and plain values, showing `progress` while it is slow.
+    """Cache a function of a league and hashable values, showing `progress` while it is slow.
 
-    Pass no tables: Streamlit hashes only a sample of a large one. Results are shared, so never change
-    them. Those from an upload, a saved league or saved prices stay in their visitor's session.
+    Results are shared, so never change them. Those from an upload, a saved league or saved prices stay in
+    their visitor's session.
 
     So that a fit outlasts new prices, the function is given the league in use without them. One that reads
     quotes, start times or the lines of coming games must ask for `prices`.
     """
 
     def decorate(function: Callable[P, R]) -> Callable[P, R]:
-        def in_scope(scope: Literal["global", "session"]) -> Callable[P, R]:
-            return st.cache_resource(
-                max_entries=keep,
-                show_spinner=progress,
-                hash_funcs={League: attrgetter("digest")},
-                scope=scope,
-            )(function)
-
-        public, private = in_scope("global"), in_scope("session")
+        name, slow = f"{function.__module__}.{function.__qualname__}", _with_progress(function, progress)
 
         @wraps(function)
         def call(*args: P.args, **kwargs: P.kwargs) -> R:
-            shared = sources.is_public(sources.chosen())
+            data, priced = sources.in_use(), saved_prices.in_use()
+            shared = sources.is_public(data.source)
             given: Any = args
-            if priced := saved_prices.in_use():
+            if priced:
                 given = args if prices else _unpriced(args, priced)
                 # Any other league may have been made from the priced one.
                 shared &= priced.shared and _leagues_in((*given, *kwargs.values())) == [priced.for_fits]
-            return (public if shared else private)(*given, **kwargs)
+            fits = _shared.setdefault(data.snapshot or data.unpriced, {}) if shared else _own(data.source)
+            if name not in fits:
+                # With a condition, visitors who ask at once wait for one fit.
+                remember = cachetools.cached(cachetools.LRUCache(keep), _key, condition=Condition())
+                fits[name] = remember(slow)
+            result: R = fits[name](*given, **kwargs)
+            return result
 
         return call
 
     return decorate
+
+
+def _own(source: str) -> _Fits:
+    """The visitor's own fits, which go when they choose other data."""
+    if st.session_state.get("own_fits", (None,))[0] != source:
+        st.session_state["own_fits"] = source, {}
+    fits: _Fits = st.session_state["own_fits"][1]
+    return fits
+
+
+def _with_progress(function: Callable[P, R], progress: str) -> Callable[P, R]:
+    """The function under a spinner, unless one that called it has its own."""
+
+    def call(*args: P.args, **kwargs: P.kwargs) -> R:
+        if _showing_progress.get():
+            return function(*args, **kwargs)
+        before = _showing_progress.set(True)
+        try:
+            with st.spinner(progress):
+                return function(*args, **kwargs)
+        finally:
+            _showing_progress.reset(before)
+
+    return call
+
+
+def _key(*args: Any, **kwargs: Any) -> Hashable:
+    """The arguments, with each league as the digest of its contents."""
+    return tuple(
+        each.digest if isinstance(each, League) else _key(*each) if isinstance(each, tuple) else each
+        for each in (*args, *kwargs.items())
+    )
 
 
 def _unpriced(value: Any, priced: saved_prices.PricedLeague) -> Any:

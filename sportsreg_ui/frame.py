@@ -40,7 +40,7 @@ class Layout(NamedTuple):
 def page(title: str, question: str) -> Iterator[League]:
     """Open a page on the league in use; what the core cannot answer becomes a sentence."""
     navigation.enter_through_app()
-    league = sources.league()
+    league = sources.open_chosen()
     st.session_state["league_digest"] = league.digest
     st.title(title, anchor=False)
     st.caption(f"{question} :orange-badge[Simulated data]" if league.simulated else question)
@@ -191,7 +191,7 @@ def download(
     st.download_button(
         label,
         lambda: to_csv(rounded(rows() if callable(rows) else rows)),
-        f"{file_stem(sources.league().name, name)}.csv",
+        f"{file_stem(sources.in_use().league.name, name)}.csv",
         "text/csv",
         f"csv_{name}",
         on_click="ignore",

@@ -5,6 +5,7 @@ A source is the name that the sidebar and the page's address give to some data.
 
 from contextlib import suppress
 from functools import cache
+from typing import NamedTuple
 
 import streamlit as st
 
@@ -25,6 +26,15 @@ sample = cache(load_sample)
 simulated = cache(simulate_league)
 
 
+class DataInUse(NamedTuple):
+    """A source, the download that it rests on, and its league without and with the visitor's prices."""
+
+    source: str
+    snapshot: Snapshot | None
+    unpriced: League
+    league: League
+
+
 def adapters() -> dict[str, Adapter]:
     """The downloads that this app offers, by source."""
     return {adapter.title: adapter for adapter in offered(workspace.hosted())}
@@ -34,8 +44,8 @@ def downloaded(source: str = DOWNLOAD) -> Snapshot | None:
     """The copy in hand of a download, if there is one."""
     adapter = adapters().get(source)
     if snapshot := latest(adapter) if adapter else None:
-        # A league stays in memory only while some visitor holds it.
-        st.session_state["snapshot"] = snapshot
+        # A league stays in memory only while some visitor holds it, as this does until it is in use.
+        st.session_state["opening"] = snapshot
     return snapshot
 
 
@@ -80,15 +90,26 @@ def underlying(source: str) -> str:
     return league.base if league and league.base else source
 
 
-def league() -> League:
-    """The league in use, with the visitor's saved prices.
+def open_chosen() -> League:
+    """Put the chosen data in use, and return its league with the visitor's saved prices.
 
     If it does not open, only Your data is drawn, and on the sample.
     """
-    with suppress(SportsRegError):
-        snapshot = downloaded(underlying(chosen()))
-        return saved_prices.onto(load(chosen()), snapshot.fetched if snapshot else None)
-    return sample()
+    source = chosen()
+    try:
+        snapshot, unpriced = downloaded(underlying(source)), load(source)
+    except SportsRegError:
+        snapshot, unpriced = None, sample()
+    league = saved_prices.onto(unpriced, snapshot.fetched if snapshot else None)
+    st.session_state["data_in_use"] = DataInUse(source, snapshot, unpriced, league)
+    st.session_state.pop("opening", None)
+    return league
+
+
+def in_use() -> DataInUse:
+    """What `open_chosen` last opened, on which the page is drawn."""
+    data: DataInUse = st.session_state["data_in_use"]
+    return data
 
 
 def load(source: str) -> League:

@@ -6,7 +6,7 @@ from sportsreg_ui import sources
 
 def sport() -> Sport:
     """The sport of the league in use."""
-    return sport_of(sources.league())
+    return sport_of(sources.in_use().league)
 
 
 def scores() -> str:

@@ -1,12 +1,16 @@
 """Each page gives each kind of data a result, or the message that messages.toml expects."""
 
+import gc
 import tomllib
+import weakref
 from pathlib import Path
 
 import pytest
 
+import sportsreg_core as sr
+from sportsreg_ui import sources
 from tests.app.datasets import open_on
-from tests.pages import PAGES, views_of, words
+from tests.pages import PAGES, open_page, run_with_sidebar, views_of, words
 
 MESSAGES = tomllib.loads(Path(__file__).with_name("messages.toml").read_text(encoding="utf-8"))
 
@@ -33,3 +37,15 @@ def test_a_result_or_the_expected_message(data, page):
         assert "Simulated data" in words(app)
         for view in views_of(app)[1:]:
             check(open_on(data, page, **view), data, "/".join([page, *view.values()]))
+
+
+def test_a_league_and_its_fits_leave_memory_with_their_last_visitor(mirror):
+    sr.download("NBA")
+    first, second = (open_page("model_builder", data="NBA") for _ in range(2))
+    league = weakref.ref(sr.stored("NBA"))
+    for app, kept in ((first, True), (second, False)):
+        app.session_state["next_data"] = sources.SAMPLE
+        assert "NFL sample" in words(run_with_sidebar(app))
+        app.run()  # Streamlit holds a session's last state until its next run
+        gc.collect()
+        assert (league() is not None) == kept

@@ -1,5 +1,4 @@
 import pytest
-import streamlit as st
 from streamlit.testing.v1 import AppTest
 
 from sportsreg_ui import sources, workspace
@@ -24,7 +23,7 @@ def script():
     def board(league):
         return set(league.quotes["book"])
 
-    league = sources.league()
+    league = sources.open_chosen()
     st.session_state["seen"] = fit((league, "close")), board(league)
     odds_feed.get_prices(league)
 
@@ -37,7 +36,6 @@ def service(mirror, monkeypatch):
     monkeypatch.setattr(sources, "chosen", lambda: sources.DOWNLOAD)
     monkeypatch.setattr(sources, "load", lambda _: league)
     monkeypatch.setattr(workspace, "hosted", lambda: False)
-    st.cache_resource.clear()
     return odds_service.of(mirror)
 
 
