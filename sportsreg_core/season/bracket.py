@@ -24,10 +24,8 @@ class Bracket:
         self.reached = {name: np.zeros(places.shape, dtype=bool) for name in ("playoffs", "final", "title")}
 
         first, second = (self._conference(number) for number in range(2))
-        leads = scores.points[self.runs, first] >= scores.points[self.runs, second]
-        hosts, visitors = np.where(leads, first, second), np.where(leads, second, first)
         self.reached["final"][self.runs, [first, second]] = True
-        self.reached["title"][self.runs, self._series(hosts, visitors, self.rules.rounds[-1])] = True
+        self.reached["title"][self.runs, self._final(first, second, self.rules.rounds[-1])] = True
 
     @property
     def fits(self) -> Bools:
@@ -49,7 +47,9 @@ class Bracket:
         for venues in self.rules.rounds[:-1]:
             # The first slot meets the last, and so on inwards; the winner takes the higher slot.
             pairs = zip(sides[: len(sides) // 2], sides[::-1], strict=False)
-            sides = np.array([self._seeded_series(one, other, venues) for one, other in pairs])
+            # Two divisions' seeds do not compare, so their survivors meet as finalists do.
+            play = self._final if self.rules.division_bracket and len(sides) == 2 else self._seeded_series
+            sides = np.array([play(one, other, venues) for one, other in pairs])
             if self.rules.reseed:
                 sides = np.take_along_axis(sides, self.seeds[self.runs, sides].argsort(axis=0), 0)
         return np.asarray(sides[0])
@@ -66,6 +66,11 @@ class Bracket:
         if other[0] == _BYE:
             return one
         leads = self.seeds[self.runs, one] < self.seeds[self.runs, other]
+        return self._series(np.where(leads, one, other), np.where(leads, other, one), venues)
+
+    def _final(self, one: Ints, other: Ints, venues: str) -> Ints:
+        """A series that the team with the better record hosts, whatever its seed."""
+        leads = self.scores.points[self.runs, one] >= self.scores.points[self.runs, other]
         return self._series(np.where(leads, one, other), np.where(leads, other, one), venues)
 
     def _series(self, higher: Ints, lower: Ints, venues: str) -> Ints:
