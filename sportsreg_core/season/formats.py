@@ -40,6 +40,8 @@ class SeasonFormat:
     """The first word of a division's name is its conference."""
     conference_games_only: bool = False
     """As in college football, where the games name the conferences."""
+    deductions: Mapping[str, int] = field(default_factory=dict)
+    """Points that teams had lost by the end of this one season, under the download's names."""
 
     # Ties
     tiebreaks: Sequence[str] = ("score difference", "goals", "head-to-head")
@@ -120,7 +122,8 @@ def listed_format(sport: str | None, season: int) -> SeasonFormat | None:
     for since, changes in _formats().get(sport, {}).items():
         if int(since) <= season:
             divisions = rules.get("divisions", {}) | changes.get("divisions", {})
-            rules |= changes | {"divisions": divisions}
+            deductions = changes.get("deductions", {}) if int(since) == season else {}
+            rules |= changes | {"divisions": divisions, "deductions": deductions}
     return SeasonFormat(**rules) if rules and rules.get("known", True) else None
 
 

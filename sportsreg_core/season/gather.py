@@ -56,7 +56,11 @@ def gather_season(
         raise MissingData(f"A table needs regular-season games, and {season} has none.")
 
     rules, format_notes = _format(league, season, regular, win_points, through)
-    teams = _teams(regular, rules, deductions or {})
+    docked = _final_deductions(regular, rules) if week is None else {}
+    teams = _teams(regular, rules, {**docked, **(deductions or {})})
+    if docked and teams["deduction"].any():
+        lost = [f"{team} {points:g}" for team, points in teams["deduction"].items() if points]
+        format_notes.append(f"Points deducted: {listed(lost)}.")
     over = is_over(league, season)
     regular, fixture_notes = _complete(league, season, regular, teams.index, rules, over, season_games)
     games = pd.concat([regular.assign(ranked=_ranked(regular, rules)), playoffs.assign(ranked=False)])
@@ -115,6 +119,13 @@ def _obstacle(league: League, season: int, games: pd.DataFrame, rules: SeasonFor
     if sport_facts(league.sport).overtime_losses and not table_points(league).overtime_loss:
         return "League points need to know which games went to overtime, and the data does not say"
     return ""
+
+
+def _final_deductions(games: pd.DataFrame, rules: SeasonFormat) -> Mapping[str, int]:
+    """The deductions on file, once every game has been played: when each was made is not on file."""
+    teams = _names(games)
+    finished = games["home_score"].count() == len(teams) * (len(teams) - 1)
+    return rules.deductions if finished and set(rules.deductions) <= set(teams) else {}
 
 
 def _teams(games: pd.DataFrame, rules: SeasonFormat, deductions: Mapping[str, float]) -> pd.DataFrame:

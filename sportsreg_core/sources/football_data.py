@@ -117,7 +117,7 @@ def _stats(rows: pd.DataFrame, side: str) -> pd.DataFrame:
 
 
 def _notes(league: League) -> list[str]:
-    notes = ["Points deductions are not in the data, so a table can differ from the official one."]
+    notes = ["The source has no points deductions: enter any of this season's on the Season page."]
     if league.season_labels[0] < _FIRST_CLOSES:
         notes.append(
             "Lines before 2019-20 are the average of a day or two before the game, and not the close."

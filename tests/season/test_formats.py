@@ -1,5 +1,6 @@
 """The formats on file, against what the real seasons led to."""
 
+from dataclasses import replace
 from itertools import combinations
 
 import pandas as pd
@@ -8,6 +9,8 @@ import pytest
 from sportsreg_core import league_table, simulate_season
 from sportsreg_core.games.assemble import assemble_league
 from sportsreg_core.season.formats import listed_format
+from sportsreg_core.season.gather import gather_season
+from sportsreg_core.season.simulate import play_seasons
 
 pytestmark = pytest.mark.sweep
 
@@ -28,6 +31,15 @@ def test_every_real_playoff_game_of_the_nhl_and_nba_has_its_place_in_the_bracket
         last = season.games.iloc[-1]
         champion = last["home"] if last["home_score"] > last["away_score"] else last["away"]
         assert simulate_season(season, 50, seed=1).table.loc[champion, "title"] == 1
+
+
+def test_hockeys_conference_final_is_hosted_by_points_and_not_by_seed(shared):
+    """In 2018 Winnipeg, second in its division, had home ice against Vegas, which had won the other."""
+    league = shared.downloaded("NHL").seasons(2017)
+    forecast = simulate_season(league.without(league.games.index[league.games["date"] >= "2018-05-11"]), 1)
+    hosts_win = replace(forecast.strengths, home=100)
+    forecast = replace(forecast, runs=play_seasons(forecast.schedule, hosts_win, 20, 0, {}))
+    assert forecast.table.loc[["WPG", "VGK"], "final"].tolist() == [1, 0]
 
 
 def test_baseballs_bracket_leads_to_its_champion(shared):
@@ -66,3 +78,28 @@ def test_the_clubs_that_a_table_relegates_are_gone_the_next_season(shared, name)
             <= gone
             <= set(order[-rules.relegated - rules.relegation_playoff :])
         )
+
+
+@pytest.mark.parametrize(
+    ("name", "season", "club", "points", "place"),
+    [
+        ("EPL", 2023, "Everton", 40, 15),
+        ("EPL", 2023, "Nott'm Forest", 32, 17),
+        ("EPL", 2024, "Everton", 48, 13),
+        ("Serie A", 2018, "Chievo", 17, 20),
+        ("Serie A", 2022, "Juventus", 62, 7),
+        ("Ligue 1", 2021, "Nice", 66, 5),
+        ("Ligue 1", 2021, "Lyon", 61, 8),
+        ("Ligue 1", 2023, "Montpellier", 41, 12),
+    ],
+)
+def test_a_final_table_has_that_seasons_deductions(shared, name, season, club, points, place):
+    table = league_table(shared.downloaded(name, past_seasons=9), season)
+    assert (table.at[club, "points"], table.index.get_loc(club) + 1) == (points, place)
+
+
+def test_a_deduction_on_file_gives_way_to_the_users_and_is_not_known_in_advance(shared):
+    league = shared.downloaded("EPL", past_seasons=9)
+    table = league_table(league, 2023, deductions={"Everton": 0})
+    assert table.loc[["Everton", "Nott'm Forest"], "points"].tolist() == [48, 32]
+    assert not gather_season(league, 2023, week=5).teams["deduction"].any()
