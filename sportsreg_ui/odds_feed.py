@@ -117,9 +117,15 @@ def _upload(league: League) -> None:
 
 
 def _clear(league: League) -> None:
-    st.caption("Deletes every price saved for this league: typed offers, and the closes of past games too.")
-    if st.button("Clear saved prices", "odds_clear", "The data's own lines stay. This cannot be undone."):
-        saved_prices.store().clear(league)
+    store = saved_prices.store()
+    sure = st.checkbox(
+        "Delete every price saved for this league, with typed offers and the closes of past games",
+        # Unticked again by any change to the prices, and for another league.
+        key=f"odds_clear_{store.version(league)}",
+        help="Past closes cannot be fetched again, and My bets measures closing value against them.",
+    )
+    if st.button("Clear saved prices", "odds_clear", "The data's own lines stay.", disabled=not sure):
+        store.clear(league)
         _finish([PriceReport(sources.chosen(), "The saved prices were cleared.")])
 
 

@@ -68,8 +68,10 @@ def test_a_fetch_is_kept_and_refits_nothing_and_a_failure_loses_nothing(service)
     assert KEY.encode() not in app.session_state["workspace"].to_bytes()
 
     reloaded = visit()
-    assert len(books(reloaded)) == 11
+    assert len(books(reloaded)) == 11 and reloaded.button("odds_clear").disabled
+    reloaded.checkbox[0].check().run()
     assert books(reloaded.button("odds_clear").click().run()) == books(app.run()) == set()
+    assert reloaded.button("odds_clear").disabled
 
 
 def test_hosted_visitors_share_neither_prices_nor_the_hosts_key(service, monkeypatch):
