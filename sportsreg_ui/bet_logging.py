@@ -27,6 +27,13 @@ def log() -> BetLog:
     return BetLog(workspace.current())
 
 
+def enter(bet: LoggedBet) -> str:
+    """Log a bet, and say what became of it."""
+    if log().enter(bet) == bet.id:
+        return f"Logged {bet.stake:,.2f} on {bet.name}."
+    return f"You had imported {bet.name}, so it counts once. If this is a second bet, log it again."
+
+
 def open_stakes(league: League) -> pd.Series[float]:
     """The money that the visitor already has on each game to come, by its id."""
     return log().open_stakes(league)
@@ -72,7 +79,7 @@ def button(
     about = "Saves the bet in My bets, which grades it when the result arrives."
     box = st.popover("Log this bet", icon=":material/bookmark_add:", help=about, key=key, on_change="rerun")
     if logged := st.session_state.pop(f"{key}_logged", None):
-        st.toast(plain(logged), icon=":material/check:")
+        st.toast(plain(logged), icon=":material/check:", duration="long")
     if not box.open:
         return
     with box, frame.explained():
@@ -149,8 +156,8 @@ def _save(bet: LoggedBet, key: str, fields: str) -> None:
         bet = replace(
             bet, **{name: state[f"{fields}_{name}"] for name in ("stake", "book", "tags")}, placed=clock.now()
         )
-        log().record(bet)
+        words = enter(bet)
     except SportsRegError as error:
         state[f"{key}_problem"] = str(error)
     else:
-        state[key], state[f"{key}_logged"] = False, f"Logged {bet.stake:,.2f} on {bet.name}."
+        state[key], state[f"{key}_logged"] = False, words

@@ -62,17 +62,29 @@ def without_unplayed(bet: LoggedBet) -> LoggedBet:
     )
 
 
-def with_file_result_of(bet: LoggedBet, imported: LoggedBet) -> LoggedBet:
-    """The bet with the result that a file gives it. An earlier export undoes nothing."""
-    if imported.id != bet.id and not bet.file_id:
-        bet = replace(bet, file_id=imported.id, bonus=bet.bonus or imported.bonus)
-    if imported.file_result in (None, bet.file_result):
+def with_news_of(bet: LoggedBet, twin: LoggedBet) -> LoggedBet:
+    """The bet with what another record of it adds, such as a result. An earlier export undoes nothing."""
+    first_meeting = set(bet.ids).isdisjoint(twin.ids)
+    if first_meeting:
+        bet = _filled_in(bet, twin)
+    adds_profit = first_meeting and bet.file_profit is None
+    if twin.file_result is None or (twin.file_result == bet.file_result and not adds_profit):
         return bet
-    profit = imported.file_profit
+    profit = twin.file_profit
     # The file's profit stands against a price that was rounded here, but not against another stake.
-    if imported.stake != bet.stake:
-        profit = _restated(imported.file_result, profit, imported, bet)
-    return replace(bet, file_result=imported.file_result, file_profit=profit)
+    if twin.stake != bet.stake:
+        profit = _restated(twin.file_result, profit, twin, bet)
+    return replace(bet, file_result=twin.file_result, file_profit=profit)
+
+
+def _filled_in(bet: LoggedBet, twin: LoggedBet) -> LoggedBet:
+    """The bet with whatever it lacked and its twin has: its games, its book, the EV and so on."""
+    if all(leg.game for leg in twin.legs) and not any(leg.game or leg.result for leg in bet.legs):
+        bet = replace(bet, legs=twin.legs, kind=twin.kind, on_push=twin.on_push, smaller=twin.smaller)
+    lacking = {
+        name: getattr(twin, name) for name in ("book", "ev", "note", "bonus") if not getattr(bet, name)
+    }
+    return replace(bet, other_ids=bet.other_ids + twin.ids, tags=bet.tags + twin.tags, **lacking)
 
 
 def with_results_of(bet: LoggedBet, later: LoggedBet) -> LoggedBet:

@@ -83,7 +83,10 @@ def _values(row: Mapping[str, str], kind: Any, columns: Mapping[str, str]) -> di
 
 def _value(text: str, kind: str) -> object:
     if kind.startswith("tuple[float"):
-        return tuple(map(float, text.split(",")))
+        # A comma with no space after it is a spreadsheet's decimal mark.
+        return tuple(_value(each, "float") for each in text.split(", "))
+    if kind.startswith("tuple[str"):
+        return tuple(_GUARDED.sub("", text).split(", "))
     if kind.startswith("float"):
         if pd.isna(value := number(text)):
             raise ValueError(text)

@@ -13,7 +13,7 @@ import numpy as np
 
 from sportsreg_core.betting.bet_export import MARK, exported_bet
 from sportsreg_core.betting.bet_rows import BetRow, bet_from
-from sportsreg_core.betting.logged import FROM_FILE, LoggedBet
+from sportsreg_core.betting.logged import UNNUMBERED, LoggedBet
 from sportsreg_core.errors import DataError, SportsRegError
 from sportsreg_core.games.reading.cells.dates import read_dates
 from sportsreg_core.games.reading.choices import Choices, Order
@@ -37,6 +37,7 @@ from sportsreg_core.prices.checks import check_word
 _ZONE = re.compile(
     r"\d:\d\d(?::[\d.]+)? ?(?i:[ap]m)? ?(?:(?P<name>[A-Z]{3}|Z)|(?P<hours>[+-]\d\d):?(?P<minutes>\d\d))$"
 )
+_ROUNDED_ID = re.compile(r"\dE\+\d+$")
 _MONEY = ("stake", "profit", "payout")
 _DECIMAL_COMMA, _DECIMAL_POINT = re.compile(r"\d,\d\d?(?!\d)"), re.compile(r"\d\.\d\d?(?!\d)")
 # The header by which each tracker's export is known.
@@ -158,6 +159,9 @@ def _others_bets(
     if any(map(_DECIMAL_COMMA.search, figures)) and not any(map(_DECIMAL_POINT.search, figures)):
         # Here 1.500 is fifteen hundred.
         texts |= {role: [text.translate(SWAP_MARKS) for text in texts[role]] for role in _MONEY}
+    if layout == "a sheet" and not any(number(text) < 0 for text in texts["profit"]):
+        # With no loss in it the column is of winnings, and a 0 there does not make a bonus bet.
+        texts["profit"] = ["" if number(text) == 0 else text for text in texts["profit"]]
     placed, starts = (_times(table, columns.get(role), choices) for role in ("placed", "start"))
     tickets: dict[object, dict[int, BetRow]] = defaultdict(dict)
     for at, row in enumerate(table.rows.tolist()):
@@ -170,14 +174,17 @@ def _others_bets(
     prices = [number(text) for text in texts["odds"]]
     decimal = layout == "Pikkit" or 2 * sum(1 < price < 100 for price in prices) > len(prices)
     decimal &= layout == "Pikkit" or not any(price < 0 for price in prices)
+    # A spreadsheet rounds a long number to 1.2E+17, and people reuse numbers; then none can be trusted.
+    numbers = [rows[min(rows)].cells["id"] for rows in tickets.values()]
+    numbered = len(set(numbers)) == len(numbers) and not any(map(_ROUNDED_ID.search, numbers))
     bets = []
-    for rows in tickets.values():
+    for rows, given in zip(tickets.values(), numbers, strict=True):
         try:
             bet = bet_from(list(rows.values()), decimal)
         except SportsRegError as error:
             problems[min(rows)] = str(error)
         else:
-            bets.append(replace(bet, id=_id(bet, rows[min(rows)].cells["id"], seen)))
+            bets.append(replace(bet, id=_id(bet, seen, layout, given * numbered)))
     return bets
 
 
@@ -239,10 +246,11 @@ def _utc_hours(text: str) -> float:
     return 0 if isnan(hours) else hours + (hours % 24 == 0) / 3600
 
 
-def _id(bet: LoggedBet, given: str, seen: Counter[str]) -> str:
+def _id(bet: LoggedBet, seen: Counter[str], layout: str = "", number: str = "") -> str:
     """An id that the bet has in every export of it. Two alike in one file are two bets."""
     day = bet.placed and bet.placed.date()
     picks = [(key(leg.pick), leg.pick.count("-"), key(leg.matchup)) for leg in bet.legs]
-    terms = repr((given, day) if given else (day, picks, round(bet.odds, 3), bet.stake, key(bet.book)))
-    seen[terms] += not given
-    return FROM_FILE + hashlib.blake2b(f"{terms} {seen[terms]}".encode(), digest_size=8).hexdigest()
+    terms = repr((number, day) if number else (day, picks, round(bet.odds, 3), bet.stake, key(bet.book)))
+    seen[terms] += not number
+    digest = hashlib.blake2b(f"{terms} {seen[terms]}".encode(), digest_size=8).hexdigest()
+    return f"{key(layout) if number else UNNUMBERED}-{digest}"

@@ -19,8 +19,8 @@ from sportsreg_core.prices.odds import format_line, parse_odds
 # The markets that a final score settles, as books name them.
 _MONEYLINE = r"money ?line|ml"
 _MARKETS = (
-    rf"{_MONEYLINE}|(?:alt(?:ernate)? )?(?:(?:point )?spread|run ?line|puck ?line|(?:asian )?handicap"
-    r"|total(?: points| runs| goals)?|over/under|o/u)"
+    rf"{_MONEYLINE}|(?:alt(?:ernate)? )?(?:(?:point )?spread(?: alternate| betting)?|run ?line|puck ?line"
+    r"|(?:asian )?handicap|total(?: points| runs| goals)?|over/under|o/u)"
 )
 _NO_MARKET = ("", "straight", "single", "normal", "positiveev", PARLAY)
 _IN_ONE_CELL = re.compile(rf"(?i)(?P<pick>.+?) (?P<market>{_MARKETS})(?: (?P<event>.+ (?:@|at|vs?\.?) .+))?")
@@ -28,6 +28,7 @@ _PART_OF_A_GAME = re.compile(
     r"(?i)\b(\d(st|nd|rd|th)|[12]h|h[12]|[1-4][qp]|q[1-4]|f[357]|half|quarter|period|innings?|team total|tt"
     r"|reg(ulation)?|3.way|series|corners?|cards?|shots?|sets?|wins|futures?|to win the)\b"
 )
+_A_TOTAL, _OVER_OR_UNDER = re.compile(r"(?i)total|over/under|o/u"), re.compile(r"(?i)\b(over|under|[ou] ?\d)")
 _LIVE = re.compile(r"(?i)\(?\blive\b\)?:? ?")
 
 
@@ -57,6 +58,7 @@ def bet_from(rows: Sequence[BetRow], decimal: bool) -> LoggedBet:
         legs = [replace(leg, to_match=False) for leg in legs]
     result, profit = _settlement(rows)
     live = _is_yes(cells["live"]) or key(cells["period"]) == "live" or bool(_LIVE.search(cells["pick"]))
+    live |= "live" in map(key, re.split(r"[|;,]", cells["tags"]))
     bonus = _is_yes(cells["bonus"]) or (result == "lost" and profit == 0)
     return LoggedBet(
         tuple(legs), odds, stake, kind, book=cells["book"], placed=rows[0].placed or rows[0].start,
@@ -68,14 +70,12 @@ def bet_from(rows: Sequence[BetRow], decimal: bool) -> LoggedBet:
 def _legs(row: BetRow) -> list[Leg]:
     cells = row.cells
     picks = [pick.strip() for pick in cells["pick"].split("|") if pick.strip()] or [cells["event"] or "A bet"]
-    leagues = [_league(name) for name in cells["league"].split("|")]
-    if len(leagues) != len(picks):
-        leagues = [leagues[0] if len(set(leagues)) == 1 else ""] * len(picks)
+    # A ticket's leagues are listed in no order, so of several none is known to be a leg's.
+    leagues = {_league(name) for name in cells["league"].split("|")}
+    league = leagues.pop() if len(leagues) == 1 else ""
     if len(picks) > 1:
         cells = {**cells, "market": "", "line": "", "event": ""}
-    return [
-        _leg({**cells, "pick": pick}, league, row.start) for pick, league in zip(picks, leagues, strict=True)
-    ]
+    return [_leg({**cells, "pick": pick}, league, row.start) for pick in picks]
 
 
 def _leg(cells: Mapping[str, str], league: str, start: datetime | None) -> Leg:
@@ -94,6 +94,8 @@ def _leg(cells: Mapping[str, str], league: str, start: datetime | None) -> Leg:
 
     known = key(market) in _NO_MARKET or re.fullmatch(_MARKETS, market, re.IGNORECASE)
     whole_game = key(cells["period"]) in ("", "game", "fullgame", "live")
+    # A team beside "Total" and 44.5 is no spread of 44.5.
+    known = known and not (_A_TOTAL.search(market) and not _OVER_OR_UNDER.search(pick))
     if known and whole_game and not _PART_OF_A_GAME.search(cells["pick"]):
         return Leg(pick, league=league, home=home, away=away, start=start, to_match=True)
     about = ", ".join(filter(None, ["" if known else market, "" if whole_game else cells["period"]]))
@@ -146,6 +148,8 @@ def _settlement(rows: Sequence[BetRow]) -> tuple[str | None, float | None]:
     result = next((each for each in ("lost", OPEN, "won") if each in results), results[0])
     if result == OPEN:
         return None, None
+    if len(rows) > 1 and profit and result in ("won", "lost"):
+        result = by_profit  # some tickets pay with a leg lost
     if {result, by_profit} == {"won", "lost"}:
         raise SportsRegError(f"It is marked as {result}, but its profit is {profit:,.2f}.")
     return result, None if profit is None or (result == "won" and not profit) else to_cents(profit)

@@ -36,8 +36,8 @@ SHARES = {
 }
 RESULTS = (*SHARES, CASHED_OUT)
 MOST_STAKE = 1e9
-# How an id begins, by where its bet came from.
-LOGGED_HERE, FROM_FILE = "b", "f"
+# An id opens with where its bet came from: here, a tracker that numbers its bets, or a row with no number.
+LOGGED_HERE, UNNUMBERED = "here", "row"
 
 _starts: WeakKeyDictionary[League, pd.Series[pd.Timestamp]] = WeakKeyDictionary()
 
@@ -148,9 +148,9 @@ class LoggedBet:
     file_result: str | None = None
     file_profit: float | None = None
     """What the file that it was imported from said."""
-    file_id: str = ""
-    """For a bet that was logged here and then met in a file: the id that it has there."""
-    id: str = field(default_factory=lambda: LOGGED_HERE + uuid4().hex[:15])
+    other_ids: tuple[str, ...] = ()
+    """The ids under which the same bet has since arrived from elsewhere."""
+    id: str = field(default_factory=lambda: f"{LOGGED_HERE}-{uuid4().hex[:16]}")
 
     def __post_init__(self) -> None:
         if not (is_number(self.stake) and 0.005 <= self.stake <= MOST_STAKE):
@@ -171,6 +171,7 @@ class LoggedBet:
             "stake": to_cents(self.stake),
             "odds": float(self.odds),
             "smaller": tuple(self.smaller),
+            "other_ids": tuple(self.other_ids),
             "book": _tidy(self.book),
             "note": _tidy(self.note),
             "tags": tuple(dict.fromkeys(filter(None, map(_tidy, tags.split(","))))),
@@ -192,6 +193,16 @@ class LoggedBet:
         priced = tuple(replace(leg, odds=odds) for leg, odds in zip(legs, prices, strict=True))
         smaller = tuple(payout.smaller[size] for size in takewhile(payout.smaller.__contains__, count(2)))
         return cls(priced, payout.odds, stake, TEASER if teased else PARLAY, payout.on_push, smaller)
+
+    @property
+    def ids(self) -> tuple[str, ...]:
+        """Every id by which the bet is known, its own first."""
+        return self.id, *self.other_ids
+
+    @property
+    def sources(self) -> set[str]:
+        """Those that have given the bet a number. Two bets with different numbers from one are two bets."""
+        return {id.rpartition("-")[0] or LOGGED_HERE for id in self.ids} - {UNNUMBERED}
 
     @property
     def own_stake(self) -> float:

@@ -17,17 +17,17 @@ from sportsreg_core.betting.bet_edits import (
     edited,
     leg_overruled,
     overruled,
-    with_file_result_of,
+    with_news_of,
     with_results_of,
     without_unplayed,
 )
 from sportsreg_core.betting.bet_export import export_bets
 from sportsreg_core.betting.bet_files import BetFile, read_bets
 from sportsreg_core.betting.grading import grade
-from sportsreg_core.betting.logged import CASHED_OUT, FROM_FILE, OPEN, Leg, LoggedBet, league_key, to_cents
+from sportsreg_core.betting.logged import CASHED_OUT, LOGGED_HERE, OPEN, Leg, LoggedBet, league_key, to_cents
 from sportsreg_core.betting.picks import has_three_way_moneylines
 from sportsreg_core.betting.results import with_results
-from sportsreg_core.betting.twins import find_twins
+from sportsreg_core.betting.twins import FARTHEST, find_twins
 from sportsreg_core.errors import DataError, SportsRegError
 from sportsreg_core.games.clock import now
 from sportsreg_core.games.league import League, check_league
@@ -122,11 +122,16 @@ class BetLog:
         return self._add(LoggedBet((Leg(str(what).strip()),), parse_odds(odds), stake), details)
 
     def _add(self, bet: LoggedBet, details: Mapping[str, Any]) -> str:
-        self.record(edited(bet, **details))
-        return bet.id
+        return self.enter(edited(bet, **details))
+
+    def enter(self, bet: LoggedBet) -> str:
+        """Log one bet, and return its id or, if it was imported already, the id that it has in the log."""
+        self.record(bet)
+        with self.workspace.transaction() as db:
+            return _twins(db, [bet]).get(bet.id, bet).id
 
     def record(self, *bets: LoggedBet) -> int:
-        """Save the bets that are new, and return how many. Of the others, only a file's result is taken."""
+        """Save the bets that are new, and return how many. Of the others, only what is news is taken."""
         check_kind(LoggedBet, *bets)
         with self.workspace.transaction() as db:
             new, settled = _news(db, bets)
@@ -259,21 +264,34 @@ class BetLog:
 
 
 def _news(db: sqlite3.Connection, bets: Sequence[LoggedBet]) -> tuple[_ById, _ById]:
-    """The bets that are not in the log, and those in it to which their file adds something."""
-    held = {bet.id: _from_json(entry) for bet in bets if (entry := _entry(db, bet.id))}
-    if imported := [bet for bet in bets if bet.id not in held and bet.id.startswith(FROM_FILE)]:
-        rows = db.execute("SELECT entry FROM bets WHERE id NOT GLOB ?", (f"{FROM_FILE}*",))
-        # A bet that comes in the same file under its own id is not the twin of another there.
-        logged = [bet for [entry] in rows if (bet := _from_json(entry)).id not in held]
-        held |= find_twins(imported, logged)
+    """The bets that are not in the log, and those in it to which these add something."""
+    held = _twins(db, bets)
     new: _ById = {}
     updated: _ById = {}
     for bet in bets:
         if (old := held.get(bet.id)) is None:
             new[bet.id] = bet
-        elif old != (later := with_file_result_of(old, bet)):
+        elif old != (later := with_news_of(old, bet)):
             updated[old.id] = later
     return new, updated
+
+
+def _twins(db: sqlite3.Connection, bets: Sequence[LoggedBet]) -> dict[str, LoggedBet]:
+    """By their ids, what the log holds of these bets."""
+    if len(bets) == 1 and bets[0].sources == {LOGGED_HERE} and (placed := bets[0].placed):
+        # Logging one bet must not take longer as the log grows.
+        rows = db.execute(
+            "SELECT entry FROM bets WHERE id = ? OR (placed BETWEEN ? AND ? AND id NOT GLOB ?)",
+            (
+                bets[0].id,
+                (placed - FARTHEST).timestamp(),
+                (placed + FARTHEST).timestamp(),
+                f"{LOGGED_HERE}-*",
+            ),
+        )
+    else:
+        rows = db.execute("SELECT entry FROM bets")
+    return find_twins(bets, [_from_json(entry) for [entry] in rows])
 
 
 def _change(db: sqlite3.Connection, what: str, bets: _ById) -> None:

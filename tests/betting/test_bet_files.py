@@ -1,6 +1,7 @@
 """Importing and exporting bets. The rows are made up, on real games."""
 
 from datetime import UTC, datetime
+from itertools import permutations
 
 import pytest
 
@@ -222,3 +223,115 @@ def test_the_export_reads_back_as_the_same_log(text):
     for each in (again, again, log):
         each.import_file(("my-bets.csv", content))
     assert again.bets() == log.bets() and len(log.bets()) == 4
+
+
+def chiefs_in(tracker, copies=1):
+    """The same bet, Kansas City -3 at -110 for 11, as each source has it."""
+    event, at = "Baltimore Ravens @ Kansas City Chiefs", "2024-09-02T15:00:00.000Z"
+    if tracker == "sheet":
+        return sheet(*["2024-09-02,NFL,Chiefs -3,11,-110,W"] * copies)
+    won = {
+        "odds": 1.91,
+        "amount": 11,
+        "profit": 10,
+        "time_placed_iso": at,
+        "sportsbook": "Fanduel Sportsbook",
+    }
+    rows = {
+        "pikkit": [pikkit(n, f"KC Chiefs -3 Spread {event}", "SETTLED_WIN", **won) for n in range(copies)],
+        "action_network": [
+            "nfl,2024-09-06T00:20:00.000Z,BAL @ KC,KC -3 -110,spread_home,game,-110,-3,win,1,1,11,10,"
+        ] * copies,
+        "oddsjam": [{
+            "created_at": "09/02/2024, 11:02 EDT", "event_start_date": "09/05/2024, 20:20 EDT",
+            "event_name": "Kansas City Chiefs vs Baltimore Ravens", "market_name": "Point Spread",
+            "league": "NFL", "odds": -110,
+            "bet_name": "Kansas City Chiefs -3", "stake": 11, "status": "won", "sportsbook": "FanDuel",
+        }] * copies,
+    }  # fmt: skip
+    return export_of(tracker, *rows[tracker])
+
+
+def bring(log, source, copies=1):
+    if source != "here":
+        return log.import_file(chiefs_in(source, copies))
+    terms = {"odds": -110, "stake": 11, "placed": "2024-09-02T15:05", "ev": 0.02}
+    return [
+        log.add(nfl_league(), OPENER, market="spread", side="home", line=-3, **terms) for _ in range(copies)
+    ]
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        *permutations(["here", "pikkit", "action_network", "oddsjam"], 2),
+        ("sheet", "pikkit"),
+        ("here", "sheet"),
+    ],
+)
+def test_one_bet_from_two_sources_counts_once_and_two_alike_stay_two(first, second):
+    for in_first, in_second in ((1, 1), (2, 1), (1, 2)):
+        log = BetLog()
+        bring(log, first, in_first)
+        bring(log, second, in_second)
+        for source, copies in ((first, in_first), (second, in_second)):
+            if source != "here":
+                bring(log, source, copies)
+        assert log.graded(nfl_league())["profit"].tolist() == [10] * max(in_first, in_second)
+
+
+def test_logging_an_imported_bet_adds_its_ev_and_a_second_one_adds_a_bet():
+    log, again = BetLog(), BetLog()
+    bring(log, "pikkit")
+    first, second = bring(log, "here", 2)
+    assert (log.get(first).ev, log.get(first).file_profit, log.get(second).file_profit) == (0.02, 10, None)
+    again.import_file(("my-bets.csv", log.to_csv()))
+    bring(again, "pikkit", 2)
+    assert [bet.file_profit for bet in again.bets()] == [10, 10]
+    log.undo()
+    log.undo()
+    assert [bet.ev for bet in log.bets()] == [None]
+
+
+def test_the_same_bet_placed_again_days_later_is_another():
+    log, again = BetLog(), {"odds": 1.91, "amount": 11, "time_placed_iso": "2024-09-05T23:00:00.000Z"}
+    bring(log, "oddsjam")
+    log.import_file(export_of("pikkit", pikkit(1, "Chiefs -3", **again)))
+    assert len(log.bets()) == 2
+
+
+def test_a_sheet_that_was_retyped_adds_nothing_but_the_next_days_bet():
+    log = BetLog()
+    log.import_file(sheet("2024-06-03,MLB,Yankees ML,10,-150,"))
+    log.import_file(sheet("2024-06-04,MLB,Yankees ML,10,-150,L", "2024-06-03,MLB,NYY ML,10,1.67,W"))
+    assert log.graded()["result"].tolist() == ["won", "lost"]
+
+
+def test_ids_that_a_spreadsheet_rounded_lose_no_bet_and_add_none():
+    log, picks = BetLog(), ("Chiefs ML", "Eagles ML")
+    for ids in (("1.23457E+17",) * 2, ("123456789012345671", "123456789012345672")):
+        log.import_file(export_of("pikkit", *map(pikkit, ids, picks)))
+        assert [bet.name for bet in log.bets()] == list(picks)
+
+
+def test_a_column_of_winnings_does_not_make_losses_free():
+    file = sheet("2024-09-05,,A,10,2.5,W,15", "2024-09-05,,B,10,2.5,L,0", header=SHEET.strip() + ",Profit\n")
+    assert imported(file, "profit") == [(15,), (-10,)]
+
+
+def test_a_team_beside_a_total_is_not_graded_as_a_spread():
+    file = sheet(
+        "2024-09-05,NFL,Ravens,Total,46.5,10,-110,", header="Date,Sport,Team,Type,Line,Stake,Odds,Result\n"
+    )
+    assert imported(file, "result") == [("open",)]
+
+
+def test_the_leagues_of_a_pikkit_parlay_are_not_taken_to_be_in_order():
+    file = export_of("pikkit", pikkit(1, "Miami -3 | Houston +3", type="parlay", leagues="NCAAFB | NFL"))
+    assert [leg.league for leg in read_bets(file).bets[0].legs] == ["", ""]
+
+
+def test_an_oddsjam_ticket_that_pays_with_a_leg_lost():
+    ticket = {"parlay_id": "p", "stake": 10, "odds": -119, "bet_profit": 2.5, "created_at": "2024-09-05"}
+    legs = [ticket | {"bet_name": name, "status": status} for name, status in (("A", "won"), ("B", "lost"))]
+    assert imported(export_of("oddsjam", *legs), "result", "profit") == [("won", 2.5)]

@@ -115,8 +115,9 @@ def _leg(league: League, pick: str, game: str | None, kind: str) -> Leg:
 
 
 def _save(bet: LoggedBet) -> None:
-    def record() -> None:
-        bet_logging.log().record(bet)
+    def enter() -> str:
+        words = bet_logging.enter(bet)
         st.session_state["bets_typed"] += 1
+        return words
 
-    ledger.attempt(record, f"Logged {bet.stake:,.2f} on {bet.name}.")
+    ledger.attempt(enter)

@@ -79,14 +79,14 @@ def table(graded: pd.DataFrame, name: str, leaving_out: Sequence[str] = ()) -> N
     frame.table(shown(graded, leaving_out), name, formats, empty="There are no such bets.")
 
 
-def attempt(change: Callable[[], object], done: str) -> None:
-    """Make a change from a button's callback, and keep word of how it went for `report`."""
+def attempt(change: Callable[[], object], done: str = "") -> None:
+    """Make a change from a button's callback, and keep for `report` the word `done`, or else its own."""
     try:
-        change()
+        said = change()
     except SportsRegError as error:
         st.session_state["bet_news"] = False, str(error)
     else:
-        st.session_state["bet_news"] = True, done
+        st.session_state["bet_news"] = True, done or str(said)
 
 
 def report() -> None:
@@ -95,7 +95,7 @@ def report() -> None:
     if not worked:
         st.error(plain(words))
     elif words:
-        st.toast(plain(words), icon=":material/check:")
+        st.toast(plain(words), icon=":material/check:", duration="long")
     if last := log().last_change():
         change, what = last
         st.button(
