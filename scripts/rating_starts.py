@@ -7,7 +7,7 @@ Entry = dict[str, Any]
 # Too few seasons bear on these for the data to improve on the starting values.
 HELD = {
     "team.variance", "home.variance", "home.turnover", "home.start", "home.drift", "rest_days",
-    "moneyline_sd", "line_offset", "noise_sd",
+    "moneyline_sd", "line_offset", "noise_sd", "unforeseen", "lasting",
 }  # fmt: skip
 
 
@@ -61,6 +61,8 @@ SPORTS: dict[str, Entry] = {
             "home": home(0.35) | {"drift": 0.000003}, "promotion": True, "line_pull": 0.4,
             "moneyline_sd": 1.65,
             "margin_weight": 0.55, "stat_points": {"shots": 0.04, "shots_on_target": 0.08, "corners": 0.02},
+            # From the spread of the Premier League's final points about their forecasts, 2011-2014.
+            "lasting": 0.3,
         },
         "totals": totals(
             2.7, 1.6, 0.02, 0.995, margin_weight=0.5, stat_points={"shots": 0.03, "shots_on_target": 0.07},
@@ -86,6 +88,8 @@ SPORTS: dict[str, Entry] = {
             "rotation": 0.15, "home": home(0.15) | {"variance": 0.0005, "turnover": 0.00005},
             "line_pull": 0.2, "moneyline_sd": 4.0, "line_offset": -0.2, "starter_weight": 5.0,
             "starter_points": {"opp_strikeouts": 0.25, "opp_walks": -0.25, "points_against": -0.1},
+            # By the closing lines of 2014, teams change some five times faster than the tuned drift allows.
+            "unforeseen": 0.003,
         },
         "totals": totals(
             8.8, 4.4, 0.008, 0.999, rotation=0.15, park_games=150, line_offset=0.6, starter_weight=5.0,

@@ -7,9 +7,10 @@ from math import nan
 import pandas as pd
 
 from sportsreg_core.betting.board import Board
-from sportsreg_core.betting.picks import teams_called, teams_in
+from sportsreg_core.betting.picks import teams_in
 from sportsreg_core.errors import SportsRegError
 from sportsreg_core.games.quotes import TYPED_BOOK
+from sportsreg_core.games.teams import teams_called
 from sportsreg_core.market.standing import Basis
 from sportsreg_core.prices.bet_text import TypedBet, parse_bet
 from sportsreg_core.prices.selection import BetType, Selection, Side

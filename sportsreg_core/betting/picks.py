@@ -5,7 +5,7 @@ A wrong match would grade a bet by another game's score, so a pick that could me
 
 import re
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date, datetime, timedelta
 from functools import cache, lru_cache
@@ -20,7 +20,7 @@ from sportsreg_core.games.fixtures import likely_starts
 from sportsreg_core.games.league import League
 from sportsreg_core.games.reading.join.lookup import match_games
 from sportsreg_core.games.sports import known_sports, sport_of
-from sportsreg_core.games.teams import franchises_called, is_full_name, likeness, squash, team_name
+from sportsreg_core.games.teams import franchises_called, is_full_name, squash, team_name, teams_called
 from sportsreg_core.market.consensus import consensus
 from sportsreg_core.prices.bet_text import TypedBet, parse_bet
 from sportsreg_core.prices.selection import Side
@@ -28,7 +28,7 @@ from sportsreg_core.prices.typos import Typo, find_typo
 
 IN_PLAY = timedelta(hours=4)
 _VERSUS = re.compile(r"(?i) ?[@/] ?| (?:at|vs?\.?|-) ")
-_ALIKE, _MOST_UNDATED = 0.6, 60
+_MOST_UNDATED = 60
 # Under this share of the league's usual total, "Lakers over 110.5" is the team's own total.
 _GAME_TOTAL = 0.8
 
@@ -48,14 +48,6 @@ def teams_in(event: str) -> tuple[str, ...]:
     """The names in words for a game, such as "DEN @ KC": two, one or none."""
     names = tuple(filter(None, (name.strip() for name in _VERSUS.split(event))))
     return names if len(names) <= 2 else ()
-
-
-def teams_called(sport: str | None, name: str, teams: Collection[str]) -> list[str]:
-    """Those of some teams that a name can mean: by franchise, else by spelling, else as a short form."""
-    if franchises := franchises_called(sport or "", name):
-        return [team for team in teams if team in franchises]
-    same = [team for team in teams if squash(team) == squash(name)]
-    return same or [team for team in teams if name and likeness(name, team_name(sport, team)) > _ALIKE]
 
 
 def games_near(league: League, day: date) -> list[str]:

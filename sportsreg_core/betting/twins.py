@@ -8,10 +8,10 @@ from functools import lru_cache
 from math import isclose
 
 from sportsreg_core.betting.logged import LOGGED_HERE, Leg, LoggedBet
-from sportsreg_core.betting.picks import teams_called, teams_in
+from sportsreg_core.betting.picks import teams_in
 from sportsreg_core.errors import SportsRegError
 from sportsreg_core.games.sports import known_sports, sport_facts
-from sportsreg_core.games.teams import franchises_called, squash
+from sportsreg_core.games.teams import franchises_called, squash, teams_called
 from sportsreg_core.prices.bet_text import TypedBet, parse_bet
 
 # Less than the time between two games of a baseball series.

@@ -12,6 +12,7 @@ from sportsreg_core.games.earlier import earlier_sum
 from sportsreg_core.games.league import League
 from sportsreg_core.hot_starts.results import FEWEST_TEAMS, SeasonResults
 from sportsreg_core.lines.ratings import Ratings
+from sportsreg_core.lines.settings import candidates
 from sportsreg_core.stats.estimate import Bools, Floats, Ints
 
 # The results that it takes to learn an unknown sport's scoring scale.
@@ -47,6 +48,22 @@ def can_rate(league: League) -> bool:
     )
 
 
+def season_variance(ratings: Ratings, variance: Floats, games_played: Ints) -> Floats:
+    """The part of a rating's variance that bears on the whole rest of a season.
+
+    Settings for lines allow little for an off-season, since the first lines will show what it changed. Until
+    they have, the doubt is as great as it is without them.
+    """
+    settings, without_lines = ratings.settings[0], candidates(ratings.league.sport, False)[0]
+    unseen = max(without_lines.team.turnover - settings.team.turnover, 0)
+    return settings.lasting * (variance + unseen * (1 - settings.line_pull) ** (2 * games_played))
+
+
+def season_drift(ratings: Ratings, slates: Ints) -> Floats:
+    """The variance that each game adds to a team's strength for good."""
+    return ratings.settings[0].lasting * ratings.drift(slates)
+
+
 def strength_after(ratings: Ratings, results: SeasonResults, start: Bools) -> Strength:
     """Rate each team after the last of its `start` games or, without any, before the season."""
     league, inputs = ratings.league, ratings.inputs
@@ -60,6 +77,7 @@ def strength_after(ratings: Ratings, results: SeasonResults, start: Bools) -> St
     rating, variance = np.where(
         started, ratings.coming_out_of(last_row), ratings.going_into(seasons, teams, slate)
     )
+    variance = season_variance(ratings, variance, results.count(start))
     outcomes = np.column_stack([~np.isnan(inputs.margins), inputs.margins == 0]).astype(float)
     games, ties = earlier_sum(outcomes, inputs.slates, slate).T
     noise = ratings.noise(slate)
@@ -76,7 +94,7 @@ def matchups(ratings: Ratings, results: SeasonResults, strength: Strength, games
     opposing, opposing_variance = ratings.going_into(inputs.seasons[game], opponents, slates)
     venue = ratings.home_advantage(strength.slate)[team_season] * at_home * inputs.hosted[game]
     margin = strength.rating[team_season] - opposing + venue
-    drift = (ratings.drift(strength.slate) * results.count(games))[team_season]
+    drift = (season_drift(ratings, strength.slate) * results.count(games))[team_season]
     unforeseen = ratings.settings[0].unforeseen
     # A random walk has half of its final variance on average, and its own average has a third.
     spread = np.sqrt(1 + opposing_variance + drift / 2 + unforeseen)

@@ -9,7 +9,7 @@ import pandas as pd
 
 from sportsreg_core.errors import MissingData, SportsRegError
 from sportsreg_core.games.league import League
-from sportsreg_core.games.teams import likeness, squash, team_name
+from sportsreg_core.games.teams import likeness, team_name, teams_called
 from sportsreg_core.lines.ratings import Ratings
 
 SIDES = ("home", "away")
@@ -124,9 +124,11 @@ def _last_starter(ratings: Ratings, team: str, slate: int) -> str | None:
 
 def _find_team(ratings: Ratings, name: object) -> str:
     teams, sport, typed = current_teams(ratings), ratings.league.sport, str(name)
-    found = [team for team in teams if squash(typed) in (squash(team), squash(team_name(sport, team)))]
-    if typed in teams or len(found) == 1:
-        return typed if typed in teams else found[0]
+    found = teams_called(sport, typed, teams)
+    if len(found) == 1:
+        return found[0]
+    if found:
+        raise SportsRegError(f"{typed!r} could be {' or '.join(found)}.")
     closest = max(
         teams, key=lambda team: max(likeness(typed, each) for each in (team, team_name(sport, team)))
     )

@@ -15,7 +15,7 @@ from sportsreg_core.games.sports import sport_of
 from sportsreg_core.lines.forecast import Forecast
 from sportsreg_core.lines.inputs import FilterInputs, filter_inputs
 from sportsreg_core.lines.kalman import FilterRun, run_filter
-from sportsreg_core.lines.settings import RatingSettings, candidates, last_tuned_season
+from sportsreg_core.lines.settings import RatingSettings, Target, candidates, last_tuned_season
 from sportsreg_core.stats.estimate import Bools, Floats, Ints, z_score
 
 # Scoring changes over the years, so the noise is measured on recent games.
@@ -51,7 +51,10 @@ def _rate(league: League, use_lines: bool, expected_margins: Floats | None = Non
         not league.sport and "shots_on_target" in league.stats and sport_of(league).draw_name == "draw"
     )
     sport = "EPL" if like_soccer else league.sport
-    settings = candidates(sport, use_lines, "margins" if expected_margins is None else "totals")
+    # The settings for lines count on them to show what an off-season changed, so most games must have one.
+    has_line = league.played[["market_margin", "home_moneyline"]].notna().any(axis=1)
+    target: Target = "margins" if expected_margins is None else "totals"
+    settings = candidates(sport, bool(use_lines and has_line.mean() >= 0.5), target)
     inputs = filter_inputs(league, settings[0], use_lines, expected_margins)
     return Ratings(league, inputs, settings, tuple(run_filter(inputs, each) for each in settings), use_lines)
 

@@ -84,6 +84,8 @@ class RatingSettings:
     """How far the mean lies above the fair line: totals are skewed, and a home side ahead stops batting."""
     unforeseen: float = 0.0
     """For season projections: the variance of what drift misses, such as the loss of a quarterback."""
+    lasting: float = 1.0
+    """For season projections: the share of a rating's variance and drift that is not passing form."""
 
     @classmethod
     def from_json(cls, entry: Mapping[str, Any]) -> "RatingSettings":

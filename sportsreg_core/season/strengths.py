@@ -8,7 +8,7 @@ import scipy
 
 from sportsreg_core.errors import MissingData
 from sportsreg_core.games.sports import sport_facts
-from sportsreg_core.hot_starts.strength import FEWEST_GAMES
+from sportsreg_core.hot_starts.strength import FEWEST_GAMES, season_drift, season_variance
 from sportsreg_core.lines.ratings import NOISE_WINDOW, Ratings
 from sportsreg_core.season.schedule import SeasonSchedule
 from sportsreg_core.stats.estimate import Floats
@@ -45,7 +45,8 @@ def team_strengths(ratings: Ratings, schedule: SeasonSchedule) -> TeamStrengths:
     if not noise > 0 or (len(earlier) < FEWEST_GAMES and ratings.settings[0].noise_sd is None):
         raise MissingData(f"A forecast needs at least {FEWEST_GAMES} earlier results to rate the teams on.")
     rating, variance = team_ratings(ratings, schedule)
-    variance += ratings.settings[0].unforeseen * (variance > 0)
+    played = np.bincount(schedule.sides[:, ~schedule.coming].ravel(), minlength=len(variance))
+    variance = (season_variance(ratings, variance, played) + ratings.settings[0].unforeseen) * (variance > 0)
     starters = starting_quarterbacks(ratings, schedule)
     rating += starters["swap"].reindex(schedule.names, fill_value=0).to_numpy()
 
@@ -64,7 +65,7 @@ def team_strengths(ratings: Ratings, schedule: SeasonSchedule) -> TeamStrengths:
         rating=rating / np.sqrt(noise),
         sd=np.sqrt(variance),
         home=float(home / np.sqrt(noise)),
-        drift=float(ratings.drift(slate)[0]),
+        drift=float(season_drift(ratings, slate)[0]),
         level_rate=level_rate,
         level_band=float(spread * scipy.special.ndtri(0.5 + level_rate / 2)),
         starters=starters,

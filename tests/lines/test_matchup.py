@@ -175,8 +175,9 @@ def test_an_upload_gets_the_model_that_suits_its_scores():
 @pytest.mark.parametrize(
     ("asked", "message"),
     [
-        ({"home": "Arsenl", "away": "Chelsea"}, "closest is 'Arsenal'"),
-        ({"home": "Arsenal", "away": "arsenal"}, "two different teams"),
+        ({"home": "Arsenal Women", "away": "Chelsea"}, "closest is 'Arsenal'"),
+        ({"home": "Man", "away": "Chelsea"}, "could be Man City or Man United"),
+        ({"home": "Arsenal", "away": "arsenl FC"}, "two different teams"),
         ({"home": None, "away": "Chelsea"}, "no team"),
         ({"home": "Arsenal", "away": "Chelsea", "home_starter": "Nobody"}, "No starter"),
     ],

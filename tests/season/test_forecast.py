@@ -13,7 +13,9 @@ from sportsreg_core.margins import margins_for
 from sportsreg_core.season import (
     check_record,
     fair_prize_odds,
+    forecast_season,
     games_left,
+    gather_season,
     league_table,
     price_prize,
     price_season_total,
@@ -294,3 +296,28 @@ def test_a_cup_final_does_not_end_the_season():
     cup_final = league.games.iloc[[300]].assign(playoff=True).set_axis(["cup"])
     forecast = simulate_season(with_games(league, pd.concat([league.games, cup_final])), 100)
     assert "taken to be 82 games" in forecast.notes[0] and not forecast.settled["title"].any()
+
+
+def test_without_lines_the_settings_for_lines_are_not_used():
+    league = random_season("MLB", 40)
+    with_lines, without = (simulate_season(league, 50, use_lines=lines).table for lines in (True, False))
+    pd.testing.assert_frame_equal(with_lines, without)
+
+
+def test_before_a_season_lines_leave_as_much_doubt_as_results_do(shared):
+    league = shared.nfl_league().seasons(2008, 2013)
+    with_lines, without = (
+        simulate_season(league, 10, week=1, use_lines=lines).strengths.sd.mean() for lines in (True, False)
+    )
+    assert with_lines == pytest.approx(without, rel=0.03)
+
+
+def test_soccers_final_points_miss_their_forecasts_by_about_the_sd_given(shared):
+    league = shared.downloaded("EPL").seasons(2010, 2014)
+    ratings, misses = fit_ratings(league, True), []
+    for season in range(2011, 2015):
+        forecast = forecast_season(ratings, gather_season(league, season, 10), 300)
+        final = league_table(league, season)["points"][forecast.standings.index].to_numpy()
+        points = forecast.runs.by_team["points"]
+        misses += list((final - points.mean(axis=0)) / points.std(axis=0))
+    assert np.std(misses) == pytest.approx(1, abs=0.12)
