@@ -57,4 +57,4 @@ def for_fitting(priced: League, base: League) -> League:
     if closes.empty and len(priced.games) == len(base.games):
         return base
     starts = priced.feed_starts[priced.feed_starts["game"].isin(closes["game"])]
-    return replace(priced, feed_starts=starts).with_quotes(pd.concat([base.quotes, closes]))
+    return replace(priced, feed_starts=starts).with_quotes(base.quotes, closes)

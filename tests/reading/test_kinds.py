@@ -10,7 +10,8 @@ import pandas as pd
 import pytest
 
 import sportsreg_core as sr
-from sportsreg_core.games.reading import Question, match_games, try_reading
+from sportsreg_core.games.reading import Question, try_reading
+from sportsreg_core.games.reading.join.lookup import league_names
 from sportsreg_core.games.reading.read import add_files
 from tests.reading.tables import answered, assert_reads_back, file, read, record, said, saved, scores, season
 
@@ -253,7 +254,7 @@ def test_full_club_names_join_every_line(shared):
         mine["my_margin"]
     )
     last_round = mine.tail(10).assign(date=lambda rows: rows["date"].dt.strftime("%Y-%m-%dT15:00Z"))
-    assert list(match_games(league, last_round)["game"]) == list(last_round.index)
+    assert list(league_names(league, last_round)["home"]) == list(league.games["home"].tail(10))
 
 
 def test_a_name_that_is_left_over_is_listed_and_can_be_paired():
@@ -268,16 +269,6 @@ def test_a_name_that_is_left_over_is_listed_and_can_be_paired():
         "Pine Valley",
         "Red Rock",
     ]
-
-
-def test_rows_from_elsewhere_find_their_games(week):
-    rows = pd.DataFrame(
-        [["Detroit Lions", "Dallas Cowboys", "2025-12-05T01:15:00Z"], ["Seahawks", "Falcons", None], ["NE", "SF", "2025-12-07T18:00:00Z"]],
-        columns=["home", "away", "date"],
-    )  # fmt: skip
-    found = match_games(week, rows)
-    assert list(found["game"].fillna("")) == ["2025_DAL_DET", "2025_SEA_ATL", ""]
-    assert list(found["turned"]) == [False, True, False] and match_games(week, rows.head(0)).empty
 
 
 def test_football_datas_books_totals_and_fixtures(shared):
@@ -297,5 +288,5 @@ def test_an_upload_of_nflverses_games_has_the_downloads_ids(shared, nfl):
 
 @pytest.mark.parametrize(("prices", "market"), [("-105,-115", "spread"), ("-280,+230", "moneyline")])
 def test_plain_odds_beside_a_spread_are_its_own_if_they_stay_near_even(prices, market):
-    text = f"date,home,away,book,spread,home_odds,away_odds\n2024-09-14,Ash,Elm,DK,-6.5,{prices}"
+    text = f"date,home,away,book,home_spread,home_odds,away_odds\n2024-09-14,Ash,Elm,DK,-6.5,{prices}"
     assert read(text).quotes.dropna(subset="odds")["market"].tolist() == [market, market]

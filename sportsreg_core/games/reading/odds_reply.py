@@ -15,7 +15,8 @@ from sportsreg_core.games.fixtures import find_games, on_games, with_fixtures
 from sportsreg_core.games.league import League
 from sportsreg_core.games.new_prices import NewPrices, left_out
 from sportsreg_core.games.quotes import as_quotes
-from sportsreg_core.games.reading.join.lookup import match_games
+from sportsreg_core.games.reading.join.lookup import league_names
+from sportsreg_core.games.reading.tables.files import decode
 from sportsreg_core.games.sports import sport_facts
 from sportsreg_core.games.teams import likeness, squash
 from sportsreg_core.prices.odds import from_american
@@ -70,7 +71,7 @@ def read_reply(league: League, name: str, content: bytes) -> NewPrices:
 
 def _teams(league: League, events: pd.DataFrame) -> dict[str, str]:
     """The league's own name for each of the feed's teams. A stranger keeps the feed's."""
-    paired = match_games(league, events[["home", "away"]].assign(date=events["start"]))
+    paired = league_names(league, events[["home", "away"]].assign(date=events["start"]))
     teams = {
         name: own for side in ("home", "away") for name, own in zip(events[side], paired[side], strict=True)
     }
@@ -83,11 +84,12 @@ def _teams(league: League, events: pd.DataFrame) -> dict[str, str]:
 
 
 def _events_in(name: str, content: bytes) -> list[Any]:
-    reply = json.loads(content)
+    reply: Any = json.loads(decode(name, content))
     if isinstance(reply, dict) and "error_code" in reply:
         raise DataError(f"{name} is an error from The Odds API, and holds no prices. Fetch it again.")
-    # A reply from the service's history is wrapped in `data`, and one for a single event is no list.
-    reply = reply.get("data", reply) if isinstance(reply, dict) else reply
+    # The service's history is wrapped in `data`, PowerShell's lists in `value`, and one event in nothing.
+    if isinstance(reply, dict):
+        reply = next((reply[wrapper] for wrapper in ("data", "value") if wrapper in reply), reply)
     return [reply] if isinstance(reply, dict) else list(reply)
 
 

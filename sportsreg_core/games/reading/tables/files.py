@@ -8,6 +8,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
+from datetime import timedelta
 from itertools import islice, zip_longest
 from math import inf
 from typing import Any
@@ -41,17 +42,13 @@ class Grid:
 
 
 def read_grids(name: str, data: bytes) -> list[Grid]:
-    """One grid for the file, or one for each sheet or HTML table that holds anything.
-
-    A new kind of file is a branch here. One of quotes makes a grid with the headers date, home, away, book,
-    time, market, side, line and odds, and the later stages do the rest.
-    """
+    """One grid for the file, or one for each sheet or HTML table that holds anything."""
     limits.check_bytes(name, len(data))
     if data.startswith(b"PAR1"):
         grids = [_parquet(name, data)]
     elif data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         grids = _workbook(name, data)
-    elif re.match(r"\s*<[!?a-zA-Z]", text := _decode(name, data)):
+    elif re.match(r"\s*<[!?a-zA-Z]", text := decode(name, data)):
         grids = _html(name, text)
     else:
         grids = _delimited(name, text)
@@ -60,7 +57,8 @@ def read_grids(name: str, data: bytes) -> list[Grid]:
     return grids
 
 
-def _decode(name: str, data: bytes) -> str:
+def decode(name: str, data: bytes) -> str:
+    """A file's bytes as text."""
     # The first that decodes, and not the one that reads most like prose: that garbles a lone minus sign or ½.
     fitting = from_bytes(data, cp_isolation=list(_ENCODINGS), threshold=inf)
     decoded = min(fitting, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
@@ -203,7 +201,9 @@ def _check_xlsx(name: str, data: bytes) -> None:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         limits.check_bytes(name, sum(member.file_size for member in archive.infolist()), unpacked=True)
         if "xl/workbook.xml" not in archive.namelist():
-            raise DataError(f"{name}: it is an archive, or a workbook of another program. {_FORMATS}")
+            if name.lower().endswith(".zip"):
+                raise DataError(f"{name}: it is a zip archive. Unpack it, and use the files inside.")
+            raise DataError(f"{name}: it is in another program's format, such as ods or Numbers. {_FORMATS}")
         parts = [member for member in archive.namelist() if member.lower().endswith(".xml")]
         shared = b"".join(archive.read(part) for part in parts if "sharedstrings" in part.lower())
         sizes = dict(enumerate(map(len, re.split(rb"<(?:\w+:)?si[\s/>]", shared)[1:])))
@@ -231,6 +231,10 @@ def _column_number(letters: bytes) -> int:
 
 
 def _cell_text(cell: object) -> str:
+    if isinstance(cell, timedelta):
+        # A spreadsheet takes 32:54 for hours and minutes.
+        minutes, seconds = divmod(round(cell.total_seconds()), 60)
+        return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}"
     if not isinstance(cell, float):
         return str(cell)
     # A fourth decimal keeps a true 1.234 from looking like thousands.
