@@ -192,7 +192,7 @@ def check_prices(games: Facts, quotes: pd.DataFrame, sport: Sport) -> Iterator[F
     drawless = unsound & moneyline & np.isnan(draw) & (book > 0.55) & (book < 1)
     drawless &= drawless.sum() > moneyline.sum() / 2
     text = "the moneylines add up to well under 100%, so the draw's seems to be missing."
-    yield from found("kept", text, drawless)
+    yield from found("aside", text, drawless)
     yield from found("aside", "the prices do not add up to a little over 100%.", unsound & ~drawless)
 
     favour = np.where(moneyline & (~unsound | drawless), tilt, np.nan)

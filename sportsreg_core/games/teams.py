@@ -16,8 +16,13 @@ from rapidfuzz.distance import OSA, LCSseq
 
 from sportsreg_core.shipped import DATA
 
-# Seeds, clinch marks and remarks, as in "x - Buffalo Bills (2)".
-_MARKS = re.compile(r"^\s*(\(\d+\)|#\d+\s|[a-z*]\s*[-–]\s)|\(.*|\s[-–]\s*[a-z]$")
+_MARKS = re.compile(
+    r"""^(\(\d+\)|\#\d+\s|([cepwxyz]{1,2}|\*|[a-z](?=\s))\s*[-–]|[*†]+)\s*  # (2) Buffalo, x-Buffalo
+    | ( \s?[*†‡^] | (?<!\d)\+ | \s?\[\w{1,2}\]        # Buffalo*, Leeds[a]; but not Over 35+
+      | \s?\((\d+|[CEOPQRTXYZ](,\s*[A-Z])*)\)        # Leeds (C, P); but not Miami (OH)
+      | \s[-–]\s*[a-z] | [-–][xyz] )+$               # Buffalo - x""",
+    re.VERBOSE,
+)
 _NOT_SPELLING = re.compile(r"[\W_]+")
 # Words that a club's name has in one list and lacks in the next.
 _FILLERS = frozenset(
@@ -43,11 +48,16 @@ def team_colour(sport: str | None, team: str) -> str | None:
     return _franchises().get((sport, team), {}).get("colour")
 
 
+def without_marks(name: str) -> str:
+    """A name without the seeds, footnotes and marks for titles or relegation that standings give it."""
+    return _MARKS.sub("", name[:200]) or name
+
+
 @lru_cache(maxsize=10_000)
 def franchises_called(sport: str, name: str, season: int | None = None) -> list[str]:
     """The codes that a name can mean: one for "Oakland", two for "New York", none for a stranger."""
     names = _claims(sport)
-    claims = names.get(squash(name)) or names.get(squash(_MARKS.sub("", name)), [])
+    claims = names.get(squash(name)) or names.get(squash(without_marks(name).partition("(")[0]), [])
     of_the_day = [claim for claim in claims if claim.seasons and season in claim.seasons]
     lasting = [claim for claim in claims if claim.seasons is None]
     codes = sorted({claim.code for claim in of_the_day or lasting or claims})

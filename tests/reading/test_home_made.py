@@ -84,7 +84,7 @@ def test_a_remark_can_make_a_game_a_forfeit_or_call_it_off():
 
 
 def test_goals_and_points_under_two_scores_are_not_one_games_result():
-    with pytest.raises(sr.DataError, match="cannot be read"):
+    with pytest.raises(sr.DataError, match="Gaelic"):
         read("Date,Home,Score,Away,Score\n2025-04-06,St Marys,1-12,Na Fianna,2-08")
 
 

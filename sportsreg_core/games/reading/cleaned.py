@@ -66,11 +66,12 @@ def further_facts(sheet: Sheet) -> dict[str, Any]:
     """What only a cleaned table says of each game: its id, its quotes, and columns with no other role."""
     facts: dict[str, Any] = {}
     for header in sheet.headers("cleaned"):
-        kind = GAME_COLUMNS.get(header, "str")
+        name = header.lower()
+        kind = GAME_COLUMNS.get(name, "str")
         if kind == "bool":
-            facts[header] = flags(sheet, header).astype(float)
-        elif kind == "str" and not header.endswith("_logged"):
-            facts[header] = sheet.table[header].map(lambda text: text or nan, object)
+            facts[name] = flags(sheet, header).astype(float)
+        elif kind == "str" and not name.endswith("_logged"):
+            facts[name] = sheet.table[header].map(lambda text: text or nan, object)
     return facts
 
 

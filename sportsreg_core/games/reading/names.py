@@ -71,6 +71,7 @@ def name_teams(sheets: Sequence[Sheet], onto: League | None) -> tuple[TeamNames,
     else:
         fits = {onto.name: {onto.sport or ""}} if onto else {}
         fits |= {each.table.name: fitting for each in sheets if (fitting := _fitting_sports(each, onto))}
+        fits |= _by_division(sheets)
         common = set.intersection(*fits.values()) if fits else set()
         if fits and not common:
             about = "; ".join(f"{name} is {' or '.join(sorted(fitting))}" for name, fitting in fits.items())
@@ -82,6 +83,18 @@ def name_teams(sheets: Sequence[Sheet], onto: League | None) -> tuple[TeamNames,
     sport = known_sports().get(name or "") or (Sport(name) if name and name != "other" else None)
     typed = sum(map(_name_counts, sheets), Counter())
     return TeamNames(sport, typed, onto.team_games["team"].unique() if onto else ()), notes
+
+
+def _by_division(sheets: Sequence[Sheet]) -> dict[str, set[str]]:
+    """The league that a publisher's code names. Several divisions together are no one league."""
+    codes = {
+        (sheet.layout.leagues.get(code), sheet.table.name)
+        for sheet in sheets
+        for header in sheet.headers("division")
+        for code in (sheet.table[header].sample if sheet.layout.leagues else ())
+    }
+    leagues = {league for league, _ in codes}
+    return {file: {league} for league, file in codes if league and len(leagues) == 1}
 
 
 def _name_counts(sheet: Sheet) -> Counter[str]:

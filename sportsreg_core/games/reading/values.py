@@ -18,8 +18,8 @@ from sportsreg_core.stats.estimate import Floats
 MISSING = words("missing")
 NO_YEAR = 4  # a leap year, so that 29 February can wait for its year
 _PLAIN = str.maketrans(dict.fromkeys("−–—‐‑", "-") | dict.fromkeys(" '’%$€£"))
-_GROUPED = re.compile(r"[-+]?\d{1,3}(,\d{3})+(\.\d*)?")
-_CLOCK = re.compile(r"(\d{1,3}):([0-5]\d)(:00)?")
+_GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
+_CLOCK = re.compile(r"(\d{1,3}):([0-5]\d)(?::00([AP]M)?)?")
 _SCORE_MARK = re.compile(r"(?i)(?<=\d)\s*(\(.*\)|\[.*\]|[*†]+|(\s\d)?(ot|so)|a\.?e\.?t\.?|pens?|ff|forfeit)$")
 _GOALS_AND_BEHINDS = re.compile(r"(\d\d?)\.(\d\d?) ?\((\d+)\)")
 _SPLIT_HANDICAP = re.compile(r"([-+]?)(\d\d?(?:\.[05])?)[/,]([-+]?\d\d?(?:\.[05])?)")
@@ -33,8 +33,9 @@ _MONTHS = (
 )  # fmt: skip
 _MONTH = re.compile("|".join(f"({names})" for names in _MONTHS))
 _TIME = re.compile(
-    r"(?i)(?<![\d:])T?(\d{1,2}):(\d\d)(?::[\d.]+)?\s*(?:([ap])\.?m?\b\.?)?(?:Z|\s?[+-]\d\d:?\d\d)?"
+    r"(?i)(?<![\d:])T?(\d{1,2}):(\d\d)(?::[\d.]+)?\s*(?:([ap])\.?m?\b\.?)?(?:Z|\s?[+-]\d\d:?\d\d|[+-]\d\d$)?"
 )
+_ZONE = re.compile(r"\d:\d\d(?:\.\d+)? ?(?:Z|UTC|([+-])(0\d|1[0-4])(?::?(00|30|45))?)$")
 _EXCEL_EPOCH = date(1899, 12, 30)
 
 
@@ -73,7 +74,7 @@ def number(text: str) -> float:
     except ValueError:
         plain = re.sub(r"^\((.*)\)$|^([\d.,]+)-$", r"-\1\2", text.translate(_PLAIN))
         if clock := _CLOCK.fullmatch(plain):
-            return int(clock[1]) + int(clock[2]) / 60
+            return clock_hours(text) if clock[3] else int(clock[1]) + int(clock[2]) / 60
         try:
             value = float(plain.replace(",", "" if _GROUPED.fullmatch(plain) else "."))
         except ValueError:
@@ -106,7 +107,8 @@ def line(text: str) -> float:
         first, second = float(split[2]), float(split[3])
         if abs(first - abs(second)) == 0.5:
             return (first + abs(second)) / 2 * (-1 if split[1] == "-" or second < 0 else 1)
-    return or_nan(parse_line, text) if isnan(value := number(text)) else value
+    # No line is in the thousands, so a comma is a decimal mark.
+    return or_nan(parse_line, text) if isnan(value := number(text.replace(",", "."))) else value
 
 
 def priced_line(text: str) -> PricedLine:
@@ -128,6 +130,15 @@ def clock_hours(text: str) -> float:
         return nan
     hour = int(time[1]) % 12 + 12 * (time[3].lower() == "p") if time[3] else int(time[1])
     return hour + int(time[2]) / 60
+
+
+def utc_offset(text: str) -> float:
+    """The hours by which a cell's time says that it is ahead of UTC: 0 for 20:15Z, and -5 for 20:15-05:00."""
+    zone = _ZONE.search(text)
+    # 10:00-12:00 is from ten to twelve.
+    if not zone or (zone[1] == "-" and not re.search(r"T\d|:\d\d:", text)):
+        return nan
+    return (int(zone[2]) + int(zone[3] or 0) / 60) * (-1 if zone[1] == "-" else 1) if zone[1] else 0
 
 
 def written_date(text: str) -> WrittenDate | None:

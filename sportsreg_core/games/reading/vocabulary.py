@@ -28,6 +28,7 @@ class PublisherLayout:
     books: Mapping[str, list[str]] = field(default_factory=dict)
     prices: Sequence[Mapping[str, str]] = ()
     sport: str | None = None
+    leagues: Mapping[str, str] = field(default_factory=dict)
     sign: Sign | None = None
     model_sign: Sign | None = None
     model_units: float = 1

@@ -8,7 +8,7 @@ from math import nan
 import numpy as np
 
 from sportsreg_core.games.reading import values
-from sportsreg_core.games.reading.cells.dates import Days, local_times, read_dates, with_years
+from sportsreg_core.games.reading.cells.dates import Days, local_times, read_dates, with_years, years_in
 from sportsreg_core.games.reading.notes import Notebook
 from sportsreg_core.games.reading.roles.sheet import Sheet
 from sportsreg_core.games.reading.vocabulary import key, means, rules, words
@@ -28,7 +28,7 @@ def read_calendar(sheet: Sheet, sport: Sport | None, book: Notebook) -> dict[str
         seasons = _strict(sheet, label, _season, "is not a season. Write it like 2024 or 2024-25.")
         known = np.unique(seasons[~np.isnan(seasons)])
         seasons = np.floor(seasons) if len(np.unique(np.floor(known))) == len(known) else seasons
-    named = sheet.choices.get("season", _year_in_name(table.name))
+    named = sheet.choices.get("season", next(iter(years_in(table.name)), nan))
     years: Floats | None = np.where(np.isnan(seasons), named, seasons)
     if clock := sheet.header("kickoff") or header:
         hours = table[clock].map(values.clock_hours)
@@ -41,7 +41,7 @@ def read_calendar(sheet: Sheet, sport: Sport | None, book: Notebook) -> dict[str
         zone = sport.time_zone if sport else None
         if local := local_times(sheet, header, days, zone):
             days, hours = local
-            book.note(f"its times are in UTC, so the games were dated by the time in {zone or 'New York'}.")
+            book.note(f"its times name their zone, and the games were dated by {zone or 'New York'} time.")
     if years is not None and not label and not np.isnan(named):
         seasons = years
         if "season" not in sheet.choices:
@@ -121,12 +121,6 @@ def _season(text: str) -> float:
         return nan
     term: float = next((part for word, part in rules("columns")["terms"].items() if word in text.lower()), 0)
     return values.full_year(int(found[1])) + term if term else int(found[1])
-
-
-def _year_in_name(name: str) -> float:
-    """A sheet's own name comes before its workbook's."""
-    years = (re.search(r"(?<!\d)(19|20)\d\d(?!\d)", text) for text in reversed(name.split(" [")))
-    return next((int(year[0]) for year in years if year), nan)
 
 
 def _is_calendar_year(label: str, seasons: Floats, dates: Days, sport: Sport | None) -> bool:

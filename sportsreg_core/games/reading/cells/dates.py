@@ -11,13 +11,19 @@ from numpy.typing import NDArray
 from sportsreg_core.games.reading.choices import Order, Question
 from sportsreg_core.games.reading.notes import Notebook
 from sportsreg_core.games.reading.roles.sheet import Sheet
-from sportsreg_core.games.reading.values import NO_YEAR, WrittenDate, as_date, clock_hours, written_date
+from sportsreg_core.games.reading.values import (
+    NO_YEAR,
+    WrittenDate,
+    as_date,
+    clock_hours,
+    utc_offset,
+    written_date,
+)
 from sportsreg_core.games.sports import Sport
 from sportsreg_core.stats.estimate import Floats
 
 Days = NDArray[np.datetime64]
 _WEEKDAYS = {"mon": 0, "tue": 1, "wed": 2, "thu": 3, "fri": 4, "sat": 5, "sun": 6}
-_UTC = re.compile(r"\d(Z| ?UTC|\+00:?00)$")
 _FIRST_REAL_DAY = np.datetime64("1800-01-01")
 # A wrong year gets every weekday wrong; universal time, only those of night games.
 _MOSTLY = 0.9
@@ -39,10 +45,10 @@ def with_years(
 
     The seasons are moved back by one if the weekdays show that they count by the year in which they end.
     """
+    days = _days_made_years(days, years)
     yearless = days < _FIRST_REAL_DAY
-    if not yearless.any() and _wrong_weekdays(sheet, header, days) > _MOSTLY:
-        # A spreadsheet gives "September 8" the year in which the file was opened.
-        yearless = ~np.isnat(days) & (len(np.unique(days[~np.isnat(days)].astype("datetime64[Y]"))) == 1)
+    if not yearless.any() and _has_made_up_year(sheet, header, days, years, sport):
+        yearless = ~np.isnat(days)
     if not yearless.any():
         return days, None
     if not (years[yearless] >= 1800).all():
@@ -51,25 +57,63 @@ def with_years(
     for back in (0,) if "season" in sheet.choices else (0, 1):
         dated = days.copy()
         dated[yearless] = _in_seasons(days[yearless], years[yearless] - back, sport)
-        if _wrong_weekdays(sheet, header, dated) <= _MOSTLY:
+        if not _wrong_weekdays(sheet, header, dated) > _MOSTLY:
             return dated, years - back
     cause = f"its weekdays do not fit {years[yearless][0]:.0f}. In which year did the season start?"
     raise Question(sheet.table.name, cause, "season")
 
 
+def _days_made_years(days: Days, seasons: Floats) -> Days:
+    """Where days come first, a spreadsheet takes "Sep 8" for 1 September 2008. This puts the days back."""
+    real = days > _FIRST_REAL_DAY
+    months = days[real].astype("datetime64[M]")
+    years = 1970 + months.astype(int) // 12
+    firsts = (days[real] == months).all() and len(set(years)) > 1 and np.isin(years % 100, range(1, 32)).all()
+    if not (firsts and (np.abs(years - seasons[real]) > 1).any()):
+        return days
+    typed = days.copy()
+    typed[real] = (months - 12 * (years - NO_YEAR)).astype("datetime64[D]") + years % 100 - 1
+    return typed
+
+
+def _has_made_up_year(sheet: Sheet, header: str, days: Days, seasons: Floats, sport: Sport | None) -> bool:
+    """A spreadsheet gives "September 8" the year in which it was opened. Weekdays or the name show that."""
+    dated = days[~np.isnat(days)]
+    if len(np.unique(dated.astype("datetime64[Y]"))) != 1:
+        return False
+    if (wrong := _wrong_weekdays(sheet, header, days)) >= 0:
+        return wrong > _MOSTLY
+    # Among amateurs, a year in the name may be the players' year of birth.
+    named, last = years_in(sheet.table.name), dated.max().item()
+    season = sport.season_on(last) if sport else 0
+    if not named or season <= max(named):
+        return False
+    if "season" not in sheet.choices and not sheet.header("season"):
+        cause = f"its name says {max(named)} but its dates {last.year}, which a spreadsheet may have added."
+        raise Question(sheet.table.name, f"{cause} In which year did the season start?", "season")
+    return bool((seasons < season).all())
+
+
+def years_in(name: str) -> list[int]:
+    """The years in a table's name. A sheet's own come before its workbook's."""
+    parts = reversed(name.split(" ["))
+    return [int(year) for part in parts for year in re.findall(r"(?<!\d)(?:19|20)\d\d(?!\d)", part)]
+
+
 def local_times(sheet: Sheet, header: str, days: Floats, zone: str | None) -> tuple[Floats, Floats] | None:
-    """Days and hours in the league's zone, for times in UTC. In America, evenings pass midnight in UTC."""
-    universal = sheet.table.any([header], lambda text: "utc" in header.lower() or _UTC.search(text))
-    hours = sheet.table[header].map(clock_hours) if universal.any() else days * nan
-    universal &= ~np.isnan(days + hours)
-    timed = hours[universal]
+    """Days and hours in the league's zone, for times that name one. American evenings pass midnight UTC."""
+    offsets = sheet.table[header].map(lambda text: 0 if "utc" in header.lower() else utc_offset(text))
+    zoned = ~np.isnan(offsets) if zone else offsets == 0
+    hours = sheet.table[header].map(clock_hours) if zoned.any() else days * nan
+    zoned &= ~np.isnan(days + hours)
+    timed = hours[zoned]
     american = (timed < 6).any() and not ((timed >= 6) & (timed < 14)).any()
     if not (timed.any() and (zone or american)):
         return None
-    written = np.where(universal, (days * 24 + hours) * 60, nan).round().astype("datetime64[m]")
+    written = np.where(zoned, (days * 24 + hours - offsets) * 60, nan).round().astype("datetime64[m]")
     local = pd.DatetimeIndex(written, tz="UTC").tz_convert(zone or "America/New_York").tz_localize(None)
     minutes = local.to_numpy("datetime64[m]").astype(float)
-    return np.where(universal, minutes // 1440, days), np.where(universal, minutes % 1440 / 60, hours)
+    return np.where(zoned, minutes // 1440, days), np.where(zoned, minutes % 1440 / 60, hours)
 
 
 def _days(written: list[WrittenDate | None], order: Order) -> Days:
@@ -149,9 +193,9 @@ def _in_seasons(days: Days, years: Floats, sport: Sport | None) -> Days:
 
 
 def _wrong_weekdays(sheet: Sheet, header: str, days: Days) -> float:
-    """The share of the weekdays that the file names which these dates do not fall on."""
+    """The share of the weekdays that the file names which these dates do not fall on; NaN if it has none."""
     column = sheet.table[sheet.header("weekday") or header]
     named = column.map(lambda text: _WEEKDAYS.get(text[:3].lower(), nan))
     known = ~np.isnan(named) & (days > _FIRST_REAL_DAY)
     # Day 0 of the calendar that NumPy uses was a Thursday.
-    return float(np.mean((days[known].astype(int) + 3) % 7 != named[known])) if known.any() else 0.0
+    return float(np.mean((days[known].astype(int) + 3) % 7 != named[known])) if known.any() else nan

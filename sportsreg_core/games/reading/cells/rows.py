@@ -91,7 +91,8 @@ def _exhibitions(sheet: Sheet) -> Bools:
 
 def _not_games(sheet: Sheet) -> Bools:
     table, teams, scored = sheet.table, sheet.headers(*sheet.shape), _scored(sheet)
-    labelled = table.any(teams + sheet.headers("date", "week", "game_number"), partial(means, "no_game"))
+    labels = teams + sheet.headers("date", "week", "game_number")
+    labelled = table.any(labels, lambda text: means("no_game", text) or means("totals", text))
     # TBA and TBD are also codes for Tampa Bay, but a team that is still to be decided has no score.
     labelled |= ~scored & table.any(teams, lambda text: text.upper() in ("TBA", "TBD"))
     labelled |= ~table.any(teams, bool) & bool(teams)

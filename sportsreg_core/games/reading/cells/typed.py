@@ -26,6 +26,10 @@ _DECIMAL_MARK = re.compile(r"[-+−]?(?:\d*|[\d.]+(?=,)|[\d,]+(?=\.))([.,])\d+ ?
 _THREE_PLACES = re.compile(r"\.\d{3}\b")
 _HIGHEST_SCORE = 2000
 _MANY_ZEROS = 4
+_MADE_DATES = (
+    "A spreadsheet has turned figures such as 2.5 or 5/2 into dates. "
+    "Use the file as it was before, or format the column as text and type them again."
+)
 
 
 class LineCells(NamedTuple):
@@ -84,12 +88,21 @@ def _accounted(
     if np.isnan(numbers).any():
         filled = table[header].filled
         wrong = np.isnan(numbers) & filled
-        if wrong.sum() > max(2 * (not wrong[filled].all()), most * filled.sum()):
-            cause = f'"{shortened(table.text(header)[wrong.argmax()])}" is not {what}. Correct the column.'
-            place = f', row {table.rows[wrong.argmax()]}, column "{header}"'
+        dates = wrong & table.any([header], _is_made_date) if wrong.any() else wrong
+        if dates.sum() > 1 or wrong.sum() > max(2 * (not wrong[filled].all()), most * filled.sum()):
+            at = (dates if dates.any() else wrong).argmax()
+            advice = _MADE_DATES if dates.any() else "Correct the column."
+            cause = f'"{shortened(table.text(header)[at])}" is not {what}. {advice}'
+            place = f', row {table.rows[at]}, column "{header}"'
             raise Question(table.name, cause, "columns", {"leave the column out": {header: "ignore"}}, place)
         book.note(f'"{header}" is not {what}, so it stays missing.', table.rows[wrong])
     return numbers
+
+
+def _is_made_date(text: str) -> bool:
+    """Whether a cell is a date as spreadsheets show one, such as 2-May, Jan 85 or 2026-05-02."""
+    written = values.written_date(text) if re.fullmatch(r"\w+\.?[-/ ]\w+([-/]\d+)?", text) else None
+    return written is not None and (written.settled or len(written.numbers) == 3)
 
 
 def _figures(sheet: Sheet, header: str, book: Notebook) -> Floats:
@@ -127,12 +140,14 @@ def _chances(sheet: Sheet, header: str, book: Notebook) -> Floats:
 def _times(sheet: Sheet, header: str, book: Notebook) -> Floats:
     """Seconds since 1970. A time with no zone is taken for UTC."""
     column = sheet.table[header]
+    if "utc" not in header.lower() and any(isnan(values.utc_offset(text)) for text in column.sample):
+        book.note(f'the times in "{header}" name no zone, and were taken for UTC.')
     times = pd.to_datetime(pd.Series(column.texts), utc=True, errors="coerce", format="ISO8601")
     seconds = (times - pd.Timestamp(0, tz="UTC")).dt.total_seconds().to_numpy(float)[column.codes]
     if not np.isnan(seconds[column.filled]).any():
         return np.asarray(seconds, dtype=float)
     days = read_dates(sheet, header, book)
-    hours = np.nan_to_num(column.map(values.clock_hours))
+    hours = np.nan_to_num(column.map(values.clock_hours)) - np.nan_to_num(column.map(values.utc_offset))
     return np.where(days > np.datetime64("1970"), (days.astype(float) * 24 + hours) * 3600, nan).round()
 
 

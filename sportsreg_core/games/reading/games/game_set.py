@@ -37,6 +37,8 @@ class LineColumn:
     settled: bool = True
     """False while it is not known whether the values are margins, or their opposites."""
     hint: Sign | None = None
+    priced_in_cells: bool = False
+    """Whether cells such as "+3 (-115)" hold the prices, which are then for whomever the line is."""
 
     def moved(self, places: Ints) -> "LineColumn":
         """The column with its games in new places, of which -1 is none."""

@@ -16,7 +16,7 @@ from sportsreg_core.games.reading.games.sides import Sides
 from sportsreg_core.games.reading.notes import Notebook
 from sportsreg_core.games.reading.roles.forecasts import side_in_header
 from sportsreg_core.games.reading.roles.prices import market_of
-from sportsreg_core.games.reading.roles.sheet import MODEL_KINDS, SIDES, Sheet
+from sportsreg_core.games.reading.roles.sheet import BY_TEAM, MODEL_KINDS, SIDES, Sheet
 from sportsreg_core.games.reading.values import priced_line
 from sportsreg_core.games.reading.vocabulary import key, known_book, means
 from sportsreg_core.stats.estimate import Floats
@@ -30,8 +30,9 @@ def read_lines(sides: Sides, book: Notebook) -> tuple[LineColumn, ...]:
         for read in (_moneyline, _spread, _total):
             if line := read(sides, columns.headers, book):
                 name = columns.book or books
-                # A named book's line is as the book prints it.
-                hint = line.hint or (None if name is UNNAMED_BOOK else "negative")
+                # A named book's line is as the book prints it, but only a header or a row can say for whom.
+                sided = sheet.shape == BY_TEAM or sheet.roles[line.header] != "spread"
+                hint = line.hint or ("negative" if sided and name is not UNNAMED_BOOK else None)
                 lines.append(replace(line, name=name, times=times, hint=hint))
     if header := sheet.header("price"):
         name = books if sheet.header("book") else PurePath(book.file).stem
@@ -70,7 +71,9 @@ def _spread(sides: Sides, headers: Mapping[str, str], book: Notebook) -> LineCol
             whose = np.where(cells.name != "", sides.which(cells.name), unnamed)
             first = np.where(priced & (whose == 1), cells.price, first)
             second = np.where(priced & (whose == -1), cells.price, second)
-    return replace(read_margins(sides, *spreads[0], "spread", book), odds={"home": first, "away": second})
+    line = read_margins(sides, *spreads[0], "spread", book)
+    in_cells = spreads[0][1] is None and bool((sides.typed.lines[line.header].price > 1).any())
+    return replace(line, odds={"home": first, "away": second}, priced_in_cells=in_cells)
 
 
 def _total(sides: Sides, headers: Mapping[str, str], book: Notebook) -> LineColumn | None:

@@ -19,6 +19,7 @@ from sportsreg_core.games.reading.games.sides import teams_in
 from sportsreg_core.games.reading.names import TeamNames
 from sportsreg_core.games.reading.notes import Notebook, Notes
 from sportsreg_core.games.reading.roles.sheet import RECORD
+from sportsreg_core.games.teams import without_marks
 
 _GAME = ["season", "team", "order"]
 
@@ -160,6 +161,10 @@ def league_of_standings(
             book.assume("season", UNNAMED_SEASON)
         teams = teams_in(typed, names, sheet.table.text(team))
         new = pd.DataFrame({"season": np.nan_to_num(seasons, nan=UNNAMED_SEASON).astype(int), "team": teams})
+        # "Rovers (C)" beside "Rovers" is the club's third team.
+        bare = new["team"].map(without_marks)
+        namesakes = new.groupby([new["season"], bare])["team"].transform("nunique") > 1
+        new["team"] = bare.mask(namesakes, new["team"])
         for role in RECORD:
             new[role] = np.nan_to_num(typed.numbers.get(sheet.header(role) or "", 0)).astype(np.int64)
         new["losses"] += new.pop("overtime_losses")

@@ -100,6 +100,8 @@ def _last_day(teams: np.ndarray, days: Floats, length: int | None, logged: Colle
     if length:
         count = pd.Series(team).groupby(team).cumcount().to_numpy() + 1
         if 2 * (count == length).sum() > len(finishes):
+            if count.max() == length:
+                return float(days.max())  # however late a game was made up
             # The last game that both teams needed to complete their schedules.
             needed = when[~np.isin(game, game[count > length])]
             end = needed[needed <= np.median(when[count == length]) + _LAST_ROUND].max(initial=when[0])

@@ -18,6 +18,8 @@ from sportsreg_core.games.sports import Sport
 from sportsreg_core.games.teams import team_name
 from sportsreg_core.stats.estimate import Floats
 
+# A favourite is clear at about -125, or where the two ways to read a line are this many SDs apart.
+_CLEAR_PRICES, _CLEAR_LINES = 0.3, 0.3
 _SIGNS: dict[int, Sign] = {-1: "negative", 1: "positive"}
 
 
@@ -29,6 +31,9 @@ def settle_lines(games: GameSet, earlier: int, sport: Sport | None, book: Notebo
     for line in games.lines[earlier:]:
         if line.target == "moneyline":
             prices = filled_in(prices, count, line.game, np.array([line.odds["home"], line.odds["away"]]).T)
+    if "home_moneyline" in games.facts:
+        listed = np.array([games.facts["home_moneyline"], games.facts["away_moneyline"]]).T
+        prices = filled_in(prices, count, np.arange(count), listed)
     evidence = [np.log(prices[:, 1] / prices[:, 0]), games.facts["home_score"] - games.facts["away_score"]]
     lines, signs = list(games.lines), {}
     for at, line in enumerate(lines[earlier:], earlier):
@@ -45,7 +50,9 @@ def settle_lines(games: GameSet, earlier: int, sport: Sport | None, book: Notebo
         if line.target in MARGINS and not np.isnan(line.values).all():
             # Books that share a column share its sign.
             if line.header not in signs:
-                signs[line.header] = None if line.settled else _sign(games, line, clues, league, book)
+                signs[line.header] = None if line.settled else _sign(games, line, clues, sport, book)
+            if line.priced_in_cells and signs[line.header] == "positive":
+                line = replace(line, odds=dict(zip(line.odds, reversed([*line.odds.values()]), strict=True)))
             line = replace(line, values=line.values * (-1 if signs[line.header] == "negative" else 1) + 0.0)
             quoted, meanings = _read_back(games, line, league)
             book.assume("spread_sign", signs[line.header], line.header, f"{quoted}: {meanings['positive']}.")
@@ -74,8 +81,20 @@ def _shown(values: Floats, clues: Sequence[Floats]) -> int:
     return next(filter(None, (direction_shown(values, clue) for clue in clues)), 0)
 
 
+def _unanimous(line: LineColumn, clues: Sequence[Floats], sport: Sport | None) -> Sign | None:
+    """The sign by which the market's few lines agree with every clear favourite of other prices and lines."""
+    market, prices, _ = clues
+    favourites = [np.where(np.abs(prices) >= _CLEAR_PRICES, prices, nan)]
+    # A run line is 1.5 however even the game.
+    if sport and sport.margin_sd and not sport.fixed_handicap:
+        apart = 2 * np.minimum(np.abs(line.values), np.abs(market))
+        favourites.append(np.where(apart >= _CLEAR_LINES * sport.margin_sd, market, nan))
+    votes = set(np.nan_to_num(np.sign(line.values * favourites)).flat) - {0}
+    return _SIGNS[int(votes.pop())] if len(votes) == 1 else None
+
+
 def _sign(
-    games: GameSet, line: LineColumn, clues: Sequence[Floats], league: str | None, book: Notebook
+    games: GameSet, line: LineColumn, clues: Sequence[Floats], sport: Sport | None, book: Notebook
 ) -> Sign:
     sheet, by_model = games.source, line.target in MODEL_KINDS.values()
     if sign := chosen_sign(sheet.choices, line.header):
@@ -97,8 +116,10 @@ def _sign(
             f'{book.file}: "{line.header}" is positive for the favourite in {found[1]:.0f} and '
             f"negative in {found[-1]:.0f}. Give every season the same sign, or put them in separate files."
         )
+    if sign is None and not by_model:
+        sign = _unanimous(line, clues, sport)
     if sign is None and np.nanmax(np.abs(line.values)) > 0:
-        quoted, meanings = _read_back(games, line, league)
+        quoted, meanings = _read_back(games, line, sport.name if sport else None)
         cause = f"{quoted}, and nothing settles which team that sign favours."
         ways = {words: {line.header: way} for way, words in meanings.items()}
         raise Question(book.file, cause, "spread_sign", ways)

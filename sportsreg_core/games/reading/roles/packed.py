@@ -68,12 +68,20 @@ def _split(table: TextTable, header: str, rule: Mapping[str, Any], choices: Choi
 
 
 def _without_fixtures(texts: list[str]) -> list[str]:
-    """A game to come has "v" or its start time for a score. Only among scores such as 27:24 is 19:45 one."""
-    high = any(re.fullmatch(r"\d+:[1-9]\d+", text) and not _START_TIME.fullmatch(text) for text in texts)
-    times = {
-        text for text in texts if _START_TIME.fullmatch(text) and not (high and re.search(r":[1-9]\d$", text))
-    }
-    return ["" if text in times or means("fixture", text) else text for text in texts]
+    """A game to come has "v" or its start time for a score.
+
+    A spreadsheet makes times of scores too: 27:24:00, or 1:00 for 1:0. So among scores with a colon 1:00 is
+    one, and among high ones 19:45.
+    """
+    texts = [re.sub(r"^(\d+:\d\d):00$", r"\1", text) for text in texts]
+    scores = [text for text in texts if re.fullmatch(r"\d+:\d+", text) and not _START_TIME.fullmatch(text)]
+    high = any(re.search(r":[1-9]\d", text) for text in scores)
+
+    def is_start(text: str) -> bool:
+        like_scores = re.fullmatch(r"0?\d:0\d", text) or (high and re.search(r":[1-9]\d$", text))
+        return bool(_START_TIME.fullmatch(text)) and not (scores and like_scores)
+
+    return ["" if is_start(text) or means("fixture", text) else text for text in texts]
 
 
 def _as_typed(

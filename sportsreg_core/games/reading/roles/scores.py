@@ -64,7 +64,7 @@ def is_pairs(sample: list[str]) -> bool:
 
 def is_counts(sample: list[str]) -> bool:
     """Whether the cells are all small whole numbers."""
-    return bool(sample) and all(re.fullmatch(r"\d{1,3}(\.0)?", text) for text in sample)
+    return bool(sample) and all(re.fullmatch(r"\d{1,3}", text) for text in sample)
 
 
 def _set_league_points_aside(guess: Guess, sides: list[str]) -> None:

@@ -8,7 +8,7 @@ import numpy as np
 from sportsreg_core.errors import DataError
 from sportsreg_core.games.reading import values
 from sportsreg_core.games.reading.choices import Question
-from sportsreg_core.games.reading.notes import Note, listed
+from sportsreg_core.games.reading.notes import Note, listed, shortened
 from sportsreg_core.games.reading.roles.guess import Guess
 from sportsreg_core.games.reading.roles.prices import PRICE_ROLES
 from sportsreg_core.games.reading.roles.scores import is_counts, is_pairs
@@ -91,8 +91,7 @@ def _ask_about_scores(sheet: Sheet, unread: list[str]) -> None:
         sample = [text for text in table[header].sample if np.isnan(values.clock_hours(text))]
         named = means("like_a_score", header) and any(re.search(r"\d", text) for text in sample)
         if (named or is_pairs(sample)) and not pattern("not_a_score").search(key(header)):
-            cause = f'"{header}" looks like the scores, but cannot be read. Write 2-1 under "Score".'
-            _ask(sheet, cause, {header: "ignore"}, readable=False)
+            _ask(sheet, _why_no_score(sheet, header, unread), {header: "ignore"}, readable=False)
     has_figures = any(
         re.search("_stat|spread|moneyline|model|forecast", role) for role in sheet.roles.values()
     )
@@ -101,6 +100,18 @@ def _ask_about_scores(sheet: Sheet, unread: list[str]) -> None:
             f'{table.name}: "{outcome[0]}" says who won, but no column has the scores. Add them, or use a '
             "table of each team's wins and losses."
         )
+
+
+def _why_no_score(sheet: Sheet, header: str, unread: list[str]) -> str:
+    """Why a column that looks like the scores is not. "1-14" beside a column like it is one team's."""
+    paired = sum(is_pairs(sheet.table[each].sample) for each in unread) > 1
+    for text in sheet.table[header].sample:
+        if len(re.findall(r"\d+[-–]\d+", text)) == (1 if paired else 2):
+            return (
+                f'"{shortened(text)}" in "{header}" gives a team two figures, as Gaelic goals and points do. '
+                "Write each team's total instead."
+            )
+    return f'"{header}" looks like the scores, but cannot be read. Write 2-1 under "Score".'
 
 
 def _ask_about_league_points(sheet: Sheet) -> None:

@@ -17,7 +17,14 @@ from sportsreg_core.games.reading.notes import Notebook, Notes
 from sportsreg_core.games.reading.tables.files import Grid
 from sportsreg_core.games.reading.tables.table import TextColumn, TextTable, tidy
 from sportsreg_core.games.reading.values import is_date
-from sportsreg_core.games.reading.vocabulary import key, known_headers, publishers, synonyms, team_headers
+from sportsreg_core.games.reading.vocabulary import (
+    key,
+    known_headers,
+    means,
+    publishers,
+    synonyms,
+    team_headers,
+)
 from sportsreg_core.stats.estimate import Bools, Ints
 
 # What pandas and R write for an empty header, and after a repeated one.
@@ -64,6 +71,9 @@ def find_table(grid: Grid) -> tuple[TextTable, Notes]:
     book.note("a repeat of the header was left out.", table.rows[repeated], left_out=True)
     book.note("a heading or a remark was left out.", table.rows[remark & ~repeated], left_out=True)
     table = table.without(repeated | remark | (filled == 0))
+    totals = _totals(table)
+    book.note("a row of totals or averages was left out.", table.rows[totals], left_out=True)
+    table = table.without(totals)
     if not len(table.rows):
         advice = "It needs a header row, then a row for each game."
         raise DataError(f"{grid.name}: there are no games in it. {advice}")
@@ -163,6 +173,18 @@ def _all_alike(table: TextTable, filled: Ints) -> Bools:
     same = sum((np.asarray(pc.equal(first, other)) for other in others[:4]), np.zeros(len(filled), int))
     worded = np.asarray(pc.match_substring_regex(first, r"\pL")) if same.any() else False
     return np.asarray((same == len(others[:4])) & worded)
+
+
+def _totals(table: TextTable) -> Bools:
+    """The rows of sums under a table, which would make its columns look like something else."""
+    totals = np.zeros(len(table.rows), bool)
+    for at in reversed(range(1, len(totals))):
+        cells = (column.cells[at].as_py() for column in table.columns.values())
+        worded = [cell for cell in cells if re.search(r"[^\W\d]", cell)]
+        if len(worded) != 1 or not means("totals", worded[0]):
+            break
+        totals[at] = True
+    return totals
 
 
 def _repeats(table: TextTable, header: list[str]) -> Bools:

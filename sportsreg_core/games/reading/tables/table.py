@@ -22,6 +22,7 @@ Texts = NDArray[np.object_]
 SWAP_MARKS = str.maketrans(".,", ",.")
 # Anything that `tidy` would change, in texts that are joined by NUL.
 _UNTIDY = re.compile(r"[^ -~\0]| [ \0]|\0[ '=]")
+_WHOLE_WITH_POINT = re.compile(r"-?\d+\.0|[^\d]*")
 _KEYBOARD = {0x200B: None, 0xFEFF: None} | {wide: wide - 0xFEE0 for wide in range(0xFF01, 0xFF5F)}
 
 
@@ -39,7 +40,12 @@ class TextColumn:
     def texts(self) -> list[str]:
         """The distinct texts, in the order in which they first come."""
         texts: list[str] = self._encoded.dictionary.to_numpy(zero_copy_only=False).tolist()
-        return [tidy(text) for text in texts] if _UNTIDY.search("\0".join(["", *texts, ""])) else texts
+        if _UNTIDY.search("\0".join(["", *texts, ""])):
+            texts = [tidy(text) for text in texts]
+        # Where a column has a gap, pandas writes its ids, codes and dates as 147.0.
+        if all(map(_WHOLE_WITH_POINT.fullmatch, texts)):
+            texts = [text.removesuffix(".0") for text in texts]
+        return texts
 
     @cached_property
     def codes(self) -> Ints:
