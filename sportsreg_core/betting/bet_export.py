@@ -5,14 +5,15 @@ It has a row a leg. A bet's own columns are filled on its first row alone, so th
 
 import re
 from collections.abc import Mapping, Sequence
-from dataclasses import fields
+from dataclasses import fields, replace
 from datetime import UTC, datetime
 from typing import Any
 
 import pandas as pd
 
+from sportsreg_core.betting.bet_rows import result_in
 from sportsreg_core.betting.grading import grade
-from sportsreg_core.betting.logged import Leg, LoggedBet
+from sportsreg_core.betting.logged import SHARES, Leg, LoggedBet
 from sportsreg_core.errors import SportsRegError
 from sportsreg_core.export import to_csv
 from sportsreg_core.games.reading.values import number
@@ -29,6 +30,13 @@ _SELECTION = {each.name: each.name for each in fields(Selection)}
 _GRADED = ["result", "profit", "clv"]
 _FIRST = [MARK, "placed", "league", "away", "home", "pick", "odds", "stake", "book", *_GRADED]
 COLUMNS = list(dict.fromkeys([*_FIRST, *_BET.values(), *_SELECTION, *_LEG.values()]))
+FIGURES = {
+    columns[each.name]
+    for kind, columns in ((LoggedBet, _BET), (Leg, _LEG), (Selection, _SELECTION))
+    for each in fields(kind)
+    if str(each.type).startswith("float")
+}
+"""The columns that hold one number."""
 # `to_csv` puts an apostrophe before a formula, so text that already looks like that gets another.
 _GUARDED = re.compile(r"^'(?='*[-=+@\t\r])")
 
@@ -55,7 +63,11 @@ def exported_bet(rows: Sequence[Mapping[str, str]]) -> LoggedBet:
         legs.append(Leg(selection=selection, **needed | _values(row, Leg, _LEG)))
     first = next((row for row in rows if row.get("stake")), rows[0])
     needed = {"odds": None, "stake": None, "placed": None}
-    return LoggedBet(tuple(legs), **needed | _values(first, LoggedBet, _BET))
+    bet = LoggedBet(tuple(legs), **needed | _values(first, LoggedBet, _BET))
+    # A result that nothing else in the row accounts for has been typed in since.
+    graded = bet.result or bet.file_result or any(leg.result or leg.home_score is not None for leg in legs)
+    typed = result_in(first.get("result", ""))
+    return replace(bet, file_result=typed) if typed in SHARES and not graded else bet
 
 
 def _cells(value: object, columns: Mapping[str, str]) -> dict[str, object]:
@@ -84,7 +96,7 @@ def _values(row: Mapping[str, str], kind: Any, columns: Mapping[str, str]) -> di
 def _value(text: str, kind: str) -> object:
     if kind.startswith("tuple[float"):
         # A comma with no space after it is a spreadsheet's decimal mark.
-        return tuple(_value(each, "float") for each in text.split(", "))
+        return tuple(float(each.replace(",", ".")) for each in text.split(", "))
     if kind.startswith("tuple[str"):
         return tuple(_GUARDED.sub("", text).split(", "))
     if kind.startswith("float"):

@@ -3,7 +3,7 @@
 import hashlib
 import re
 from collections import Counter, defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from datetime import UTC, date, datetime, time, timedelta
 from math import isnan
@@ -11,7 +11,7 @@ from typing import get_args
 
 import numpy as np
 
-from sportsreg_core.betting.bet_export import MARK, exported_bet
+from sportsreg_core.betting.bet_export import COLUMNS, FIGURES, MARK, exported_bet
 from sportsreg_core.betting.bet_rows import BetRow, bet_from
 from sportsreg_core.betting.logged import UNNUMBERED, LoggedBet
 from sportsreg_core.errors import DataError, SportsRegError
@@ -39,7 +39,6 @@ _ZONE = re.compile(
 )
 _ROUNDED_ID = re.compile(r"\dE\+\d+$")
 _MONEY = ("stake", "profit", "payout")
-_DECIMAL_COMMA, _DECIMAL_POINT = re.compile(r"\d,\d\d?(?!\d)"), re.compile(r"\d\.\d\d?(?!\d)")
 # The header by which each tracker's export is known.
 _TRACKERS = {"betinfo": "Pikkit", "pickdesc": "Action Network", "betname": "OddsJam", key(MARK): "SportsReg"}
 
@@ -112,7 +111,7 @@ def _read_table(table: TextTable, problems: dict[int, str], choices: Choices, se
     layout = next((_TRACKERS[each] for each in map(key, table.columns) if each in _TRACKERS), "a sheet")
     table = table.without(np.isin(table.rows, list(problems)))
     if layout == "SportsReg":
-        columns, bets = {}, _own_bets(table, problems)
+        columns, bets = {}, _own_bets(table, problems, seen)
     else:
         columns = _roles(table)
         # The trackers are American.
@@ -122,19 +121,29 @@ def _read_table(table: TextTable, problems: dict[int, str], choices: Choices, se
     return BetFile(tuple(bets), unread, layout, columns)
 
 
-def _own_bets(table: TextTable, problems: dict[int, str]) -> list[LoggedBet]:
-    by_id: dict[str, dict[int, dict[str, str]]] = defaultdict(dict)
+def _own_bets(table: TextTable, problems: dict[int, str], seen: Counter[str]) -> list[LoggedBet]:
+    names = {key(name): name for name in COLUMNS}
     # Untidied, since the bettor's own words must come back as they were.
-    columns = {header: column.cells.to_pylist() for header, column in table.columns.items()}
+    columns = {
+        names.get(key(header), header): [text.strip() for text in column.cells.to_pylist()]
+        for header, column in table.columns.items()
+    }
+    if _has_decimal_commas(table, columns.get("odds", ()), columns.get("stake", ())):
+        for name in FIGURES & columns.keys():
+            columns[name] = [tidy(text).translate(SWAP_MARKS) for text in columns[name]]
+    by_id: dict[str, dict[int, dict[str, str]]] = defaultdict(dict)
     for at, row in enumerate(table.rows.tolist()):
         cells = {header: column[at] for header, column in columns.items()}
-        by_id[cells.get(MARK) or f"row {row}"][row] = cells
+        by_id[cells[MARK] or f"row {row}"][row] = cells
     bets = []
     for rows in by_id.values():
         try:
-            bets.append(exported_bet(list(rows.values())))
+            bet = exported_bet(list(rows.values()))
         except SportsRegError as error:
             problems[min(rows)] = str(error)
+        else:
+            # A row that was typed in has no id.
+            bets.append(bet if rows[min(rows)][MARK] else replace(bet, id=_id(bet, seen)))
     return bets
 
 
@@ -155,10 +164,10 @@ def _others_bets(
     texts = {
         role: table.text(columns[role]) if role in columns else blank for role in rules("bets")["columns"]
     }
-    figures = [text for role in ("odds", *_MONEY) for text in texts[role]]
-    if any(map(_DECIMAL_COMMA.search, figures)) and not any(map(_DECIMAL_POINT.search, figures)):
-        # Here 1.500 is fifteen hundred.
-        texts |= {role: [text.translate(SWAP_MARKS) for text in texts[role]] for role in _MONEY}
+    if _has_decimal_commas(
+        table, texts["odds"], [text for role in (*_MONEY, "line") for text in texts[role]]
+    ):
+        texts |= {role: [text.translate(SWAP_MARKS) for text in texts[role]] for role in ("odds", *_MONEY)}
     if layout == "a sheet" and not any(number(text) < 0 for text in texts["profit"]):
         # With no loss in it the column is of winnings, and a 0 there does not make a bonus bet.
         texts["profit"] = ["" if number(text) == 0 else text for text in texts["profit"]]
@@ -186,6 +195,16 @@ def _others_bets(
         else:
             bets.append(replace(bet, id=_id(bet, seen, layout, given * numbered)))
     return bets
+
+
+def _has_decimal_commas(table: TextTable, odds: Iterable[str], amounts: Iterable[str]) -> bool:
+    """Whether 1,909 is a fraction in this table, and 1.500 fifteen hundred."""
+    prices = " ".join(odds)
+    # Three digits after a mark may be thousands, but not in the unsigned odds of a table that has no -110.
+    marks = {*re.findall(r"\d([.,])(?!\d{3}(?!\d))\d", f"{prices} {' '.join(amounts)}")}
+    if not re.search(r"[-+]\d", prices):
+        marks |= {*re.findall(r"\d([.,])\d", prices)}
+    return marks == {","} or (not marks and table.separator == ";")
 
 
 def _roles(table: TextTable) -> dict[str, str]:

@@ -23,6 +23,7 @@ _MARKETS = (
     r"|(?:asian )?handicap|total(?: points| runs| goals)?|over/under|o/u)"
 )
 _NO_MARKET = ("", "straight", "single", "normal", "positiveev", PARLAY)
+_SUMS = ("", "total", "totals", "sum", "average")
 _IN_ONE_CELL = re.compile(rf"(?i)(?P<pick>.+?) (?P<market>{_MARKETS})(?: (?P<event>.+ (?:@|at|vs?\.?) .+))?")
 _PART_OF_A_GAME = re.compile(
     r"(?i)\b(\d(st|nd|rd|th)|[12]h|h[12]|[1-4][qp]|q[1-4]|f[357]|half|quarter|period|innings?|team total|tt"
@@ -43,11 +44,13 @@ class BetRow(NamedTuple):
 def bet_from(rows: Sequence[BetRow], decimal: bool) -> LoggedBet:
     """The bet in one row, or in the rows of one parlay. With `decimal`, odds of 150 are not American."""
     cells, legs = rows[0].cells, [leg for row in rows for leg in _legs(row)]
+    if not (rows[0].placed or cells["event"] or cells["result"]) and key(cells["pick"]) in _SUMS:
+        raise SportsRegError("It has no pick, day or result, and so is taken for a total.")
     prices = [_odds(row.cells["odds"], decimal) for row in rows]
     stake = max(_amount(row.cells, "stake") or 0 for row in rows)
-    odds = (
-        prices[0] if len(rows) == 1 else _ticket_odds(prices, (_amount(cells, "payout") or 0) / (stake or 1))
-    )
+    if not stake:
+        raise SportsRegError("It has no stake.")
+    odds = prices[0] if len(rows) == 1 else _ticket_odds(prices, (_amount(cells, "payout") or 0) / stake)
     if len(prices) == len(legs) > 1 and isclose(odds, prod(prices), rel_tol=0.02):
         legs = [replace(leg, odds=price) for leg, price in zip(legs, prices, strict=True)]
 
@@ -142,7 +145,7 @@ def _settlement(rows: Sequence[BetRow]) -> tuple[str | None, float | None]:
     by_profit = OPEN if not profit else "won" if profit > 0 else "lost"
     results = []
     for text in (row.cells["result"] for row in rows):
-        if (result := _words("results").get(key(text))) is None and not (profit or is_missing(text)):
+        if (result := result_in(text)) is None and not (profit or is_missing(text)):
             raise SportsRegError(f"“{text[:40]}” is not a result. Write W, L, P, void or pending.")
         results.append(result if result and key(text) else by_profit)
     result = next((each for each in ("lost", OPEN, "won") if each in results), results[0])
@@ -153,6 +156,11 @@ def _settlement(rows: Sequence[BetRow]) -> tuple[str | None, float | None]:
     if {result, by_profit} == {"won", "lost"}:
         raise SportsRegError(f"It is marked as {result}, but its profit is {profit:,.2f}.")
     return result, None if profit is None or (result == "won" and not profit) else to_cents(profit)
+
+
+def result_in(text: str) -> str | None:
+    """The result that a cell such as "W" or "SETTLED_LOSS" means; None if it means none."""
+    return _words("results").get(key(text))
 
 
 def _amount(cells: Mapping[str, str], role: str) -> float | None:

@@ -16,6 +16,7 @@ from sportsreg_core.errors import SportsRegError
 from sportsreg_core.games.clock import now
 from sportsreg_core.games.fixtures import likely_starts
 from sportsreg_core.games.league import League, check_league
+from sportsreg_core.games.reading.vocabulary import known_book
 from sportsreg_core.prices.bet_text import format_selection
 from sportsreg_core.prices.checks import check_kind, check_word, is_number
 from sportsreg_core.prices.odds import decimal_odds, format_american, offered_line
@@ -172,7 +173,7 @@ class LoggedBet:
             "odds": float(self.odds),
             "smaller": tuple(self.smaller),
             "other_ids": tuple(self.other_ids),
-            "book": _tidy(self.book),
+            "book": known_book(_tidy(self.book)) or _tidy(self.book),
             "note": _tidy(self.note),
             "tags": tuple(dict.fromkeys(filter(None, map(_tidy, tags.split(","))))),
             "placed": self.placed and self.placed.replace(tzinfo=self.placed.tzinfo or UTC).astimezone(UTC),

@@ -96,7 +96,7 @@ def _gap_to_game(bet: LoggedBet, other: LoggedBet) -> timedelta:
 def _same_terms(bet: LoggedBet, own: LoggedBet) -> bool:
     if bet.sources & own.sources or not isclose(bet.odds, own.odds, rel_tol=0.005):
         return False
-    # One may say "DraftKings" and the other "DraftKings Sportsbook", or nothing.
+    # One may say "Acme" and the other "Acme Sportsbook", or nothing.
     short, long = sorted((squash(bet.book), squash(own.book)), key=len)
     return short in long and all(
         any(_same_pick(leg, each) for each in other.legs)

@@ -1,8 +1,10 @@
 """Importing and exporting bets. The rows are made up, on real games."""
 
 from datetime import UTC, datetime
+from io import BytesIO
 from itertools import permutations
 
+import pandas as pd
 import pytest
 
 import sportsreg_core as sr
@@ -335,3 +337,34 @@ def test_an_oddsjam_ticket_that_pays_with_a_leg_lost():
     ticket = {"parlay_id": "p", "stake": 10, "odds": -119, "bet_profit": 2.5, "created_at": "2024-09-05"}
     legs = [ticket | {"bet_name": name, "status": status} for name, status in (("A", "won"), ("B", "lost"))]
     assert imported(export_of("oddsjam", *legs), "result", "profit") == [("won", 2.5)]
+
+
+def test_decimal_commas_with_three_digits_and_points_between_thousands():
+    header = "Date;Selection;Stake;Odds;Result\n"
+    assert imported(sheet("2024-09-05;A;1.500;1,909;W", header=header), "profit") == [(1363.5,)]
+    assert imported(sheet("2024-09-05;A;1.500;-125;W", header=header), "profit") == [(1200,)]
+    assert imported(sheet("2024-09-05;A;10;1.909;W", header=header), "profit") == [(9.09,)]
+    assert imported(sheet('2024-09-05,,A,"1,500","+1,200",W'), "profit") == [(18000,)]
+    assert imported(export_of("pikkit", pikkit(1, "A", odds="1,909")), "odds") == [(1.909,)]
+
+
+def test_a_row_of_totals_is_no_bet_and_a_book_has_one_name():
+    rows = [pikkit(n, "A", sportsbook=book) for n, book in enumerate(("DK", "Draftkings Sportsbook"))]
+    file = read_bets(export_of("pikkit", *rows, {"odds": 4, "amount": 20, "profit": 5}))
+    assert [bet.book for bet in file.bets] == ["DraftKings"] * 2 and "a total" in file.unread[0]
+
+
+@pytest.mark.parametrize("decimal", ".,")
+def test_the_export_comes_back_from_a_spreadsheet_with_what_was_typed_there(decimal):
+    nfl, log, again = nfl_league(), BetLog(), BetLog()
+    legs = [(game, Selection("total", "over", 41.5)) for game in nfl.games.index[-3:]]
+    log.add_ticket(nfl, legs, teaser_payout(3, 2.625, smaller={2: 1.833}), 1250.5, ev=0.031)
+    golfer = log.add_other("A golfer", odds=3.5, stake=10)
+    rows = pd.read_csv(BytesIO(log.to_csv())).rename(columns=lambda name: name.replace("_", " ").title())
+    rows.loc[3, "Result"] = "W"
+    rows.loc[4, ["Pick", "Odds", "Stake", "Result"]] = "A horse", 5, 2, "lost"
+    saved = "my-bets.csv", rows.to_csv(index=False, sep=";", decimal=decimal).encode("cp1252")
+    for each in (again, again, log):
+        assert not each.import_file(saved).unread
+    assert set(again.bets()) == set(log.bets())
+    assert log.graded().loc[golfer, "profit"] == 25 and log.graded()["profit"].sum() == 23
