@@ -18,7 +18,7 @@ from sportsreg_core.betting.logged import Leg, LoggedBet, league_key
 from sportsreg_core.errors import MissingData, SportsRegError
 from sportsreg_core.games.fixtures import likely_starts
 from sportsreg_core.games.league import League
-from sportsreg_core.games.reading.join.lookup import match_games
+from sportsreg_core.games.reading.join.lookup import league_names
 from sportsreg_core.games.sports import known_sports, sport_of
 from sportsreg_core.games.teams import franchises_called, is_full_name, squash, team_name, teams_called
 from sportsreg_core.market.consensus import consensus
@@ -156,7 +156,7 @@ def _paired(
     }
     if not rows:
         return {}
-    found = match_games(league, pd.DataFrame(list(rows.values()), list(rows), ["away", "home", "date"]))
+    found = league_names(league, pd.DataFrame(list(rows.values()), list(rows), ["away", "home", "date"]))
     return dict(zip(rows, zip(found["away"], found["home"], strict=True), strict=True))
 
 

@@ -69,7 +69,7 @@ class SeasonSchedule:
     def postponed(self) -> Bools:
         """Whether each game has no result, though a later day's has."""
         dates = self.games["date"]
-        return self.coming & (dates < dates[~self.coming].max()).to_numpy()
+        return np.asarray(self.coming & (dates < dates[~self.coming].max()))
 
     @cached_property
     def conference(self) -> Ints:

@@ -360,7 +360,8 @@ def test_the_export_comes_back_from_a_spreadsheet_with_what_was_typed_there(deci
     legs = [(game, Selection("total", "over", 41.5)) for game in nfl.games.index[-3:]]
     log.add_ticket(nfl, legs, teaser_payout(3, 2.625, smaller={2: 1.833}), 1250.5, ev=0.031)
     golfer = log.add_other("A golfer", odds=3.5, stake=10)
-    rows = pd.read_csv(BytesIO(log.to_csv())).rename(columns=lambda name: name.replace("_", " ").title())
+    rows = pd.read_csv(BytesIO(log.to_csv()), dtype={"to_match": str, "three_way": str})
+    rows.columns = rows.columns.str.replace("_", " ").str.title()
     rows.loc[3, "Result"] = "W"
     rows.loc[4, ["Pick", "Odds", "Stake", "Result"]] = "A horse", 5, 2, "lost"
     saved = "my-bets.csv", rows.to_csv(index=False, sep=";", decimal=decimal).encode("cp1252")
