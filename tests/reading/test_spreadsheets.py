@@ -130,6 +130,15 @@ def test_football_datas_division_names_the_league():
     assert [read(head + rows).sport for rows in (top, second, top + second)] == ["EPL", None, None]
 
 
+def test_football_datas_stale_and_exchange_prices_are_left_out():
+    head = "Div,Date,HomeTeam,AwayTeam,FTHG,FTAG,PSH,PSD,PSA,BFEH,BFED,BFEA\n"
+    league = read(
+        head + "".join(f"E0,{day},Ash,Elm,1,0,2,3.5,4,2,3.6,4.2\n" for day in ("25/05/2025", "16/08/2025"))
+    )
+    books = league.quotes.query("book != 'Market'")
+    assert set(zip(books["game"], books["book"], strict=True)) == {("2024_Elm_Ash", "Pinnacle")}
+
+
 def test_a_game_made_up_after_the_last_round_is_no_playoff(shared):
     league = sr.read_league(shared.MIRROR / "www.football-data.co.uk/mmz4281/2324/I1.csv")
     assert (league.sport, league.games["playoff"].sum()) == ("Serie A", 0)

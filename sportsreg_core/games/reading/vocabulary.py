@@ -26,6 +26,7 @@ class PublisherLayout:
     packed: Sequence[Mapping[str, Any]] = ()
     keep: Mapping[str, str] = field(default_factory=dict)
     books: Mapping[str, list[str]] = field(default_factory=dict)
+    stale: Mapping[str, str] = field(default_factory=dict)
     prices: Sequence[Mapping[str, str]] = ()
     sport: str | None = None
     leagues: Mapping[str, str] = field(default_factory=dict)

@@ -33,12 +33,25 @@ def read_lines(sides: Sides, book: Notebook) -> tuple[LineColumn, ...]:
                 # A named book's line is as the book prints it, but only a header or a row can say for whom.
                 sided = sheet.shape == BY_TEAM or sheet.roles[line.header] != "spread"
                 hint = line.hint or ("negative" if sided and name is not UNNAMED_BOOK else None)
+                line = _without_stale(sides, line, columns.book or "", book)
                 lines.append(replace(line, name=name, times=times, hint=hint))
     if header := sheet.header("price"):
         name = books if sheet.header("book") else PurePath(book.file).stem
         lines += [replace(line, name=name, times=times) for line in _price_rows(sides, header, book)]
     lines += [replace(line, name=books, times=times) for line in _openers_and_shared(sides, book)]
     return (*lines, *_models(sides, book))
+
+
+def _without_stale(sides: Sides, line: LineColumn, name: str, book: Notebook) -> LineColumn:
+    """A book's column without the prices that its publisher warns are out of date."""
+    if not (since := sides.sheet.layout.stale.get(name)):
+        return line
+    stale = sides.typed.setting["day"] >= np.datetime64(since).astype(int)
+    if stale.any():
+        book.note(
+            f"{name}'s prices from {since} on were left out, as the publisher says that they are stale."
+        )
+    return replace(line, game=np.where(stale, -1, line.game))
 
 
 def _books_by_row(sheet: Sheet) -> str | np.ndarray:
