@@ -187,3 +187,11 @@ def test_a_reply_as_powershell_saves_it(week, shared):
     pd.testing.assert_frame_equal(
         read_prices(week, "reply.json", wrapped).quotes, pasted(week, json.dumps(events))
     )
+
+
+def test_a_market_that_lacks_a_side_is_named(week, shared):
+    events = json.loads((shared.SHARED / "odds/nfl_2025-12-04T1452Z.json").read_bytes())[:1]
+    book = events[0]["bookmakers"][0]
+    book["markets"][0]["outcomes"][0]["name"] = "Somebody else"
+    notes = read_prices(week, "reply.json", json.dumps(events).encode()).notes
+    assert f"Left out, as a side is suspended or missing: some markets at {book['title']}." in notes

@@ -129,6 +129,8 @@ def _tables(reply: list[Any], league: League) -> tuple[pd.DataFrame, pd.DataFram
     usable = prices["odds"].notna() & (prices["line"].notna() | (prices["market"] == "moneyline"))
     sides = prices["side"].where(usable).groupby([prices[key] for key in _OFFER]).transform("nunique")
     whole = sides == 2 + (prices["draws"] & (prices["market"] == "moneyline"))
+    if books := sorted(set(prices.loc[~whole, "book"])):
+        notes.append(f"Left out, as a side is suspended or missing: some markets at {', '.join(books)}.")
     # The reply does not say when it was taken, but its newest price is only seconds older.
     events["seen"] = pd.Series(prices["time"].max(), events.index, prices["time"].dtype)
     return events, prices[whole & usable], notes

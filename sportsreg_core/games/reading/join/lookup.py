@@ -31,6 +31,3 @@ def league_names(league: League, rows: pd.DataFrame) -> pd.DataFrame:
         paired = pair_names(games, known, strangers, partial(team_name, league.sport))
         sides = {side: renamed(each, paired) for side, each in sides.items()}
     return pd.DataFrame(sides, rows.index)
-
-
-match_games = league_names
