@@ -6,7 +6,8 @@ from typing import NamedTuple
 import streamlit as st
 
 from sportsreg_core.errors import DataError
-from sportsreg_core.games import League, for_fitting
+from sportsreg_core.games import League, clock, for_fitting
+from sportsreg_core.market import MOST_OWN_AGE
 from sportsreg_core.workspace import SavedQuotes
 from sportsreg_ui import workspace
 
@@ -16,7 +17,7 @@ _KEY = "priced_league"
 class PricedLeague(NamedTuple):
     """A league with the visitor's prices, and as models are fitted on it."""
 
-    version: tuple[str, str]
+    version: tuple[object, ...]
     league: League
     for_fits: League
     shared: bool
@@ -29,17 +30,18 @@ def store() -> SavedQuotes:
 
 
 def onto(base: League, downloaded: datetime | None) -> League:
-    """The league with the visitor's prices, worked out again only when it or they have changed."""
+    """The league with the visitor's prices and its own lines' age, worked out again only after a change."""
     state = st.session_state
     try:
-        if (version := store().version(base)) is None:
+        version = store().version(base)
+        if version is None and not (downloaded and clock.now() - downloaded > MOST_OWN_AGE):
             state.pop(_KEY, None)
             return base
-        held = in_use()
-        if held is None or held.version != (base.digest, version):
+        held, key = in_use(), (base.digest, version, downloaded)
+        if held is None or held.version != key:
             league = store().onto(base, downloaded)
             for_fits = for_fitting(league, base)
-            held = state[_KEY] = PricedLeague((base.digest, version), league, for_fits, for_fits is base)
+            held = state[_KEY] = PricedLeague(key, league, for_fits, for_fits is base)
     except DataError as error:
         state["workspace_problem"] = f"{error} Your saved prices are not shown. Reload the page."
         state.pop(_KEY, None)
@@ -48,6 +50,6 @@ def onto(base: League, downloaded: datetime | None) -> League:
 
 
 def in_use() -> PricedLeague | None:
-    """What `onto` last gave; None if the visitor has no prices for the league in use."""
+    """What `onto` last gave; None if it had nothing to add to the league in use."""
     held: PricedLeague | None = st.session_state.get(_KEY)
     return held

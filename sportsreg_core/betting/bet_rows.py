@@ -95,7 +95,7 @@ def _leg(cells: Mapping[str, str], league: str, start: datetime | None) -> Leg:
     elif not isnan(points) and not re.search(r"[-+ ou][\d.]+$", pick):
         pick = f"{pick} {points:g}" if re.search(r"(?i)\b(over|under)$", pick) else format_line(points, pick)
 
-    known = key(market) in _NO_MARKET or re.fullmatch(_MARKETS, market, re.IGNORECASE)
+    known = key(market) in _NO_MARKET or bool(re.fullmatch(_MARKETS, market, re.IGNORECASE))
     whole_game = key(cells["period"]) in ("", "game", "fullgame", "live")
     # A team beside "Total" and 44.5 is no spread of 44.5.
     known = known and not (_A_TOTAL.search(market) and not _OVER_OR_UNDER.search(pick))

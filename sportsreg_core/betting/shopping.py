@@ -19,7 +19,7 @@ LARGER_EDGE = 0.03
 MAIN_LINE_ODDS = (1.7, 2.2)
 
 # Why an offer gets no stake whatever its EV.
-WILD, STALE, STALE_OTHERS = "far from the market", "stale", "the other books' prices are stale"
+WILD, STALE, STALE_OTHERS = "far from the market", "stale", "the market's prices are stale"
 NO_PRICE, WILD_MODEL = "no price given", "the model is far from the market"
 NO_MARKET, SMALL_EDGE = "no market line", "needs a larger edge"
 
@@ -68,7 +68,7 @@ def price_offers(market: Consensus) -> pd.DataFrame:
     own = quotes["book"] == UNNAMED_BOOK
     real = quotes["basis"].where(~own & (quotes["book"] != TYPED_BOOK))
     freshest = real.groupby([quotes["game"], quotes["market"]]).transform("min")
-    replaced = (freshest == Basis.BOOKS) | ((freshest == Basis.STALE) & (quotes["basis"] == Basis.DATA))
+    replaced = (freshest == Basis.BOOKS) | ((freshest == Basis.STALE) & (quotes["basis"] != Basis.CLOSE))
     quotes = quotes[~(own & replaced)].reset_index(drop=True)
     offers = market.price(quotes.assign(number=Selections.in_table(quotes).number))
 

@@ -124,6 +124,7 @@ def _teams(leg: Leg) -> tuple[str, ...]:
     return (leg.home, leg.away) if leg.matchup else teams_in(typed.name) if typed else ()
 
 
+@lru_cache(maxsize=50_000)
 def _same_team(sport: str, name: str, other: str) -> bool:
     return bool(teams_called(sport, name, franchises_called(sport, other) or [other]))
 

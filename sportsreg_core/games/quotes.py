@@ -80,7 +80,7 @@ def with_summary(games: pd.DataFrame, quotes: pd.DataFrame) -> pd.DataFrame:
     """`games` with SUMMARY_COLUMNS worked out from the quotes.
 
     Each market shows one book's line with that book's own prices. It is the middle one of the books' latest,
-    but the data's own line stands where that is the close of a played game, or no quote is newer.
+    but the data's own line stands where that is the close of a played game, or no book's is current.
     """
     summary = {name: np.full(len(games), np.nan) for name in SUMMARY_COLUMNS}
     if quotes.empty:
@@ -105,7 +105,7 @@ def with_summary(games: pd.DataFrame, quotes: pd.DataFrame) -> pd.DataFrame:
         lines = _main_lines({name: each[at] for name, each in (columns | priced).items()}, list(prices))
         game, own = lines["game"], np.asarray(books == UNNAMED_BOOK)[lines["book"]]
         current = lines["time"] > _highest(lines["time"], game) - OUTDATED.total_seconds()
-        rank = np.select([own & played[game], current, own], [3, 2, 1], 0)
+        rank = np.select([own & played[game], current & ~own, own], [3, 2, 1], 0)
         order = np.lexsort((lines["book"], lines["tilt"], lines["number"], game))
         order = order[(rank == _highest(rank, game))[order]]
         _, firsts, counts = np.unique(game[order], return_index=True, return_counts=True)

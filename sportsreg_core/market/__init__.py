@@ -14,4 +14,4 @@ from sportsreg_core.market.market_lines import (
 from sportsreg_core.market.movement import line_history
 from sportsreg_core.market.scores import Score, by_season, calibration, running_gain, score_at, score_curve
 from sportsreg_core.market.signals import BASE, SPAN, BlendChoice, Tuning, signal_gains, tune_error_weighting
-from sportsreg_core.market.standing import Basis
+from sportsreg_core.market.standing import MOST_OWN_AGE, Basis

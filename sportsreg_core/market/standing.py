@@ -14,6 +14,8 @@ from sportsreg_core.prices.vig import STANDARD_ODDS
 # In real replies no book was over 14 minutes behind the rest, so one that is has stopped quoting.
 MOST_BEHIND = pd.Timedelta(minutes=30)
 MOST_AGE = pd.Timedelta(hours=3)
+# A download renews its own line more often. Against an older one, a line that has moved looks like an edge.
+MOST_OWN_AGE = pd.Timedelta(hours=12)
 # Books that hang one company's lines, by how their names begin.
 _SISTERS = ("betonline", "lowvig")
 
@@ -24,7 +26,7 @@ class Basis(IntEnum):
     BOOKS = 0
     CLOSE = 1
     DATA = 2
-    """The data's own line, which has no time; a download renews it several times a day."""
+    """The data's own line, for a while after it was downloaded, or for good if it has no time."""
     STALE = 3
     LONG_STALE = 4
     OWN_BOOK = 5
@@ -77,9 +79,10 @@ def standing_quotes(
     undated = np.isnat(time) & ~np.isnat(newest.astype("datetime64[ns]")) & ~own
     age = until - time
     stale = (behind | undated | (age > MOST_AGE.to_timedelta64())) & ~own
+    outdated = age > np.where(own, MOST_OWN_AGE.to_timedelta64(), OUTDATED.to_timedelta64())
     basis = np.select(
-        [close, own, undated | (age > OUTDATED.to_timedelta64()), stale],
-        [Basis.CLOSE, Basis.DATA, Basis.LONG_STALE, Basis.STALE],
+        [close, undated | outdated, own, stale],
+        [Basis.CLOSE, Basis.LONG_STALE, Basis.DATA, Basis.STALE],
         Basis.BOOKS,
     )
 

@@ -6,6 +6,7 @@ from io import BytesIO
 import pandas as pd
 
 from sportsreg_core.errors import DataError
+from sportsreg_core.games.dated_lines import dated_lines
 from sportsreg_core.games.league import League
 from sportsreg_core.games.sports import Sport, sport_facts
 from sportsreg_core.sources.adapter import Adapter, Fetcher, Files, RemoteFile
@@ -74,9 +75,9 @@ class _Division:
         played, season = games["home_score"].notna(), int(games["season"].max())
         recent = rows["season"] > results["season"].max() - _SEASONS_WITH_BOOKS
         quotes = [book_quotes(rows[played & recent], closing=True)]
-        if not played.all():
-            seen = collected(listed["Date"].min(), self.sport.time_zone)
-            quotes.append(book_quotes(rows[~played], closing=False).assign(time=seen.tz_convert("UTC")))
+        seen = None if played.all() else collected(listed["Date"].min(), self.sport.time_zone)
+        if seen:
+            quotes.append(book_quotes(rows[~played], closing=False).assign(time=seen))
         # A season is over, whatever it lacks, once the fixtures file has moved on to the next.
         if str(season) not in self.sport.regular_ends and not listed["season"].min() > season:
             left = remaining_fixtures(season, games[games["season"] == season], self.sport)
@@ -85,6 +86,7 @@ class _Division:
         games.index = games.index.astype(str)
         stats = [_stats(rows, side).set_axis(rows.index.astype(str)) for side in "HA"]
         league = schedule_league(self.title, games, self.sport, *stats, quotes=pd.concat(quotes))
+        league = dated_lines(league, seen) if seen else league
         return replace(league, notes=(*league.notes, *_notes(league)))
 
     def _coming(self, listed: pd.DataFrame, results: pd.DataFrame) -> pd.DataFrame:

@@ -45,7 +45,8 @@ def book_quotes(rows: pd.DataFrame, *, closing: bool) -> pd.DataFrame:
 def collected(first_day: pd.Timestamp, time_zone: str | None) -> pd.Timestamp:
     """The earliest time of a fixtures file's prices, which are taken on Friday and Tuesday afternoons."""
     days_before = min((first_day.weekday() - day) % 7 for day in (_TUESDAY, _FRIDAY))
-    return (first_day - pd.Timedelta(days=days_before) + pd.Timedelta(hours=12)).tz_localize(time_zone)
+    noon = first_day - pd.Timedelta(days=days_before) + pd.Timedelta(hours=12)
+    return noon.tz_localize(time_zone).tz_convert("UTC")
 
 
 def _markets(rows: pd.DataFrame, code: str, handicap: str) -> list[pd.DataFrame]:

@@ -17,10 +17,11 @@ import pandas as pd
 
 from sportsreg_core.errors import SportsRegError
 from sportsreg_core.games.clock import now
+from sportsreg_core.games.dated_lines import dated_lines
 from sportsreg_core.games.fixtures import find_games, likely_starts, on_games, with_fixtures
 from sportsreg_core.games.league import League
 from sportsreg_core.games.new_prices import NewPrices
-from sportsreg_core.games.quotes import OUTDATED, TYPED_BOOK, UNNAMED_BOOK, as_quotes, latest_quotes
+from sportsreg_core.games.quotes import OUTDATED, TYPED_BOOK, as_quotes, latest_quotes
 from sportsreg_core.prices.odds import decimal_odds, offered_line
 from sportsreg_core.prices.selection import Selection
 from sportsreg_core.workspace.database import Workspace, declare_tables
@@ -59,8 +60,10 @@ class SavedQuotes:
     def onto(self, league: League, downloaded: datetime | None = None) -> League:
         """The league with its saved prices: every move for games to come, and the last for those played.
 
-        `downloaded` is when the league's own lines were fetched: they then stand before much older prices.
+        `downloaded` is when the league's own lines were fetched: those for games to come age from then.
         """
+        if downloaded:
+            league = dated_lines(league, downloaded)
         with self.workspace.transaction() as db:
             events = _events(db, league)
             league = with_fixtures(league, events[events["start"] > now() - OUTDATED])
@@ -71,7 +74,7 @@ class SavedQuotes:
             return league
         quotes = on_games(league, _table(rows, _PRICE), games)
         starts = events.assign(game=games)
-        return _dated(league, quotes, downloaded).add_quotes(quotes, starts)
+        return league.add_quotes(quotes, starts)
 
     def save(self, prices: NewPrices) -> None:
         """Keep new prices. Of a price that stays the same, only the first and last sightings are kept."""
@@ -205,20 +208,6 @@ def _thinned(quotes: pd.DataFrame) -> pd.DataFrame:
     by_market = offered.groupby(market)
     repeats = (offered == by_market.shift(1)) & (offered == by_market.shift(-1))
     return quotes[~repeats.to_numpy()[sightings.ngroup()]]
-
-
-def _dated(league: League, saved: pd.DataFrame, downloaded: datetime | None) -> League:
-    """The league with the download's time on its own lines for coming games whose saved prices are old."""
-    if downloaded is None:
-        return league
-    newest = saved[saved["book"] != TYPED_BOOK].groupby("game")["time"].max()
-    coming = league.games.index[league.open_at(downloaded)]
-    quotes = league.quotes
-    outdated = quotes["game"].isin(coming.intersection(newest.index[newest <= downloaded - OUTDATED]))
-    own = outdated & (quotes["book"] == UNNAMED_BOOK) & quotes["time"].isna()
-    return (
-        league.with_quotes(quotes.assign(time=quotes["time"].mask(own, downloaded))) if own.any() else league
-    )
 
 
 def _table(rows: Iterable[sqlite3.Row], columns: list[str]) -> pd.DataFrame:

@@ -1,4 +1,5 @@
 import re
+from datetime import UTC, datetime
 from html import unescape
 
 import numpy as np
@@ -8,6 +9,7 @@ from playwright.sync_api import expect
 import sportsreg_core as sr
 from sportsreg_core.betting import refit_week
 from sportsreg_core.margins import ScoreModels, margins_for, totals_for
+from sportsreg_ui import saved_prices
 from sportsreg_ui.views.this_week.bet_list import calculator_link
 from tests import live, odds_service
 from tests.betting.books import GAME, board_of, even_books, quoted, with_books, with_reply
@@ -45,6 +47,14 @@ def test_with_no_books_the_board_gives_prices_to_beat_and_an_unproved_model_stak
     app = open_page("this_week", nfl, market_weight="0")
     assert "No bet in week 14 of 2025" in words(app) and "No edge" in words(app)
     assert "Bet at this price or better" in tables(app) and "DAL +3.1 +3 -105 +2.5" in tables(app)
+
+
+def test_an_old_download_gives_no_price_to_beat_and_no_stake(nfl, monkeypatch):
+    onto, downloaded = saved_prices.onto, datetime(2025, 12, 2, tzinfo=UTC)
+    monkeypatch.setattr(saved_prices, "onto", lambda league, _: onto(league, downloaded))
+    app = open_page("this_week", nfl)
+    assert "the data's lines are stale" in words(app) and "Bet at this price" not in tables(app)
+    assert "No bet in week 14" in words(enter(app, "DAL +4.5 -105"))
 
 
 def test_backing_a_model_that_has_earned_no_weight_gives_it_some(simulated):

@@ -6,7 +6,18 @@ import sportsreg_core as sr
 from sportsreg_core.betting.shopping import SMALL_EDGE, STALE, STALE_OTHERS, WILD, shop
 from sportsreg_core.games import TYPED_BOOK
 from sportsreg_core.market import Basis, consensus, line_history
-from tests.betting.books import EVEN, GAME, NOON, even_books, nfl_models, quoted, with_books, with_reply
+from sportsreg_core.workspace import SavedQuotes, Workspace
+from tests.betting.books import (
+    EVEN,
+    GAME,
+    NOON,
+    board_of,
+    even_books,
+    nfl_models,
+    quoted,
+    with_books,
+    with_reply,
+)
 
 
 def offer(nfl, *quotes, book="Mine", side="home", market="spread"):
@@ -131,3 +142,12 @@ def test_the_datas_own_line_is_not_judged_by_books_from_days_ago(nfl):
     recent = quoted("2025_SEA_ATL", "A", *EVEN)
     assert offer(nfl, *old, recent, book="Market")["priced_from"] == "its own book"
     assert offer(nfl, *old, recent, book="A")["fair_odds"] == pytest.approx(2)
+
+
+@pytest.mark.parametrize(("hours", "held"), [(11, ""), (13, STALE_OTHERS)])
+def test_a_downloads_own_line_judges_an_offer_only_while_it_is_fresh(nfl, hours, held):
+    league = SavedQuotes(Workspace()).onto(nfl, NOON - pd.Timedelta(hours=hours))
+    board = board_of(with_books(league, quoted(GAME, TYPED_BOOK, "away +4.5 -105")))
+    [typed] = board.offers[board.offers["book"] == TYPED_BOOK].itertuples()
+    assert typed.ev > 0 and (typed.held, typed.stake > 0) == (held, not held)
+    assert board.ladder(1)["target"].isna().all() == bool(held)

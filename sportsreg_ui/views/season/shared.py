@@ -83,7 +83,7 @@ def _choose_rules(schedule: SeasonSchedule, choice: SeasonChoice) -> SeasonChoic
             )
             choice = replace(choice, season_games=None if length == listed else length)
     if (choice.win_points or rules.points.win) > 1:
-        about = "No source lists points deductions, so enter any here."
+        about = "No source lists this season's points deductions, so enter any here."
         docked = controls.several("Teams with a deduction", f"docked_{choice.season}", teams, [], help=about)
         deductions = [
             (

@@ -47,13 +47,17 @@ def _pick_mode(board: Board) -> str:
     if not board.has_market:
         return grid.FAIR
     if not board.books:
-        return grid.TO_BEAT
+        return grid.BEST if _has_old_lines(board) else grid.TO_BEAT
     about = "Each side's best offer, or the price at which it becomes a bet at the nearby lines."
     # With the books stale, the data's own line still says what to look for.
     useful = grid.TO_BEAT if board.is_stale and (board.lines["basis"] == Basis.DATA).any() else grid.BEST
     return controls.switch(
         "Show", "board_shows", [grid.BEST, grid.TO_BEAT], default=useful, help=about, labelled=False
     )
+
+
+def _has_old_lines(board: Board) -> bool:
+    return bool((board.lines["basis"] == Basis.LONG_STALE).any())
 
 
 def _answer(board: Board) -> str:
@@ -68,10 +72,10 @@ def _answer(board: Board) -> str:
         if board.lines["mean"].isna().all():
             return f"Neither a book nor the model has a line {when}."
         return f"No book has a line {when}: these are the model's fair prices, and not advice to bet."
+    if not board.books and _has_old_lines(board):
+        return f"No bet {when}: the data's lines are stale. Get prices, or download it again."
     if board.is_stale:
-        return (
-            f"No bet {when}: the books' prices are stale.{' Get fresh ones, or type your own.' * period.live}"
-        )
+        return f"No bet {when}: the books' prices are stale.{' Get fresh ones.' * period.live}"
     if (board.offers["best"] & (board.offers["kelly"] > 0)).any():
         return f"No bet {when}: your limit, or your bets on these games, leave no room."
     if board.books:
