@@ -1,4 +1,4 @@
-from sportsreg_ui import frame
+from sportsreg_ui import bet_logging, frame
 from sportsreg_ui.views.my_bets import adding, editing, importing, record
 
 VIEWS = {
@@ -9,6 +9,7 @@ VIEWS = {
     "Add a bet": adding.by_hand,
     "Import": importing.from_file,
 }
+FOR_A_NEW_LOG = {name: VIEWS[name] for name in ("Record", "Add a bet", "Import")}
 QUESTION = "How have my bets done, and is it skill or luck?"
 METHOD = r"""
 **Closing line value** is a bet's EV if the closing line, without its vig, is right. It carries none of the
@@ -30,5 +31,6 @@ moves from there as far as your closing value and profit warrant.
 """
 
 with frame.page("My bets", QUESTION) as league:
-    frame.views("bets_view", VIEWS, league)
+    log = bet_logging.log()
+    frame.views("bets_view", VIEWS if log.last_change() or log.bets() else FOR_A_NEW_LOG, league)
     frame.how_it_works(METHOD)

@@ -1,7 +1,7 @@
 """The parts of a page, top to bottom. Everything here takes plain text, except `how_it_works`."""
 
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import NamedTuple
 
 import pandas as pd
@@ -49,14 +49,16 @@ def page(title: str, question: str) -> Iterator[League]:
 
 
 @contextmanager
-def explained() -> Iterator[None]:
-    """Turn the core's errors into a message, with the buttons that fix a lack of data."""
+def explained(place: DeltaGenerator | None = None) -> Iterator[None]:
+    """Turn the core's errors into a message, here or in `place`, with the buttons that fix a lack of data."""
     try:
         yield
-    except MissingData as error:
-        missing(str(error))
     except SportsRegError as error:
-        st.error(plain(error))
+        with place.container() if place else nullcontext():
+            if isinstance(error, MissingData):
+                missing(str(error))
+            else:
+                st.error(plain(error))
 
 
 def missing(sentence: str, place: str = "page") -> None:
@@ -77,7 +79,8 @@ def views(key: str, by_name: Mapping[str, Callable[[League], None]], league: Lea
 @st.fragment
 def view(show: Callable[[League], None], league: League) -> None:
     """A view's controls rerun that view alone."""
-    with explained():
+    # A message goes where the answer would, and not under the controls.
+    with explained(st.empty()):
         show(league)
 
 

@@ -41,8 +41,8 @@ def groups(table: pd.DataFrame, whole: float) -> Chart:
     ]  # fmt: skip
     labels = [f"{name[:30]} ({won}-{lost})" for name, won, lost in table[["won", "lost"]].itertuples()]
     return style.by_row(
-        traces, labels, "Return on stakes", 34, xaxis_tickformat="+.0%", xaxis_hoverformat="+.1%",
-        shapes=[style.rule(x=whole, label="all bets")],
+        traces, labels, "Return on stakes", 34, xaxis_tickformat=style.SIGNED_PERCENT,
+        xaxis_hoverformat="+.1%", shapes=[style.rule(x=whole, label="all bets")],
     )  # fmt: skip
 
 

@@ -32,7 +32,7 @@ def error_by_weight(curve: pd.DataFrame, best: Estimate, weight: float, score: f
     }  # fmt: skip
     return style.figure(
         traces, "Market weight (0% is the model alone)", axis,
-        xaxis_tickformat=".0%", xaxis_range=[-0.02, 1.02], yaxis_hoverformat=".4~r",
+        xaxis_tickformat=style.PERCENT, xaxis_range=[-0.02, 1.02], yaxis_hoverformat=".4~r",
         shapes=[best_range, style.rule(y=curve["score"].iloc[-1], label="Market", colour=style.MARKET)],
     )  # fmt: skip
 
@@ -78,7 +78,7 @@ def calibration(table: pd.DataFrame) -> Chart:
                 hovertemplate="Said %{x:.1%}, won %{y:.1%} of %{customdata:,}",
             )
         )  # fmt: skip
-    percent: dict[str, Any] = {"xaxis_tickformat": ".0%", "yaxis_tickformat": ".0%"}
+    percent: dict[str, Any] = {"xaxis_tickformat": style.PERCENT, "yaxis_tickformat": style.PERCENT}
     return style.figure(traces, "Forecast chance of a home win", "Home wins (95% interval)", **percent)
 
 

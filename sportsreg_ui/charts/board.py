@@ -24,7 +24,7 @@ def line_moves(history: pd.DataFrame, market: str, home: str) -> Chart:
         "When the prices were seen",
         titles[market],
         height=380,
-        yaxis_tickformat=".0%" if market == "moneyline" else None,
+        yaxis_tickformat=style.PERCENT if market == "moneyline" else None,
     )
 
 
@@ -40,6 +40,7 @@ def ratings(table: pd.DataFrame, sport: str | None, unit: str) -> Chart:
         [dots],
         teams.index.tolist(),
         f"{unit.capitalize()} better than an average team (80% interval)",
-        15,
+        23,
+        margin_t=12,
         shapes=[style.rule(x=0)],
     )

@@ -74,7 +74,7 @@ def share_by_games(sweep: pd.DataFrame, first: int) -> Chart:
         "Games played",
         "Share of the start that is real",
         hovermode="x unified",
-        yaxis_tickformat=".0%",
+        yaxis_tickformat=style.PERCENT,
         shapes=[style.rule(x=first)],
     )
 
@@ -97,7 +97,9 @@ def final_totals(chances: "pd.Series[float]", total: int, unit: str) -> Chart:
         )
     ]
     title = f"{unit.capitalize()} at the end of the season"
-    return style.figure(traces, title, "Chance", height=360, barmode="overlay", yaxis_tickformat=".0%")
+    return style.figure(
+        traces, title, "Chance", height=360, barmode="overlay", yaxis_tickformat=style.PERCENT
+    )
 
 
 def projected_teams(teams: pd.DataFrame, column: str, title: str, sport: str | None) -> Chart:

@@ -43,7 +43,7 @@ def distribution(table: pd.DataFrame, key_numbers: Sequence[int], unit: str) -> 
         barmode="overlay",
         xaxis_tickvals=_ticks(margins, key_numbers),
         xaxis_tickangle=0,
-        yaxis_tickformat=".0%",
+        yaxis_tickformat=style.PERCENT,
         yaxis_hoverformat=".1%",
         yaxis_rangemode="tozero",
         hovermode="x unified",
@@ -108,7 +108,7 @@ def history(rows: pd.DataFrame) -> Chart:
         traces,
         "Season",
         "Share of games, with 95% intervals",
-        yaxis_tickformat=".0%",
+        yaxis_tickformat=style.PERCENT,
         yaxis_rangemode="tozero",
         xaxis_tickformat="d",
         xaxis_dtick=1 + int(rows["last"].max() - rows["first"].min()) // 6,
@@ -123,7 +123,7 @@ def spread_map(table: pd.DataFrame, unit: str) -> Chart:
         z=table.to_numpy(),
         colorscale=style.SEQUENTIAL,
         zmin=0,
-        colorbar={"title_text": "Chance", "tickformat": ".0%", "thickness": 12},
+        colorbar={"title_text": "Chance", "tickformat": style.PERCENT, "thickness": 12},
         hovertemplate="Favourite at %{y}, margin %{x}: %{z:.2%}<extra></extra>",
     )
     return style.figure(
@@ -159,7 +159,7 @@ def calibration(checks: pd.DataFrame) -> Chart:
         "Chance minus what happened",
         "",
         height=480,
-        xaxis_tickformat="+.0%",
+        xaxis_tickformat=style.SIGNED_PERCENT,
         shapes=[style.rule(x=0)],
         yaxis_autorange="reversed",
     )

@@ -27,13 +27,13 @@ def real_shares(table: pd.DataFrame, window: int) -> Chart:
         name="Real share",
         orientation="h",
         width=0.7,
-        marker_color=style.OURS,
+        marker_color=style.faded(style.OURS, 0.5),  # so that the interval shows through
         hovertemplate="%{x:.0%} of a streak is real<extra></extra>",
     )
     textbook = _dots(table["textbook_share"], f"{_TEXTBOOK} (overstates)", style.TEXTBOOK, "diamond")
     # The figure goes in the row's label, because text in the plot is slow to draw.
     labels = [f"{_short(label)}: {each:.0%}" for label, each in zip(table["label"], share, strict=True)]
-    axis = {"tickformat": ".0%", "range": [0, 1.02]}
+    axis = {"tickformat": style.PERCENT, "range": [0, 1.02]}
     return _ranked(
         [bars, _intervals(low, high), textbook], labels, f"Real share of {window}-game streaks", axis
     )

@@ -39,7 +39,13 @@ def results(outcomes: pd.DataFrame, axis: str) -> Chart:
                 )
             )
     return style.figure(
-        bars, axis, "Chance", height=_HEIGHT, barmode="overlay", yaxis_tickformat=".0%", showlegend=True
+        bars,
+        axis,
+        "Chance",
+        height=_HEIGHT,
+        barmode="overlay",
+        yaxis_tickformat=style.PERCENT,
+        showlegend=True,
     )
 
 
@@ -55,7 +61,7 @@ def ev_curves(views: Floats, evs: Mapping[str, Floats], own_view: float, axis: s
         axis,
         "EV per unit risked",
         height=_HEIGHT - 50,
-        yaxis_tickformat="+.0%",
+        yaxis_tickformat=style.SIGNED_PERCENT,
         yaxis_hoverformat="+.1%",
         showlegend=True,
         hovermode="x unified",
@@ -88,7 +94,7 @@ def chances_by_bet(rows: pd.DataFrame, price: Callable[[float], str], needed: fl
         "",
         height=130 + 24 * len(names),
         barmode="stack",
-        xaxis_tickformat=".0%",
+        xaxis_tickformat=style.PERCENT,
         yaxis_type="category",
         yaxis_autorange="reversed",
         legend_traceorder="normal",
@@ -104,7 +110,7 @@ def ev_map(evs: pd.DataFrame, own: tuple[float, float], book_axis: str, own_axis
         z=evs.to_numpy(),
         zmid=0,
         colorscale=style.DIVERGING,
-        colorbar={"title_text": "EV", "tickformat": "+.0%", "thickness": 12},
+        colorbar={"title_text": "EV", "tickformat": style.SIGNED_PERCENT, "thickness": 12},
         hovertemplate="Yours %{y}, the book's %{x}: %{z:+.1%}<extra></extra>",
     )
     marker = {"symbol": "circle-open", "size": 14, "line_width": 3, "color": style.ORANGE}
@@ -136,7 +142,7 @@ def no_vig(chances: pd.DataFrame, outcomes: Sequence[str]) -> Chart:
         bars,
         "Outcome, by its price",
         "Chance without the vig",
-        yaxis_tickformat=".0%",
+        yaxis_tickformat=style.PERCENT,
         yaxis_hoverformat=".2%",
         xaxis_type="category",
     )

@@ -44,5 +44,5 @@ def margins(game: Distribution, home: str, away: str, unit: str) -> Chart:
         for name, sign, colour in parts
         if len(own := chances[(np.sign(chances.index) == sign) & (chances > 0)])
     ]
-    axes = {"yaxis_tickformat": ".0%", "yaxis_hoverformat": ".1%", "barmode": "overlay"}
+    axes = {"yaxis_tickformat": style.PERCENT, "yaxis_hoverformat": ".1%", "barmode": "overlay"}
     return style.figure(traces, f"Final margin for {home} ({unit})", "Chance", height=400, **axes)

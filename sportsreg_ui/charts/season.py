@@ -106,7 +106,7 @@ def chances_by_week(
         f"Chance: {label.lower()}",
         hovermode="x unified",
         showlegend=True,
-        yaxis_tickformat=".0%",
+        yaxis_tickformat=style.PERCENT,
         yaxis_rangemode="tozero",
     )
 
@@ -132,7 +132,7 @@ def swings(games: pd.DataFrame, label: str) -> Chart:
             )
     labels = list(games["away"] + " at " + games["home"])
     title = f"That team's chance: {label.lower()}"
-    return style.by_row(traces, labels, title, 28, xaxis_tickformat=".0%", hovermode="closest")
+    return style.by_row(traces, labels, title, 28, xaxis_tickformat=style.PERCENT, hovermode="closest")
 
 
 def _grid(
@@ -166,6 +166,7 @@ def _grid(
         "yaxis_range": [len(labels) - 0.4, -1.9],
         "yaxis_showgrid": False,
         "yaxis_ticks": "",
+        "yaxis_tickfont_size": 12,
         "xaxis_showgrid": False,
         "xaxis_showticklabels": False,
         "xaxis_ticks": "",

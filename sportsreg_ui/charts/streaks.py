@@ -110,7 +110,7 @@ def fade_sweep(
     shapes = [style.rule(x=threshold, label=" Your threshold")]
     return style.figure(
         traces, "Threshold (SDs from the league mean)", "Share of signals, with 95% band",
-        shapes=shapes, hovermode="x unified", yaxis_tickformat=".0%", yaxis_hoverformat=".1%",
+        shapes=shapes, hovermode="x unified", yaxis_tickformat=style.PERCENT, yaxis_hoverformat=".1%",
     )  # fmt: skip
 
 

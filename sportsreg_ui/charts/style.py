@@ -23,6 +23,8 @@ SERIES = (BLUE, ORANGE, GREEN, PURPLE, RED, SKY, GREY)
 # It jumps at the middle, so that a small gain and a small loss are told apart.
 DIVERGING = ((0.0, RED), (0.5, "rgba(213,94,0,0.2)"), (0.5, "rgba(42,133,200,0.2)"), (1.0, BLUE))
 SEQUENTIAL = ((0.0, "rgba(42,133,200,0.04)"), (0.5, BLUE), (1.0, ORANGE))
+# For ticks, which may fall on half a percent.
+PERCENT, SIGNED_PERCENT = ".1~%", "+.1~%"
 INK, _TEXT, _CLEAR, _GRID = "#6f747e", "#31333f", "rgba(0,0,0,0)", "rgba(138,143,152,0.18)"
 _AXIS = {"automargin": True, "ticklabeloverflow": "allow", "gridcolor": _GRID, "zerolinecolor": _GRID}
 # On the page, pages.css gives text the colour of the theme.
@@ -36,7 +38,7 @@ _LOOK = {
     "hoverlabel": {"bgcolor": "white", "bordercolor": GREY, "font": {"color": _TEXT}, "namelength": -1},
     "legend": {"orientation": "h", "x": 0, "y": 1.01, "yanchor": "bottom", "bgcolor": _CLEAR},
     "xaxis": _AXIS | {"showgrid": False, "zeroline": False, "showspikes": False},
-    "yaxis": _AXIS | {"showspikes": False},
+    "yaxis": _AXIS | {"showspikes": False, "title": {"standoff": 12}},
     # Plotly widens a margin that is too narrow, but draws the whole chart again to do it.
     "margin": {"l": 84, "r": 28, "t": 48, "b": 70, "pad": 6},
     "dragmode": False,  # so that a finger on the chart scrolls the page
@@ -45,7 +47,8 @@ _LOOK = {
     "autosize": True,
     "datarevision": 0,
 }
-_LETTER = 7  # pixels, roughly
+# In pixels, roughly: a letter's width, the room for rows on a laptop, and the least for one row.
+_LETTER, _ROWS_IN_SIGHT, _THINNEST_ROW = 7, 384, 12
 
 
 def figure(traces: list[Trace], x_title: str, y_title: str, *, height: int = 420, **layout: Any) -> Chart:
@@ -75,11 +78,13 @@ def cells(**trace: Any) -> Trace:
 
 
 def by_row(traces: list[Trace], labels: Sequence[str], x_title: str, row_height: int, **layout: Any) -> Chart:
-    """A row for each label, from the top down; a trace's y is its row's number."""
+    """A row for each label, from the top down; a trace's y is its row's number. Many rows are thinner."""
+    row_height = min(row_height, max(_ROWS_IN_SIGHT // max(len(labels), 1), _THINNEST_ROW))
     rows = {
         "yaxis_tickvals": np.arange(len(labels)),
         "yaxis_ticktext": [chart_text(label) for label in labels],
         "yaxis_range": [len(labels) - 0.4, -0.8],
+        "yaxis_tickfont_size": min(row_height - 1, 12),
         "yaxis_zeroline": False,
         "margin_l": 24 + _LETTER * min(max(map(len, labels), default=0), 40),
         "xaxis_showgrid": True,

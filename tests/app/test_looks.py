@@ -91,6 +91,14 @@ def test_a_moved_chart_is_drawn_once(visitor, app):
     assert visitor.evaluate("window.redraws") == 0
 
 
+def test_a_chart_of_many_rows_is_in_sight_and_small_chances_have_true_ticks(visitor, app):
+    live.visit(visitor, f"{app.url}/half_life?data=NFL+sample&half_life_view=Hot+and+cold")
+    expect(visitor.locator(".ytick text")).to_have_count(32)
+    expect(visitor.locator(".xtick text").first).to_be_in_viewport()
+    live.visit(visitor, f"{app.url}/margins?data=NFL+sample&margins_view=By+season&key_numbers=9")
+    assert visitor.locator(".ytick text").all_text_contents()[:3] == ["0%", "0.5%", "1%"]
+
+
 def test_on_a_phone_the_menu_closes_after_a_choice_and_the_chart_fits(browser, app):
     visitor = live.new_visitor(browser, 390, 844)
     live.visit(visitor, f"{app.url}/your_data")

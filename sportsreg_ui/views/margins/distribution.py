@@ -26,11 +26,12 @@ def distribution(league: League) -> None:
     with side:
         make_game = _game_controls(model, sport_facts(league.sport).fixed_handicap)
         playoff = playoff_control(model)
-        about = "What happened is counted in games whose spread was this close. Wider is steadier."
-        within = controls.slider(
-            "Nearby spreads", "nearby", 0.0, 3.0, model.line_step, step=0.25, format="±%g", help=about
-        )
         study = chosen_study(league)
+        about = "What happened is counted in games whose spread was this close. Wider is steadier."
+        widest = 0.0 if study.counts.by_spread.empty else 3.0
+        within = controls.slider(
+            "Nearby spreads", "nearby", 0.0, widest, model.line_step, step=0.25, format="±%g", help=about
+        )
     with top, frame.explained():
         game = make_game(study.model, playoff)
         table = study.side_by_side(game, within)
