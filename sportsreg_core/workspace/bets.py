@@ -50,6 +50,8 @@ declare_tables(
     """CREATE TABLE bets_before (
         change INTEGER NOT NULL REFERENCES bet_changes ON DELETE CASCADE, bet TEXT NOT NULL, entry TEXT,
         PRIMARY KEY (change, bet))""",
+    # `other_ids` takes the place of `file_id`. A bet's terms still find it in that file.
+    *(f"UPDATE {table} SET entry = json_remove(entry, '$.file_id')" for table in ("bets", "bets_before")),
 )
 MOST_UNDONE = 100
 _ById = dict[str, LoggedBet | None]

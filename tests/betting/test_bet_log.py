@@ -336,3 +336,19 @@ def test_an_argument_of_the_wrong_kind_is_explained_and_nothing_is_saved(club, b
         with pytest.raises(sr.SportsRegError):
             call()
     assert not log.bets()
+
+
+def test_a_log_whose_bets_have_a_file_id_opens_whole(tmp_path):
+    log = sr.BetLog(tmp_path / "bets.db")
+    bet = log.add_other("Top scorer", odds=300, stake=10)
+    log.edit(bet, stake=20)
+    with log.workspace.transaction() as db:
+        for table in ("bets", "bets_before"):
+            db.execute(
+                f"UPDATE {table} SET entry = json_set(json_remove(entry, '$.other_ids'), '$.file_id', '')"
+            )
+        db.execute("UPDATE parts SET version = 4 WHERE name = 'bets'")
+    reopened = sr.BetLog(tmp_path / "bets.db")
+    assert reopened.get(bet).stake == 20
+    reopened.undo()
+    assert reopened.get(bet).stake == 10
