@@ -113,8 +113,10 @@ class Selections:
 
     def settle_at(self, results: ArrayLike) -> tuple[Floats, Floats]:
         """The shares won and lost at a home margin or, for a total, at both scores together."""
-        excess = self.direction * (np.asarray(results, dtype=float) - self.number)
-        # Fantasy scores have fractions, and a moneyline won by a fraction is won in full.
+        results = np.asarray(results, dtype=float)
+        excess = self.direction * (results - self.number)
+        # Fantasy scores have fractions, and a bet that they win by a fraction is won in full.
+        excess = np.where(results == np.rint(results), excess, np.sign(excess.round(9)))
         outright = np.sign(excess) - 0.5 * np.asarray(self.three_way)
         outright = np.where(np.equal(self.side, "draw"), 0.5 - np.abs(np.sign(excess)), outright)
         return stake_shares(np.where(np.equal(self.market, "moneyline"), outright, excess))

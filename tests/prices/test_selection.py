@@ -16,6 +16,9 @@ CASES = [
     (Selection("moneyline", "away", three_way=True), (1, 1), LOSS),
     (Selection("moneyline", "home", three_way=True), (2, 1), WIN),
     (Selection("moneyline", "home"), (100.2, 100.1), WIN),
+    (Selection("spread", "home", -3), (100.3, 97.1), WIN),
+    (Selection("total", "under", 200.5), (100.3, 100.3), LOSS),
+    (Selection("spread", "away", 3.5), (128.3, 124.8), PUSH),
     (Selection("moneyline", "draw"), (1, 1), WIN),
     (Selection("moneyline", "draw"), (0, 1), LOSS),
 ]
