@@ -29,11 +29,11 @@ class Precedents:
 def same_start(league: League, record: WinLossRecord) -> Precedents:
     """Every team that began a season with this record and played on."""
     results = season_results(league)
-    late = results.rest(record.games)
-    starts = results.records(results.number <= record.games)[list(WinLossRecord._fields)].to_numpy()
+    early, late = results.number <= record.games, results.rest(record.games)
+    starts = results.records(early)[list(WinLossRecord._fields)].to_numpy()
     teams = results.records(results.played).assign(
         rest_games=results.count(late),
-        kept_pace=results.mean(results.wins, late) >= record.win_pct,
+        kept_pace=results.mean(results.points, late) >= results.mean(results.points, early),
         rest=results.mean(results.points, late),
     )
     teams = teams[(starts == record).all(axis=1) & (teams["rest_games"] > 0)]

@@ -39,6 +39,14 @@ def test_the_five_teams_that_started_8_and_2(season):
         same_start(season, WinLossRecord(30, 0))
 
 
+def test_keeping_up_the_pace_is_counted_in_league_points():
+    # A's win and two draws are the same .667 as its start, but 5 points and not 6.
+    scores = {"home_score": [1, 1, 0, 1, 0, 0], "away_score": [0, 0, 1, 0, 0, 0]}
+    games = pd.DataFrame({"season": 2024, "home": "A", "away": "B", **scores})
+    past = same_start(assemble_league("", games, sport="EPL"), WinLossRecord(2, 1))
+    assert (past.rest.value, past.kept_pace) == (5 / 3, 0)
+
+
 def test_both_tails_move_to_the_middle():
     tiers = sr.split_season(steady_league(1, seasons=10)[0], 10).tiers
     assert tiers["teams"].sum() == 300
