@@ -30,7 +30,7 @@ class ModelView:
     margins: pd.Series[float] = field(default_factory=_no_games)
     totals: pd.Series[float] = field(default_factory=_no_games)
     shares: pd.Series[float] = field(default_factory=_no_games)
-    moneylines: pd.DataFrame | None = None
+    to_win: pd.DataFrame | None = None
     """By game, the `mean` and `draw` that give the model's own chances to win, if it has any."""
 
     def __repr__(self) -> str:
@@ -56,20 +56,20 @@ class ModelView:
         moved = mean + np.where(on_total, 0, np.nan_to_num(share * (own - mean)))
         alone = np.isnan(mean) & ~np.isnan(own)
         draw = beliefs["draw"].to_numpy()
-        if self.moneylines is not None:
-            to_win = alone & np.asarray(bets["market"] == "moneyline")
-            own, draw = np.where(to_win, self.moneylines.reindex(games).to_numpy().T, [own, draw])
+        if self.to_win is not None:
+            known = self.to_win.reindex(games).to_numpy().T
+            own, draw = np.where(alone & ~on_total & ~np.isnan(known[0]), known, [own, draw])
         return beliefs[BELIEFS].assign(
             mean=np.where(alone, own, moved), draw=draw, basis=np.where(alone, Basis.MODEL, beliefs["basis"])
         )
 
     def with_chances(self, chances: pd.DataFrame, margins: MarginModel) -> ModelView:
-        """The view with moneylines from rows of `predict_games`, whose grid of scorelines knows them best."""
+        """The view with moneylines and handicaps that agree with the chances in rows of `predict_games`."""
         home, away, draw = (
             chances[name].where(chances[name] > 0) for name in ("home_win", "away_win", "draw")
         )
         games = margins.implied(0, 1 / home, 1 / away, draw_odds=1 / draw)
-        return replace(self, moneylines=pd.DataFrame({"mean": games.expected_margin, "draw": draw}))
+        return replace(self, to_win=pd.DataFrame({"mean": games.expected_margin, "draw": draw}))
 
 
 def model_view(

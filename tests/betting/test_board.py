@@ -300,14 +300,16 @@ def test_past_weeks_share_a_fit_and_coming_ones_have_their_own(nfl):
     assert refit_week(nfl, 1999, 7) == 7
 
 
-def test_with_no_lines_soccers_moneylines_are_the_matchups(shared):
+def test_with_no_lines_soccers_moneylines_and_half_goal_handicaps_are_the_matchups(shared):
     league = shared.uploaded("E0_2425.csv")
     league, models = league.with_quotes(league.quotes[:0]), score_models(league)
     chances = sr.predict_games(league).dropna()
     view = model_view(league.games, models.margins, Forecast(chances["margin"])).with_chances(
         chances, models.margins
     )
-    ladder = board_of(league, 2024, 20, models=models, model=view).ladder(0)
+    ladder = board_of(league, 2024, 20, models=models, model=view).ladder(2)
+    halves = ladder.query("market == 'spread' and side == 'home' and line == -0.5")
+    assert len(halves) and list(halves["win"]) == pytest.approx(list(chances["home_win"][halves["game"]]))
     wins = ladder[ladder["market"] == "moneyline"].pivot_table("win", "game", "side")[
         ["home", "draw", "away"]
     ]
