@@ -35,7 +35,7 @@ from sportsreg_core.betting.outlook import DEEP_DRAWDOWN, NEXT_BETS, bankroll_ou
 from sportsreg_core.betting.picks import games_near, likely_game, sides_called, typed_leg, typo_in
 from sportsreg_core.betting.results import NOT_PLAYED, with_results
 from sportsreg_core.betting.sheet import board_sheet
-from sportsreg_core.betting.shopping import BASIS_WORDS, WILD, WILD_MODEL, shop
+from sportsreg_core.betting.shopping import BASIS_WORDS, WILD, WILD_MODEL
 from sportsreg_core.betting.staking import BANKROLLS, FRACTIONS, Staking
 from sportsreg_core.betting.track_record import Rate, TrackRecord, judge_bets
 from sportsreg_core.betting.weeks import (

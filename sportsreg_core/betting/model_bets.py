@@ -118,14 +118,14 @@ def cap_daily_stakes(stakes: Floats, slates: Ints) -> Floats:
     return np.asarray(stakes / np.maximum(total / MOST_AT_RISK, 1))
 
 
-def bankroll(bets: pd.DataFrame, kelly_fraction: float, points: int = 250) -> Bankroll:
+def bankroll(bets: pd.DataFrame, kelly_fraction: float) -> Bankroll:
     """Stake a fraction of Kelly on every bet with a positive EV, settling at the end of each day."""
     stakes = cap_daily_stakes(kelly_fraction * bets["kelly"].to_numpy(), bets["slate"].to_numpy())
     days = bets.assign(growth=stakes * bets["profit"], game=np.arange(1, len(bets) + 1)).groupby("slate")
     curve = days[["game", "season"]].last().assign(bankroll=(1 + days["growth"].sum()).cumprod())
     worth = curve["bankroll"].to_numpy()
     drawdown = float((1 - worth / np.maximum.accumulate(np.maximum(worth, 1))).max())
-    shown = curve.iloc[evenly_spaced(len(curve), points)]
+    shown = curve.iloc[evenly_spaced(len(curve))]
     return Bankroll(
         shown, int((stakes > 0).sum()), float(worth[-1]), drawdown, mean(bets["profit"][stakes > 0])
     )

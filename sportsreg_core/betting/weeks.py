@@ -14,7 +14,6 @@ from sportsreg_core.games.league import League
 from sportsreg_core.games.sports import sport_facts, sport_of
 from sportsreg_core.margins.model import MarginModel
 from sportsreg_core.stats.estimate import Bools
-from sportsreg_core.stats.walk_forward import refit_at
 
 _ENOUGH_GAMES = 200
 
@@ -180,9 +179,7 @@ def refit_week(league: League, season: int, week: int) -> int | None:
     seasons, unplayed = games["season"].to_numpy(), games["home_score"].isna().to_numpy()
     too_few = (~unplayed[seasons < season]).sum() < _ENOUGH_GAMES
     due = games["week"].to_numpy()[(seasons == season) & (unplayed | too_few)]
-    # Only the week of each fit is kept, since the board fits just the one that it shows.
-    serving = refit_at(due, int).split([week])
-    return serving[0][0] if serving else None
+    return max(due[due <= week].tolist(), default=None)
 
 
 def with_predictions(games: pd.DataFrame, predicted: pd.DataFrame, margins: MarginModel) -> pd.DataFrame:

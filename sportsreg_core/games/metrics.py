@@ -10,7 +10,7 @@ import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache
-from typing import Any, Literal, Protocol
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -20,6 +20,9 @@ from sportsreg_core.errors import MissingData, SportsRegError
 from sportsreg_core.games.sports import sport_of_games
 from sportsreg_core.shipped import DATA
 from sportsreg_core.stats.estimate import Bools, Floats
+
+if TYPE_CHECKING:
+    from sportsreg_core.games.league import League
 
 DEFENCE = "opp_"
 _SCORES = ("points_for", "points_against")
@@ -31,23 +34,6 @@ _USUAL_PART = 0.25  # of a position's games with an attempt: a receiver's rare p
 
 Sum = Mapping[str, float]
 """Columns to add up, each with its multiplier."""
-
-
-class BoxScores(Protocol):
-    """What a metric is measured on. A `League` is one."""
-
-    @property
-    def games(self) -> pd.DataFrame: ...
-    @property
-    def team_games(self) -> pd.DataFrame: ...
-    @property
-    def stats(self) -> list[str]: ...
-    @property
-    def stat_aliases(self) -> Mapping[str, str]: ...
-    @property
-    def sport(self) -> str | None: ...
-    @property
-    def position(self) -> str | None: ...
 
 
 @dataclass(frozen=True)
@@ -116,12 +102,12 @@ class MetricValues:
     """What adds up over games: a row for what each part made, then one of attempts, and a column a game."""
 
 
-def observe(league: BoxScores, name: str) -> MetricValues:
+def observe(league: League, name: str) -> MetricValues:
     """What happened in each row of `team_games`, for the metric of that name."""
     return _measure(league, find_metric(league, name))
 
 
-def find_metric(league: BoxScores, name: str) -> Metric:
+def find_metric(league: League, name: str) -> Metric:
     """The metric of that name. A league's own column comes before the catalogue's formula."""
     if not isinstance(name, str):
         raise SportsRegError('Give one metric by its name, such as "scoring_margin".')
@@ -129,7 +115,7 @@ def find_metric(league: BoxScores, name: str) -> Metric:
     return _learn(league, metric) if metric.direction == "assumed" else metric
 
 
-def named_metrics(league: BoxScores) -> list[Metric]:
+def named_metrics(league: League) -> list[Metric]:
     """The catalogue's metrics that this league has the columns for, each offence before its defence."""
     columns = set(numeric_columns(league))
     metrics = [m for m in _catalogue_for(league).values() if m.columns <= columns and m.name not in columns]
@@ -139,7 +125,7 @@ def named_metrics(league: BoxScores) -> list[Metric]:
     return [m for m in metrics if m.attempts and np.mean(_add_up(rows, m.attempts) > 0) >= _USUAL_PART]
 
 
-def available_metrics(league: BoxScores) -> list[Metric]:
+def available_metrics(league: League) -> list[Metric]:
     """The named metrics, then every other stat column, of which `find_metric` may learn more."""
     named, columns = named_metrics(league), numeric_columns(league)
     repeats = {c for m in named if len(m.columns) == 1 for c in m.columns}
@@ -147,7 +133,7 @@ def available_metrics(league: BoxScores) -> list[Metric]:
     return named + [_column_metric(c, c, present) for c in columns if c not in repeats]
 
 
-def numeric_columns(league: BoxScores) -> list[str]:
+def numeric_columns(league: League) -> list[str]:
     """The columns of `team_games` that a metric can be made from."""
     rows = league.team_games
     has_games = league.position is None and rows["game"].notna().any()
@@ -165,7 +151,7 @@ def rate_name(made: str, attempts: str) -> str:
     return f"{made} / {attempts}"
 
 
-def _look_up(league: BoxScores, name: str, columns: set[str]) -> Metric:
+def _look_up(league: League, name: str, columns: set[str]) -> Metric:
     if column := _column(league, name, columns):
         return _column_metric(name, column, columns)
     if known := _catalogue_for(league).get(name):
@@ -184,7 +170,7 @@ def _look_up(league: BoxScores, name: str, columns: set[str]) -> Metric:
     raise MissingData(f"There is no metric or column called {name}. This data has: {choices}.")
 
 
-def _measure(league: BoxScores, metric: Metric) -> MetricValues:
+def _measure(league: League, metric: Metric) -> MetricValues:
     rows = league.team_games
     attempts = _add_up(rows, metric.attempts) if metric.attempts else np.ones(len(rows))
     made = [_add_up(rows, part.made) for part in metric.parts]
@@ -201,7 +187,7 @@ def _measure(league: BoxScores, metric: Metric) -> MetricValues:
     return MetricValues(metric, values, pd.Series(attempts, rows.index), totals)
 
 
-def _learn(league: BoxScores, metric: Metric) -> Metric:
+def _learn(league: League, metric: Metric) -> Metric:
     """What the games say of a figure that the catalogue lacks: that it is a known rate, or its direction."""
     values = _measure(league, metric).values
     if not metric.attempts:
@@ -235,7 +221,7 @@ def _column_directions() -> dict[str, int]:
     return dict.fromkeys(better["high"], 1) | dict.fromkeys(better["low"], -1)
 
 
-def _catalogue_for(league: BoxScores) -> dict[str, Metric]:
+def _catalogue_for(league: League) -> dict[str, Metric]:
     return _catalogue(f"{sport_of_games(league.games, league.sport).score_name}s")
 
 
@@ -269,7 +255,7 @@ def _opposing(columns: Sum) -> Sum:
     return {"points_against" if c == "points_for" else DEFENCE + c: times for c, times in columns.items()}
 
 
-def _column(league: BoxScores, name: str, columns: set[str]) -> str | None:
+def _column(league: League, name: str, columns: set[str]) -> str | None:
     column = name if name in columns else league.stat_aliases.get(name)
     return column if column in columns else None
 
@@ -294,7 +280,7 @@ def _add_up(rows: pd.DataFrame, columns: Sum) -> Floats:
     return sum(terms, np.zeros(len(rows)))
 
 
-def _is_close(league: BoxScores, limits: Mapping[str, float]) -> Bools:
+def _is_close(league: League, limits: Mapping[str, float]) -> Bools:
     rows = league.team_games
     size = np.abs(_add_up(rows, {"points_for": 1, "points_against": -1}))
     if league.sport and league.sport in limits:

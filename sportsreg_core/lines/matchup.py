@@ -133,7 +133,7 @@ class Matchup:
         """For goals, the chance of each final score: home goals by row, and away goals by column."""
         if self.scorelines is None:
             raise MissingData("Only a sport of goals has a grid of scorelines.")
-        return self.scorelines.grid()
+        return pd.DataFrame(self.scorelines.chances[0]).rename_axis(index="home", columns="away")
 
     @property
     def both_score(self) -> float:

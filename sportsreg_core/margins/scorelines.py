@@ -64,12 +64,6 @@ class Scorelines:
         """Each game's chances of every total."""
         return self._summed_by(_TOTAL)
 
-    def grid(self, position: int = 0) -> pd.DataFrame:
-        """One game's chances, with a row for each home score and a column for each away score."""
-        return pd.DataFrame(
-            self.chances[position], pd.Index(GOALS, name="home"), pd.Index(GOALS, name="away")
-        )
-
     def _summed_by(self, results: np.ndarray) -> Distributions:
         outcomes = np.unique(results)
         cells = self.chances.reshape(len(self.chances), -1)

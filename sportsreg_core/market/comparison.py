@@ -24,16 +24,11 @@ class Comparison:
     forecast: Forecast
     """Against the open, as it stood then if that is known."""
     games: pd.DataFrame
-    """`market.games` with the forecast as `given`, which is of `kind`, and as an expected margin, `model`."""
+    """`market.games` with the forecast as `given`, and as an expected margin, `model`."""
     scored: pd.DataFrame
     """Those of them that have a result, a market and a model."""
     too_late: str | None = None
     """Against the open: why the forecast cannot be taken to be earlier than the line, in a sentence."""
-
-    @property
-    def kind(self) -> ForecastKind:
-        """The kind of the forecast as it was given."""
-        return self.forecast.kind
 
     @cached_property
     def market_error(self) -> Floats:

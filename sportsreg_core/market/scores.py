@@ -40,10 +40,10 @@ def by_season(comparison: Comparison, weights: Floats) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=columns).replace([-np.inf, np.inf], np.nan)
 
 
-def running_gain(comparison: Comparison, weights: Floats | float, points: int = 250) -> pd.DataFrame:
+def running_gain(comparison: Comparison, weights: Floats | float) -> pd.DataFrame:
     """Squared error saved so far, by `game`, and how far `chance` alone could take it (95%)."""
     gains = comparison.squared_errors(1.0) - comparison.squared_errors(weights)
-    at = evenly_spaced(len(gains), points)
+    at = evenly_spaced(len(gains))
     saved, chance = gains.cumsum()[at], z_score(0.95) * np.sqrt((gains**2).cumsum()[at])
     seasons = comparison.scored["season"].to_numpy()[at]
     return pd.DataFrame({"game": at + 1, "season": seasons, "saved": saved, "chance": chance})

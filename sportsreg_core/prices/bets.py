@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from sportsreg_core.errors import SportsRegError
-from sportsreg_core.prices.checks import check_kind, check_numbers
+from sportsreg_core.prices.checks import check_kind
 from sportsreg_core.prices.odds import as_numbers, decimal_odds, offered_line, parse_odds
 from sportsreg_core.prices.selection import Selection, Selections
 from sportsreg_core.stats.distribution import Distribution, Distributions
@@ -49,11 +49,6 @@ class Bet:
     def win_rate(self) -> float:
         """The share of decided bets that do win."""
         return 1 / self.fair_odds
-
-    def stake(self, bankroll: float, kelly_fraction: float) -> float:
-        """The money to bet, at this fraction of Kelly."""
-        check_numbers("A bankroll and a fraction of Kelly", bankroll, kelly_fraction)
-        return bankroll * kelly_fraction * self.kelly
 
 
 @dataclass(frozen=True, eq=False)

@@ -53,27 +53,27 @@ def t_score(level: float, freedom: int) -> float:
     return float(scipy.special.stdtrit(freedom, 0.5 + level / 2))
 
 
-def share(successes: float, trials: float, level: float = 0.95) -> Estimate:
-    """A proportion with Wilson's interval, which stays inside 0 to 1 in small samples."""
+def share(successes: float, trials: float) -> Estimate:
+    """A proportion with Wilson's 95% interval, which stays inside 0 to 1 in small samples."""
     if trials <= 0:
-        return Estimate(np.nan, 0.0, 1.0, level)
-    low, high = share_bounds(successes, trials, level)
-    return Estimate(successes / trials, float(low), float(high), level)
+        return Estimate(np.nan, 0.0, 1.0)
+    low, high = share_bounds(successes, trials)
+    return Estimate(successes / trials, float(low), float(high))
 
 
-def share_bounds(successes: ArrayLike, trials: ArrayLike, level: float = 0.95) -> tuple[Floats, Floats]:
-    """Wilson's interval for many proportions at once; trials must be positive."""
+def share_bounds(successes: ArrayLike, trials: ArrayLike) -> tuple[Floats, Floats]:
+    """Wilson's 95% interval for many proportions at once; trials must be positive."""
     n = np.asarray(trials, dtype=float)
     p = np.asarray(successes, dtype=float) / n
-    z = z_score(level)
+    z = z_score(0.95)
     centre = p + z**2 / (2 * n)
     half = z * np.sqrt(p * (1 - p) / n + z**2 / (4 * n**2))
     scale = 1 + z**2 / n
     return np.clip((centre - half) / scale, 0, 1), np.clip((centre + half) / scale, 0, 1)
 
 
-def evenly_spaced(size: int, most: int) -> Ints:
-    """Up to `most` positions along a sequence, with both of its ends."""
+def evenly_spaced(size: int, most: int = 250) -> Ints:
+    """Up to `most` positions along a sequence, with both of its ends; by default enough for a chart."""
     return np.unique(np.linspace(0, size - 1, most).round().astype(np.int64))
 
 

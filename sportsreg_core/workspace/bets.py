@@ -206,7 +206,7 @@ class BetLog:
                 _write(db, bet, with_results_of(before, _from_json(since)) if before and since else before)
             db.execute("DELETE FROM bet_changes WHERE id = ?", (latest,))
 
-    def graded(self, *leagues: League, simulated: bool | None = None) -> pd.DataFrame:
+    def graded(self, *leagues: League) -> pd.DataFrame:
         """A row a bet, by its id, with its `result`, `profit` and `clv`, after looking in these leagues.
 
         What they show is saved, so a bet stays graded when its league is not given. Where two differ, the
@@ -214,8 +214,7 @@ class BetLog:
         """
         for league in leagues:
             check_league(league)
-        if simulated is None:
-            simulated = bool(leagues) and leagues[0].simulated
+        simulated = bool(leagues) and leagues[0].simulated
         held = [bet for bet in self.bets() if bet.simulated == simulated]
         bets = with_results(held, *(league for league in leagues if league.simulated == simulated))
         if learned := [(old, new) for old, new in zip(held, bets, strict=True) if old != new]:

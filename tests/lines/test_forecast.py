@@ -113,7 +113,7 @@ def test_the_registry_offers_what_the_league_can_feed(sample, simulated):
     assert make_forecast(sample, "Yards to points", target="totals").kind == "expected_total"
     chances = with_model(simulated, "Mine", 0.6, "win_probability")
     assert (default_model(simulated), default_model(chances)) == ("Power ratings", "Mine")
-    assert sr.fit_blend(chances, chances.models["Mine"]).comparison.kind == "win_probability"
+    assert sr.fit_blend(chances, chances.models["Mine"]).comparison.forecast.kind == "win_probability"
 
 
 @pytest.mark.parametrize(

@@ -20,7 +20,7 @@ def test_the_textbook_example():
     )
     assert (bet.win, bet.push, bet.loss) == pytest.approx((0.5, 0.089, 0.411))
     assert (bet.ev, bet.kelly, bet.break_even) == pytest.approx((0.0435, 0.0526, 0.5238), abs=5e-5)
-    assert bet.stake(1000, 0.25) == pytest.approx(13.14, abs=0.01)
+    assert 1000 * 0.25 * bet.kelly == pytest.approx(13.14, abs=0.01)
 
 
 @pytest.mark.parametrize(
