@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from sportsreg_core.lines.forecast import Forecast
+from sportsreg_core.margins.market import has_line
 from sportsreg_core.margins.model import MarginModel
 from sportsreg_core.market.blend import Blend
 from sportsreg_core.market.chosen import ChosenBlend
@@ -93,9 +94,8 @@ def model_view(
 
 def may_back_anyway(blend: Blend, forecast: Forecast, games: pd.DataFrame) -> bool:
     """Whether a model has not earned a say, and yet could move a market's line on one of these games."""
-    lined = games[["market_margin", "home_moneyline"]].notna().any(axis=1)
     forecast_on = forecast.values.reindex(games.index).notna()
-    return blend.believable and not blend.beats_market and bool((lined & forecast_on).any())
+    return blend.believable and not blend.beats_market and bool((has_line(games) & forecast_on).any())
 
 
 def backed_anyway(blend: Blend) -> Blend:

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from sportsreg_core.hot_starts.points import TablePoints
 from sportsreg_core.prices.bets import grade_spreads
 from sportsreg_core.stats.estimate import Bools, Estimate, Floats, mean, share
 
@@ -40,7 +41,7 @@ class BetRecord:
         return self.profit.against_zero("a clear profit", "a clear loss", "no clear profit or loss")
 
     def __str__(self) -> str:
-        return f"{self.wins}-{self.losses}{f'-{self.pushes}' * bool(self.pushes)}"
+        return TablePoints().record(self.wins, self.losses, self.pushes)
 
     def __repr__(self) -> str:
         return f"<BetRecord {self}: return {self.profit:+.1%}>"

@@ -16,8 +16,10 @@ def earlier_sum(values: Floats, slates: Ints, at: Ints, window: int | None = Non
     return totals[end] if window is None else totals[end] - totals[np.maximum(end - window, 0)]
 
 
-def earlier_mean(values: Floats, slates: Ints, at: Ints, window: int | None = None) -> Floats:
-    """The mean to go with `earlier_sum`: NaN until there is an earlier value."""
+def earlier_mean(
+    values: Floats, slates: Ints, at: Ints, window: int | None = None, prior_games: float = 0
+) -> Floats:
+    """The mean to go with `earlier_sum`, as if after `prior_games` values of 0; NaN while there are none."""
     known = ~np.isnan(values)
-    count = earlier_sum(np.ones(known.sum()), slates[known], at, window)
+    count = earlier_sum(np.ones(known.sum()), slates[known], at, window) + prior_games
     return earlier_sum(values[known], slates[known], at, window) / np.where(count > 0, count, np.nan)

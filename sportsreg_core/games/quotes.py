@@ -104,10 +104,10 @@ def with_summary(games: pd.DataFrame, quotes: pd.DataFrame) -> pd.DataFrame:
         priced = {name: odds.get(name, line * np.nan) for name in prices}
         lines = _main_lines({name: each[at] for name, each in (columns | priced).items()}, list(prices))
         game, own = lines["game"], np.asarray(books == UNNAMED_BOOK)[lines["book"]]
-        current = lines["time"] > _highest(lines["time"], game) - OUTDATED.total_seconds()
+        current = lines["time"] > group_max(lines["time"], game) - OUTDATED.total_seconds()
         rank = np.select([own & played[game], current & ~own, own], [3, 2, 1], 0)
         order = np.lexsort((lines["book"], lines["tilt"], lines["number"], game))
-        order = order[(rank == _highest(rank, game))[order]]
+        order = order[(rank == group_max(rank, game))[order]]
         _, firsts, counts = np.unique(game[order], return_index=True, return_counts=True)
         middle = order[firsts + counts // 2]
         for field, name in (prices | ({"number": number} if number else {})).items():
@@ -142,7 +142,9 @@ def _changes(*keys: np.ndarray) -> np.ndarray:
     return np.asarray(np.r_[True, np.any([np.diff(key) != 0 for key in keys], axis=0)])
 
 
-def _highest(values: np.ndarray, game: np.ndarray) -> np.ndarray:
-    """For each entry, the highest value of its game. The games are in order."""
-    starts = _changes(game)
-    return np.asarray(np.fmax.reduceat(values, np.flatnonzero(starts))[np.cumsum(starts) - 1])
+def group_max(values: np.ndarray, groups: np.ndarray) -> np.ndarray:
+    """For each value, the greatest in its group, passing over NaN. Groups are numbered from 0."""
+    greatest = np.empty(groups.max(initial=0) + 1, values.dtype)
+    greatest[groups] = values
+    np.fmax.at(greatest, groups, values)
+    return np.asarray(greatest[groups])

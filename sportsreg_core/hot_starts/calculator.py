@@ -33,7 +33,7 @@ class WinLossRecord(NamedTuple):
         return (self.wins + self.ties / 2) / self.games if self.games else 0.5
 
     def __str__(self) -> str:
-        return "-".join(map(str, self if self.ties else self[:2]))
+        return TablePoints().record(*self)
 
 
 def parse_record(text: str, sport: str | None = None, points: TablePoints | None = None) -> WinLossRecord:

@@ -11,9 +11,8 @@ import scipy
 from sportsreg_core.errors import SportsRegError
 from sportsreg_core.hot_starts.points import TablePoints
 from sportsreg_core.hot_starts.prior import Prior
-from sportsreg_core.stats.estimate import Estimate, Floats, check_level
+from sportsreg_core.stats.estimate import BAND, Estimate, Floats, check_level
 
-LEVEL = 0.8
 # How good the team may really be, in SDs from the best guess, and how likely each case is.
 CASES = np.linspace(-5, 5, 41)
 # About this share of soccer games are drawn, and of hockey games go to overtime.
@@ -32,7 +31,7 @@ class Outlook:
     rest_rates: Floats
     """In each of CASES, the win rate against the teams left to play."""
     tie_rate: float
-    level: float = LEVEL
+    level: float = BAND
     points: TablePoints = field(default_factory=TablePoints)
 
     def __post_init__(self) -> None:
@@ -104,7 +103,7 @@ class Outlook:
 
 
 def outlook_from_record(
-    wins: float, games: float, games_left: int, prior: Prior, level: float = LEVEL
+    wins: float, games: float, games_left: int, prior: Prior, level: float = BAND
 ) -> Outlook:
     """Project a team from its record alone: talent is Beta(wins + k / 2, losses + k / 2)."""
     won, lost = ((side + prior.games / 2) / (1 - prior.tie_rate) for side in (wins, games - wins))

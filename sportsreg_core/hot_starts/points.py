@@ -4,9 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sportsreg_core.games import sport_of
 from sportsreg_core.games.league import League
-from sportsreg_core.games.sports import Sport
+from sportsreg_core.games.sports import Sport, sport_of
 from sportsreg_core.stats.estimate import Bools, Floats
 
 

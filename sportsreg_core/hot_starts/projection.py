@@ -10,7 +10,7 @@ import scipy
 from sportsreg_core.errors import MissingData
 from sportsreg_core.games.league import League, check_league
 from sportsreg_core.hot_starts.length import check_season, unlisted_games
-from sportsreg_core.hot_starts.outlook import CASES, LEVEL, Outlook, outlook_from_record
+from sportsreg_core.hot_starts.outlook import CASES, Outlook, outlook_from_record
 from sportsreg_core.hot_starts.points import TablePoints, table_points
 from sportsreg_core.hot_starts.prior import constant_prior, estimate_prior
 from sportsreg_core.hot_starts.results import (
@@ -21,9 +21,9 @@ from sportsreg_core.hot_starts.results import (
     season_results,
     wins_and_games,
 )
-from sportsreg_core.hot_starts.strength import can_rate, matchups, strength_after
+from sportsreg_core.hot_starts.strength import can_rate, game_edges, strength_after
 from sportsreg_core.lines.ratings import Ratings, fit_ratings
-from sportsreg_core.stats.estimate import Bools, Floats, Ints, check_level
+from sportsreg_core.stats.estimate import BAND, Bools, Floats, Ints, check_level
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,7 +82,7 @@ def project_records(
     *,
     use_lines: bool = True,
     season_games: int | None = None,
-    level: float = LEVEL,
+    level: float = BAND,
 ) -> pd.DataFrame:
     """Each team's season as it looked after its first `after` games; by default the latest, as it stands.
 
@@ -107,7 +107,7 @@ def project_season(
     season: int | None = None,
     after: int | None = None,
     season_games: int | None = None,
-    level: float = LEVEL,
+    level: float = BAND,
 ) -> Projection:
     """Project a season from ratings already fitted, or from records alone, as `project_records` does."""
     check_level(level)
@@ -171,7 +171,7 @@ def _rated_outlooks(
     """By each rated team's place among `mine`, the team-seasons of one season."""
     strength = strength_after(ratings, results, start)
     to_come = ~start & mine[results.team_season]
-    games = matchups(ratings, results, strength, to_come)
+    games = game_edges(ratings, results, strength, to_come)
     expected_wins: Floats = np.zeros((len(mine), len(CASES)))
     np.add.at(
         expected_wins,
@@ -198,15 +198,10 @@ def _earned(records: pd.DataFrame, points: TablePoints) -> Floats:
 def _estimates(outlooks: Mapping[str, Outlook]) -> pd.DataFrame:
     """By team: `talent`, `rest` and `final`, each with its `_low` and `_high`."""
     rows = [
-        [
-            end
-            for each in (outlook.talent, outlook.rest_win_pct, outlook.final_wins)
-            for end in (each.value, each.low, each.high)
-        ]
-        for outlook in outlooks.values()
+        each.talent.columns("talent") | each.rest_win_pct.columns("rest") | each.final_wins.columns("final")
+        for each in outlooks.values()
     ]
-    columns = [name + end for name in ("talent", "rest", "final") for end in ("", "_low", "_high")]
-    return pd.DataFrame(rows, pd.Index(outlooks, name="team"), columns)
+    return pd.DataFrame(rows, pd.Index(outlooks, name="team"))
 
 
 def _projection(

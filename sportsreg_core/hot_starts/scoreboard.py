@@ -9,7 +9,7 @@ from sportsreg_core.games.league import League
 from sportsreg_core.games.sports import known_sports, sport_facts
 from sportsreg_core.hot_starts.prior import estimate_prior
 from sportsreg_core.hot_starts.results import FEWEST_TEAMS, SeasonResults, check_games, season_results
-from sportsreg_core.hot_starts.strength import matchups, strength_after
+from sportsreg_core.hot_starts.strength import game_edges, strength_after
 from sportsreg_core.lines.ratings import Ratings
 from sportsreg_core.stats.estimate import Floats, mean
 from sportsreg_core.stats.paired import paired_gain
@@ -31,7 +31,7 @@ def rest_forecasts(ratings: Ratings, after: int) -> pd.DataFrame:
     add_games = (after * start + k / 2) / (after + k)
 
     strength = strength_after(ratings, results, early)
-    games = matchups(ratings, results, strength, late)
+    games = game_edges(ratings, results, strength, late)
     chances = np.zeros(len(late))
     chances[late] = scipy.special.ndtr(games.edge / np.sqrt(1 + games.talent_sd**2))
     ours = np.where(strength.rated, results.mean(chances, late), add_games)

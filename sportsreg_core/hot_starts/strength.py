@@ -34,7 +34,7 @@ class Strength:
 
 
 @dataclass(frozen=True, eq=False)
-class Matchups:
+class GameEdges:
     """A team that is z SDs better than its rating wins each game with chance Phi(edge + z x talent_sd)."""
 
     edge: Floats
@@ -85,7 +85,7 @@ def strength_after(ratings: Ratings, results: SeasonResults, start: Bools) -> St
     return Strength(slate, rating, variance, np.sqrt(np.where(rated, noise, 1)), rated, ties / (games + 1))
 
 
-def matchups(ratings: Ratings, results: SeasonResults, strength: Strength, games: Bools) -> Matchups:
+def game_edges(ratings: Ratings, results: SeasonResults, strength: Strength, games: Bools) -> GameEdges:
     """Each team's edge in each of `games`. The more of them it has, the further it may drift meanwhile."""
     inputs, team_season, rows = ratings.inputs, results.team_season[games], results.rows[games]
     slates = strength.slate[team_season]
@@ -99,7 +99,7 @@ def matchups(ratings: Ratings, results: SeasonResults, strength: Strength, games
     # A random walk has half of its final variance on average, and its own average has a third.
     spread = np.sqrt(1 + opposing_variance + drift / 2 + unforeseen)
     talent_sd = np.sqrt(strength.variance[team_season] + drift / 3 + unforeseen)
-    return Matchups(margin / strength.noise_sd[team_season] / spread, talent_sd / spread)
+    return GameEdges(margin / strength.noise_sd[team_season] / spread, talent_sd / spread)
 
 
 def _sides(ratings: Ratings, rows: Ints) -> tuple[Ints, Ints, Ints]:

@@ -5,16 +5,17 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from itertools import combinations_with_replacement
-from typing import Literal
+from typing import Literal, get_args
 
 import numpy as np
 import pandas as pd
 
 from sportsreg_core.errors import MissingData, SportsRegError
-from sportsreg_core.games.earlier import earlier_sum
+from sportsreg_core.games.earlier import earlier_mean, earlier_sum
 from sportsreg_core.games.league import League, check_league
 from sportsreg_core.games.metrics import Metric, available_metrics, observe
 from sportsreg_core.lines.forecast import Forecast
+from sportsreg_core.prices.checks import check_word
 from sportsreg_core.reversion.pregame import pregame_estimates
 from sportsreg_core.stats.estimate import Floats, Ints
 
@@ -48,8 +49,7 @@ class Choice:
         object.__setattr__(self, "stats", tuple(dict.fromkeys(self.stats)))
         if not 1 <= len(self.stats) <= MOST_STATS:
             raise SportsRegError(f"Choose from one to {MOST_STATS} stats for the model.")
-        if str(self.sides) not in ("offence", "defence", "both"):
-            raise SportsRegError('The sides are "offence", "defence" or "both".')
+        check_word(self.sides, get_args(StatSides), "The choice of sides")
 
 
 @dataclass(frozen=True, eq=False)
@@ -195,6 +195,6 @@ def _home_advantage(league: League) -> Floats:
     """The mean home margin of earlier regular-season games, and nothing at a neutral site."""
     played, games = league.played, league.games
     hosted = played[~played["neutral"] & ~played["playoff"]]
-    amounts = np.column_stack([hosted["margin"], np.ones(len(hosted))])
-    total, count = earlier_sum(amounts, hosted["slate"].to_numpy(), games["slate"].to_numpy(), _WINDOW // 2).T
-    return np.where(games["neutral"], 0.0, total / (count + _HOME_PRIOR_GAMES))
+    margins, slates = hosted["margin"].to_numpy(), hosted["slate"].to_numpy()
+    usual = earlier_mean(margins, slates, games["slate"].to_numpy(), _WINDOW // 2, _HOME_PRIOR_GAMES)
+    return np.where(games["neutral"], 0.0, usual)

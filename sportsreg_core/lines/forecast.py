@@ -11,6 +11,7 @@ import pandas as pd
 
 from sportsreg_core.errors import SportsRegError
 from sportsreg_core.games.league import League, check_league
+from sportsreg_core.prices.checks import check_word
 from sportsreg_core.stats.estimate import Bools
 
 ForecastKind = Literal["expected_margin", "fair_margin", "win_probability", "expected_total"]
@@ -38,10 +39,9 @@ class Forecast:
     """For SportsReg's own models, the games of the league that they were run on."""
 
     def __post_init__(self) -> None:
-        if str(self.kind) not in get_args(ForecastKind):
-            raise SportsRegError(f"A forecast's kind is one of {', '.join(get_args(ForecastKind))}.")
-        if self.known_by is not None and str(self.known_by) not in get_args(KnownBy):
-            raise SportsRegError('A forecast is known by the "open" or by "kickoff".')
+        check_word(self.kind, get_args(ForecastKind), "A forecast's kind")
+        if self.known_by is not None:
+            check_word(self.known_by, get_args(KnownBy), "The time that a forecast is known by")
         if not isinstance(self.tuned_through, int | np.integer | None):
             raise SportsRegError("The last season that a model was tuned on is a whole number, such as 2014.")
         if not isinstance(self.values, pd.Series) or not self.values.index.is_unique:

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import scipy
 
-from sportsreg_core.games.earlier import earlier_mean, earlier_sum
+from sportsreg_core.games.earlier import earlier_mean
 from sportsreg_core.games.league import League
 from sportsreg_core.lines.settings import RatingSettings
 from sportsreg_core.margins.market import market_on_margins, market_on_totals
@@ -92,7 +92,8 @@ class FilterInputs:
             sides = (self.teams == team).T
             at = self.slates[sides[0]]
             home, away = (
-                _shrunk_mean(excess[own], self.slates[own], at, settings.park_games) for own in sides
+                earlier_mean(excess[own], self.slates[own], at, AVERAGE_WINDOW, settings.park_games)
+                for own in sides
             )
             points[sides[0]] = home - away
         return points
@@ -159,11 +160,6 @@ def _lines(league: League, settings: RatingSettings, away_sign: int) -> Floats:
     return np.where(
         np.isnan(from_prices), line + settings.moneyline_sd * scipy.special.ndtri(share), from_prices
     )
-
-
-def _shrunk_mean(values: Floats, slates: Ints, at: Ints, prior_games: float) -> Floats:
-    games = earlier_sum(np.isfinite(values) * 1.0, slates, at, AVERAGE_WINDOW)
-    return earlier_sum(values, slates, at, AVERAGE_WINDOW) / (games + prior_games)
 
 
 def _conferences(league: League) -> "pd.Series[str]":

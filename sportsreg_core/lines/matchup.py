@@ -12,13 +12,13 @@ from sportsreg_core.games.league import League
 from sportsreg_core.games.sports import sport_facts
 from sportsreg_core.lines.fixture import Fixture, find_fixture, fixture_of, slate_of, with_fixture
 from sportsreg_core.lines.predict import ChanceModel, chance_model
-from sportsreg_core.lines.ratings import BAND_LEVEL, Ratings, fit_ratings
+from sportsreg_core.lines.ratings import Ratings, fit_ratings
 from sportsreg_core.margins.scorelines import ScorelineModel, Scorelines
 from sportsreg_core.prices.bet_text import format_selection
 from sportsreg_core.prices.bets import Bet, price_selection
 from sportsreg_core.prices.selection import SIDES, Selection
 from sportsreg_core.stats.distribution import Distribution
-from sportsreg_core.stats.estimate import z_score
+from sportsreg_core.stats.estimate import BAND, z_score
 
 LIKELIEST_SCORES = 10
 
@@ -100,7 +100,7 @@ class Matchup:
     @property
     def margin_range(self) -> tuple[float, float]:
         """The 80% interval of the expected margin."""
-        half = z_score(BAND_LEVEL) * self.line_sd
+        half = z_score(BAND) * self.line_sd
         return self.margin - half, self.margin + half
 
     @property

@@ -16,13 +16,13 @@ from sportsreg_core.lines.forecast import Forecast
 from sportsreg_core.lines.inputs import FilterInputs, filter_inputs
 from sportsreg_core.lines.kalman import FilterRun, run_filter
 from sportsreg_core.lines.settings import RatingSettings, Target, candidates, last_tuned_season
-from sportsreg_core.stats.estimate import Bools, Floats, Ints, z_score
+from sportsreg_core.margins.market import has_line
+from sportsreg_core.stats.estimate import BAND, Bools, Floats, Ints, z_score
 
 # Scoring changes over the years, so the noise is measured on recent games.
 NOISE_WINDOW = 1500
 # How many games a sport's first guess at the noise is worth.
 NOISE_PRIOR_GAMES = 50
-BAND_LEVEL = 0.8
 RATINGS, RATINGS_WITH_LINES = "Power ratings", "Ratings with past lines"
 
 
@@ -52,9 +52,8 @@ def _rate(league: League, use_lines: bool, expected_margins: Floats | None = Non
     )
     sport = "EPL" if like_soccer else league.sport
     # The settings for lines count on them to show what an off-season changed, so most games must have one.
-    has_line = league.played[["market_margin", "home_moneyline"]].notna().any(axis=1)
     target: Target = "margins" if expected_margins is None else "totals"
-    settings = candidates(sport, bool(use_lines and has_line.mean() >= 0.5), target)
+    settings = candidates(sport, bool(use_lines and has_line(league.played).mean() >= 0.5), target)
     inputs = filter_inputs(league, settings[0], use_lines, expected_margins)
     return Ratings(league, inputs, settings, tuple(run_filter(inputs, each) for each in settings), use_lines)
 
@@ -258,7 +257,7 @@ class Ratings:
         rating, variance = self.going_into(np.full(len(at), season), np.tile(teams, len(slates)), at)
         rating = rating - self.average_team(season, at)
         sd = np.sqrt(variance * self.noise(at))
-        half = z_score(BAND_LEVEL) * sd
+        half = z_score(BAND) * sd
         names = np.tile(np.array(self.inputs.team_names, dtype=object)[teams], len(slates))
         return pd.DataFrame(
             {

@@ -8,7 +8,7 @@ from typing import get_args
 
 import pandas as pd
 
-from sportsreg_core.errors import MissingData, SportsRegError
+from sportsreg_core.errors import MissingData
 from sportsreg_core.games.league import League, check_league
 from sportsreg_core.lines.builder import Choice, build_lines
 from sportsreg_core.lines.forecast import Forecast
@@ -16,6 +16,7 @@ from sportsreg_core.lines.ratings import RATINGS, RATINGS_WITH_LINES, fit_rating
 from sportsreg_core.lines.settings import Target
 from sportsreg_core.lines.yards import YARDS_TO_POINTS, has_yards
 from sportsreg_core.margins.market import has_market
+from sportsreg_core.prices.checks import check_word
 
 BUILT, YARDS_MODEL, NFELO = "Built model", "Yards to points", "nfelo"
 
@@ -57,8 +58,7 @@ MODELS = {
 def model_names(league: League, target: Target = "margins") -> list[str]:
     """The models that can forecast this league's margins or totals: ours, then those in its files."""
     check_league(league)
-    if str(target) not in get_args(Target):
-        raise SportsRegError('The target is "margins" or "totals".')
+    check_word(target, get_args(Target), "The target")
     ours = [name for name, model in MODELS.items() if model.suits(league)]
     return list(dict.fromkeys([*ours, *(league.models.columns if target == "margins" else [])]))
 

@@ -12,8 +12,12 @@ from sportsreg_core.stats.estimate import Floats
 
 def has_market(league: League) -> bool:
     """Whether any game has a spread or a moneyline."""
-    games = league.games
-    return league.has_lines or bool((games["home_moneyline"].notna() & games["away_moneyline"].notna()).any())
+    return bool(has_line(league.games).any())
+
+
+def has_line(games: pd.DataFrame) -> "pd.Series[bool]":
+    """Whether each row of `League.games` has a spread, or both teams' moneylines."""
+    return games["market_margin"].notna() | (games["home_moneyline"] + games["away_moneyline"]).notna()
 
 
 def market_on_margins(games: pd.DataFrame, sport: str | None) -> tuple[Floats, Floats]:

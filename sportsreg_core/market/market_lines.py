@@ -4,16 +4,17 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Literal
+from typing import Literal, get_args
 
 import numpy as np
 import pandas as pd
 
-from sportsreg_core.errors import MissingData, SportsRegError
+from sportsreg_core.errors import MissingData
 from sportsreg_core.games.league import League, check_league
 from sportsreg_core.margins.fit import fit_on_games
 from sportsreg_core.margins.market import with_spread_prices
 from sportsreg_core.margins.model import MarginModel
+from sportsreg_core.prices.checks import check_word
 from sportsreg_core.stats.estimate import Floats
 from sportsreg_core.stats.walk_forward import Refits, refit_at
 
@@ -78,8 +79,7 @@ class MarketLines:
 def read_market(league: League, against: Against = "close") -> MarketLines:
     """Work out the mean that each line and its prices imply: -2.5 and -3.5 are over a point apart."""
     check_league(league)
-    if str(against) not in ("close", "open"):
-        raise SportsRegError('A model is judged against the "close" or the "open".')
+    check_word(against, get_args(Against), "The line to judge a model against")
     games = league.games
     if against == "open":
         if not has_opening_lines(league):

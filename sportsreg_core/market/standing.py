@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from sportsreg_core.games.league import League
-from sportsreg_core.games.quotes import OUTDATED, TYPED_BOOK, UNNAMED_BOOK
+from sportsreg_core.games.quotes import OUTDATED, TYPED_BOOK, UNNAMED_BOOK, group_max
 from sportsreg_core.games.sports import sport_facts
 from sportsreg_core.margins.model import MarginModel
 from sportsreg_core.prices.vig import STANDARD_ODDS
@@ -67,14 +67,14 @@ def standing_quotes(
     book_market = market * len(books) + book
     # NaT is the least whole number, so a quote with no time is the oldest.
     ticks = np.where(known, time, np.datetime64("NaT")).astype(np.int64)
-    latest = known & (typed | (ticks == _greatest(ticks, book_market)))
+    latest = known & (typed | (ticks == group_max(ticks, book_market)))
 
     companies = np.array([company(name) for name in books], dtype=object)[book]
     counted = np.where(latest & ~typed & ~own, ticks, np.iinfo(np.int64).min)
-    newest = _greatest(counted, market)
+    newest = group_max(counted, market)
     # One book that was seen later than the rest, as from a pasted sheet, does not make them stale.
-    leader = _greatest(np.where(counted == newest, book, -1), market)
-    second = _greatest(np.where(book == leader, np.iinfo(np.int64).min, counted), market)
+    leader = group_max(np.where(counted == newest, book, -1), market)
+    second = group_max(np.where(book == leader, np.iinfo(np.int64).min, counted), market)
     behind = (time < second.astype("datetime64[ns]") - MOST_BEHIND.to_timedelta64()) & ~typed
     undated = np.isnat(time) & ~np.isnat(newest.astype("datetime64[ns]")) & ~own
     age = until - time
@@ -87,7 +87,7 @@ def standing_quotes(
     )
 
     moneyline, odds = np.asarray(quotes["market"] == "moneyline"), quotes["odds"].to_numpy()
-    with_draw = _greatest(latest & np.asarray(quotes["side"] == "draw"), book_market) & moneyline
+    with_draw = group_max(latest & np.asarray(quotes["side"] == "draw"), book_market) & moneyline
     # Where draws are common, two prices that already hold a vig are "draw no bet".
     covers_all = np.bincount(book_market, latest / np.nan_to_num(odds, nan=np.inf))[book_market] >= 1
     three_way = moneyline & (with_draw | (margins.draws_are_common & (typed | ~covers_all)))
@@ -101,11 +101,3 @@ def standing_quotes(
         odds=odds, company=companies, basis=basis, stale=stale, three_way=three_way, assumed=assumed
     )
     return quotes[np.asarray(usable, bool)].reset_index(drop=True)
-
-
-def _greatest(values: np.ndarray, groups: np.ndarray) -> np.ndarray:
-    """For each value, the greatest in its group."""
-    greatest = np.empty(groups.max(initial=0) + 1, values.dtype)
-    greatest[groups] = values
-    np.maximum.at(greatest, groups, values)
-    return np.asarray(greatest[groups])

@@ -15,7 +15,6 @@ from sportsreg_core.reversion.fit import fit_metrics
 from sportsreg_core.reversion.result import ReversionFit
 from sportsreg_core.reversion.series import GameSeries, game_series
 from sportsreg_core.reversion.textbook import fit_textbook
-from sportsreg_core.stats.estimate import Estimate
 
 TALENT, EVEN, LUCK, UNKNOWN = VERDICTS = ("Mostly talent", "About even", "Mostly luck", "Cannot tell")
 _MOST_METRICS = 30
@@ -49,7 +48,7 @@ class MetricRanking:
         """
         rows = []
         for fit, series in zip(self.fits, self.series, strict=True):
-            row = _columns("real_share", fit.real_share(window))
+            row = fit.real_share(window).columns("real_share")
             with suppress(MissingData):
                 textbook = fit_textbook(series, window)
                 row |= {"textbook_share": textbook.real_share, "textbook_half_life": textbook.half_life}
@@ -77,9 +76,9 @@ def rank_metrics(league: League, names: Sequence[str] = ()) -> MetricRanking:
     lasting = pd.DataFrame(
         [
             {"label": fit.metric.label, "defence": fit.metric.is_defence, "verdict": verdict(fit)}
-            | _columns("stabilization", fit.stabilization_interval())
-            | _columns("half_life", fit.half_life_interval())
-            | _columns("talent_sd", fit.talent_sd_interval())
+            | fit.stabilization_interval().columns("stabilization")
+            | fit.half_life_interval().columns("half_life")
+            | fit.talent_sd_interval().columns("talent_sd")
             | {"team_games": fit.team_games}
             | {"stabilization_attempts": fit.stabilization_attempts if fit.metric.attempts else np.nan}
             for fit in fits
@@ -115,7 +114,3 @@ def verdict(fit: ReversionFit) -> str:
     if games.low > fit.season_games:
         return LUCK
     return EVEN if np.isfinite(games.high) and games.high < _WIDEST_EVEN * games.low else UNKNOWN
-
-
-def _columns(name: str, estimate: Estimate) -> dict[str, float]:
-    return {name: estimate.value, f"{name}_low": estimate.low, f"{name}_high": estimate.high}

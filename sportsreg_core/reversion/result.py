@@ -19,12 +19,11 @@ from sportsreg_core.reversion.tracking import (
     game_weights,
     track,
 )
-from sportsreg_core.stats.estimate import Estimate, Floats, Ints, check_level, z_score
+from sportsreg_core.stats.estimate import BAND, Estimate, Floats, Ints, check_level, z_score
 
 LEVEL = 0.9
 """The probability held by the interval of a fitted parameter."""
-BAND = 0.8
-"""The probability held by a band around a team's talent or its next game."""
+
 _DRAWS = 3000
 _RECENT_MISSES = 750
 _FEWEST_MISSES = 100

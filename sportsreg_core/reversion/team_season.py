@@ -13,10 +13,10 @@ from sportsreg_core.games.sample import load_sample
 from sportsreg_core.games.sports import sport_of
 from sportsreg_core.reversion.fit import fit_reversion, recent_seasons
 from sportsreg_core.reversion.form import hot_or_cold
-from sportsreg_core.reversion.result import BAND, ReversionFit
+from sportsreg_core.reversion.result import ReversionFit
 from sportsreg_core.reversion.series import GameSeries, game_series, regular_attempts
 from sportsreg_core.reversion.shifts import SHIFT, find_shifts
-from sportsreg_core.stats.estimate import Bools, Estimate
+from sportsreg_core.stats.estimate import BAND, Bools, Estimate
 
 _FIT_ON_GAMES = 4000  # team-games: eight NFL seasons
 # Of a regular's attempts in every game so far. The NFL's own lists of leaders ask for much the same.
@@ -146,23 +146,26 @@ class TalentSeason:
         most = self.games.groupby("team")["attempts"].sum().max()
         return float(min(np.ceil(_QUALIFYING * regular * self.games["game_number"].max()), most))
 
-    def due_to_regress(self, better: int | None = None) -> pd.DataFrame:
-        """Each qualified player's (or team's) figure `so_far` beside his `talent`, the luckiest first.
-
-        `low` and `high` bound the talent's 80% interval, and `gap` is the figure less the talent. `status` is
-        HOT or COLD where the figure lies outside the interval, unless a shift is flagged that way. `better`
-        overrules the metric's direction.
-        """
+    def so_far(self) -> pd.DataFrame:
+        """By player or team: the figure `so_far`, the `talent` (80%: `low` to `high`), and their `gap`."""
         if self.fit is None:
             raise MissingData(self.fitted_on)
         games, totals = self.games, self.series.totals[:, self.series.seasons == self.season]
         table = games.drop_duplicates("team", keep="last").set_index("team")
         totals = pd.DataFrame(totals.T).groupby(games["team"].to_numpy()).sum().loc[table.index].to_numpy().T
-        shift = table["shift_strength"]
         table = table.filter(["club", "talent", "low", "high"]).assign(
             games=games["team"].value_counts(), attempts=totals[-1], so_far=self.metric.average(totals)
         )
-        table["gap"] = table["so_far"] - table["talent"]
+        return table.assign(gap=table["so_far"] - table["talent"])
+
+    def due_to_regress(self, better: int | None = None) -> pd.DataFrame:
+        """Each qualified player's (or team's) row of `so_far`, the luckiest first.
+
+        `status` is HOT or COLD where the figure lies outside the talent's interval, unless a shift is flagged
+        that way. `better` overrules the metric's direction.
+        """
+        table = self.so_far()
+        shift = self.games.groupby("team", sort=False)["shift_strength"].last()
         luck = table["gap"] * self.metric.turned(better).better
         usual = table["so_far"].between(table["low"], table["high"])
         may_last = np.where(shift * np.sign(table["gap"]) > 1, SHIFT, "")

@@ -12,6 +12,7 @@ import numpy as np
 from sportsreg_core.errors import MissingData
 from sportsreg_core.reversion.series import GameSeries, rolling_mean
 from sportsreg_core.stats.estimate import Floats
+from sportsreg_core.stats.regression import fit_line
 
 _FEWEST_STREAKS = 8
 
@@ -49,8 +50,6 @@ def fit_textbook(series: GameSeries, window: int = 4, *, shuffled: bool = False)
         raise MissingData(
             f"There are too few {window}-game streaks in {series.metric.label}: try a shorter one."
         )
-    now_mean, then_mean = float(streaks[:-1].mean()), float(streaks[1:].mean())
-    now, then = streaks[:-1] - now_mean, streaks[1:] - then_mean
-    slope = float(now @ then / (now @ now))
-    theta = 1 - slope
-    return TextbookFit(theta, (then_mean - slope * now_mean) / theta if theta > 0 else now_mean)
+    line = fit_line(streaks[:-1], streaks[1:])
+    theta = 1 - line.slope
+    return TextbookFit(theta, line.intercept / theta if theta > 0 else line.x_mean)

@@ -21,10 +21,10 @@ from sportsreg_core.season.simulate import KEPT_GAMES, Picks, SeasonRuns, play_e
 from sportsreg_core.season.strengths import TeamStrengths, team_ratings, team_strengths
 from sportsreg_core.season.table import standings
 from sportsreg_core.stats.distribution import Distribution
-from sportsreg_core.stats.estimate import Bools
+from sportsreg_core.stats.estimate import BAND, Bools
 
 RUNS = 20_000
-LEVEL = 0.8
+LEVEL = BAND
 DRAW = "Draw"
 # A what-if rests on at least this many runs, which puts its chances within about 2 points.
 _FEWEST_RUNS = 2_500

@@ -5,8 +5,8 @@ from collections.abc import Callable
 import pandas as pd
 
 from sportsreg_core.errors import MissingData
-from sportsreg_core.games import sport_of
 from sportsreg_core.games.league import League
+from sportsreg_core.games.sports import sport_of
 from sportsreg_core.season.forecast import SeasonForecast
 from sportsreg_core.stats.estimate import evenly_spaced
 

@@ -52,8 +52,12 @@ class SeasonScores:
         """Table points from the games that rank the teams."""
         return self.points_in(self.schedule.ranked)
 
+    def scores_in(self, games: Bools) -> tuple[Floats, Floats]:
+        """What each team scored in these games, and what it allowed."""
+        home = self.lower_score + np.maximum(self.margin, 0)
+        away = home - self.margin
+        return self.schedule.total(home, away, games), self.schedule.total(away, home, games)
+
     @cached_property
     def scored_and_allowed(self) -> tuple[Floats, Floats]:
-        home = self.lower_score + np.maximum(self.margin, 0)
-        away, ranked = home - self.margin, self.schedule.ranked
-        return self.schedule.total(home, away, ranked), self.schedule.total(away, home, ranked)
+        return self.scores_in(self.schedule.ranked)

@@ -44,7 +44,6 @@ def standings(schedule: SeasonSchedule) -> pd.DataFrame:
     scores, rules = SeasonScores.so_far(schedule), schedule.rules
     every, margin = np.full(len(schedule.games), True), scores.margin
     late = (scores.ending > 0) & bool(rules.points.overtime_loss)
-    home_score = scores.lower_score + np.maximum(margin, 0)
 
     def count(home: Bools, away: Bools, games: Bools = every) -> Ints:
         return np.asarray(schedule.total(home, away, games)[0], dtype=np.int64)
@@ -57,8 +56,7 @@ def standings(schedule: SeasonSchedule) -> pd.DataFrame:
     if rules.points.overtime_loss:
         table["overtime_losses"] = count((margin < 0) & late, (margin > 0) & late)
     table["points"] = scores.points_in(every)[0]
-    table["scored"] = schedule.total(home_score, home_score - margin, every)[0].round(2)
-    table["allowed"] = schedule.total(home_score - margin, home_score, every)[0].round(2)
+    table["scored"], table["allowed"] = (each[0].round(2) for each in scores.scores_in(every))
     table["record"] = [
         rules.points.record(*row)
         for row in table.filter(["wins", "losses", "ties", "overtime_losses"]).to_numpy()

@@ -121,13 +121,9 @@ def stats_against_talent(league: League, season: int) -> pd.DataFrame:
     tables = []
     for metric in metrics[:_MOST_STATS]:
         with suppress(MissingData):
-            followed = follow_season(league, metric.name, season)
-            if followed.fit is None:
-                continue
-            table = followed.games.groupby("team")[["talent", "low", "high"]].last()
-            table["figure"] = [followed.of(str(team)).average for team in table.index]
-            gap = table["figure"] - table["talent"]
-            tables.append(table.assign(label=metric.label, luck=metric.better * gap / gap.std()))
+            table = follow_season(league, metric.name, season).so_far().rename(columns={"so_far": "figure"})
+            luck = metric.better * table["gap"] / table["gap"].std()
+            tables.append(table[["talent", "low", "high", "figure"]].assign(label=metric.label, luck=luck))
     if not tables:
         return pd.DataFrame(columns=["team", "label", "luck"])
     return pd.concat(tables).dropna(subset="luck").reset_index()

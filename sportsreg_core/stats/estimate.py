@@ -15,6 +15,9 @@ Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 Bools = NDArray[np.bool_]
 
+BAND = 0.8
+"""The probability held by the band around a team's talent, rating, next game or season."""
+
 
 @dataclass(frozen=True)
 class Estimate:
@@ -28,6 +31,10 @@ class Estimate:
     def against_zero(self, above: str, below: str, unclear: str) -> str:
         """The words for where the whole interval lies."""
         return above if self.low > 0 else below if self.high < 0 else unclear
+
+    def columns(self, name: str) -> dict[str, float]:
+        """The figure and its ends as cells of a table: `name`, `name_low` and `name_high`."""
+        return {name: self.value, f"{name}_low": self.low, f"{name}_high": self.high}
 
     def __format__(self, spec: str) -> str:
         value, low, high = (format(each, spec or ".4g") for each in (self.value, self.low, self.high))

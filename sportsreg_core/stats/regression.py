@@ -53,5 +53,5 @@ def fit_line(x: Floats, y: Floats) -> StraightLine:
         points=len(x),
         x_mean=float(x.mean()),
         x_squares=x_squares,
-        residual_sd=float(np.sqrt(np.sum((up - slope * across) ** 2) / (len(x) - 2))),
+        residual_sd=(max(y_squares - slope**2 * x_squares, 0) / (len(x) - 2)) ** 0.5,
     )
