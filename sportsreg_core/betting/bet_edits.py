@@ -1,14 +1,12 @@
 """The changes that can be made to a logged bet. Each returns a new one."""
 
 from dataclasses import replace
-from datetime import datetime
 from typing import Any
-
-import pandas as pd
 
 from sportsreg_core.betting.logged import CASHED_OUT, Leg, LoggedBet, to_cents
 from sportsreg_core.betting.results import NOT_PLAYED
 from sportsreg_core.errors import SportsRegError
+from sportsreg_core.games.clock import as_utc
 from sportsreg_core.prices.bet_text import format_selection
 from sportsreg_core.prices.odds import as_numbers, offered_line, parse_odds
 
@@ -22,7 +20,7 @@ def edited(bet: LoggedBet, **changes: Any) -> LoggedBet:
     if "odds" in changes:
         changes["odds"] = parse_odds(changes["odds"])
     if changes.get("placed") is not None:
-        changes["placed"] = _time(changes["placed"])
+        changes["placed"] = as_utc(changes["placed"]).to_pydatetime()
     if "line" in changes:
         changes["legs"] = (_at_line(bet, offered_line(changes.pop("line"))),)
     new = replace(bet, result=None, profit=None, file_result=None, file_profit=None, **changes)
@@ -115,12 +113,3 @@ def _at_line(bet: LoggedBet, line: float) -> Leg:
     selection = replace(leg.selection, line=line)
     pick = format_selection(selection, leg.home if selection.side == "home" else leg.away)
     return replace(leg, pick=pick, selection=selection, close_win=None, close_push=None, close="")
-
-
-def _time(placed: Any) -> datetime:
-    try:
-        time: datetime = pd.to_datetime(str(placed), utc=True, format="ISO8601").to_pydatetime()
-        time.timestamp()
-    except (TypeError, ValueError) as error:
-        raise SportsRegError("Give the time as a datetime, or as text such as 2025-12-04T15:00.") from error
-    return time

@@ -12,8 +12,7 @@ import pandas as pd
 
 from sportsreg_core.betting.backing import ModelView
 from sportsreg_core.betting.shopping import STALE, WILD, least_edge, price_offers, with_holds
-from sportsreg_core.betting.stakes import size_stakes
-from sportsreg_core.betting.staking import Staking
+from sportsreg_core.betting.staking import Staking, size_stakes
 from sportsreg_core.betting.weeks import BoardPeriod
 from sportsreg_core.games.league import League
 from sportsreg_core.games.quotes import TYPED_BOOK, UNNAMED_BOOK
@@ -125,10 +124,7 @@ class Board:
     def distribution(self, game: str, market: str, beliefs: Row | None = None) -> Distribution | None:
         """A game's home margin or total, by the board's beliefs or by an offer's; None if unknown."""
         beliefs = beliefs or self.line(game, market)
-        mean, draw = beliefs.mean, beliefs.draw
-        if np.isnan(mean):
-            return None
-        return self.market.models.distributions(market, mean, draw, self.period.games["playoff"][game])[0]
+        return self.market.believing(game, market, beliefs.mean, beliefs.draw)
 
     def wager(self, offer: Row) -> Wager | None:
         """An offer with the very distribution that priced it; None if nothing did."""

@@ -8,13 +8,11 @@ from datetime import UTC, datetime, time
 from decimal import ROUND_HALF_UP, Decimal
 from itertools import count, takewhile
 from uuid import uuid4
-from weakref import WeakKeyDictionary
 
 import pandas as pd
 
 from sportsreg_core.errors import SportsRegError
 from sportsreg_core.games.clock import now
-from sportsreg_core.games.fixtures import likely_starts
 from sportsreg_core.games.league import League, check_league
 from sportsreg_core.games.reading.vocabulary import known_book
 from sportsreg_core.prices.bet_text import format_selection
@@ -40,8 +38,6 @@ MOST_STAKE = 1e9
 # An id opens with where its bet came from: here, a tracker that numbers its bets, or a row with no number.
 LOGGED_HERE, UNNUMBERED = "here", "row"
 
-_starts: WeakKeyDictionary[League, pd.Series[pd.Timestamp]] = WeakKeyDictionary()
-
 
 def to_cents(amount: float) -> float:
     """Money to the nearest cent, with half a cent rounded away from zero."""
@@ -52,14 +48,6 @@ def to_cents(amount: float) -> float:
 def league_key(league: League) -> str:
     """The name under which a league's bets are kept: its sport's, so that any copy of the NFL grades them."""
     return league.name if league.simulated else league.sport or league.name
-
-
-def _start_of(league: League, game: str) -> datetime | None:
-    """When a game is likely to start, in UTC; None if it has no date."""
-    if league not in _starts:
-        _starts[league] = likely_starts(league)
-    start = _starts[league][game]
-    return None if pd.isna(start) else start.to_pydatetime()
 
 
 @dataclass(frozen=True)
@@ -103,16 +91,16 @@ class Leg:
         """A leg on the game with this id."""
         check_league(league)
         check_kind(Selection, selection)
-        if not isinstance(game, str) or game not in league.games.index:
-            raise SportsRegError(f"There is no game {game!r} in {league.name}. Give a label of games.index.")
-        home, away = (str(league.games.at[game, side]) for side in ("home", "away"))
+        home, away = league.teams_of(game)
+        when = league.likely_starts[game]
+        start = None if pd.isna(when) else when.to_pydatetime()
         line = 0.0 if selection.market == "moneyline" else offered_line(selection.line)
         three_way = selection.market == "moneyline" and (
             bool(selection.three_way) or selection.side == "draw"
         )
         selection = replace(selection, line=line, three_way=three_way)
         pick = format_selection(selection, home if selection.side == "home" else away)
-        return cls(pick, selection, odds, league_key(league), game, home, away, _start_of(league, game))
+        return cls(pick, selection, odds, league_key(league), game, home, away, start)
 
     @property
     def matchup(self) -> str:

@@ -6,13 +6,13 @@ import numpy as np
 import pandas as pd
 
 from sportsreg_core.betting.backtest import BetRecord, backtest, market_offer, tally
+from sportsreg_core.betting.staking import cap_daily_stakes
 from sportsreg_core.errors import MissingData, SportsRegError
 from sportsreg_core.market.comparison import Comparison
 from sportsreg_core.prices.bets import price_spreads
 from sportsreg_core.stats.distribution import Distributions
-from sportsreg_core.stats.estimate import Bools, Estimate, Floats, Ints, evenly_spaced, mean
+from sportsreg_core.stats.estimate import Bools, Estimate, Floats, evenly_spaced, mean
 
-MOST_AT_RISK = 0.5
 _EDGES = np.array([0, 0.5, 1, 2, 3, 5])  # in points, where a result's SD is football's
 _FOOTBALL_SD = 13.5
 _SCALES = (0.1, 0.2, 0.5, 1, 2, 5)
@@ -109,13 +109,6 @@ def by_edge(comparison: Comparison, bets: pd.DataFrame, column: str) -> pd.DataF
     counted = ["edge", "bets", "wins", "losses", "pushes"]
     columns = [*counted, "win_rate", "win_low", "win_high", "mean", "low", "high"]
     return pd.DataFrame(rows, columns=columns).replace([-np.inf, np.inf], np.nan)
-
-
-def cap_daily_stakes(stakes: Floats, slates: Ints) -> Floats:
-    """Cut each day's stakes alike to MOST_AT_RISK in all, since Kelly sizes a bet as if it ran alone."""
-    day = np.unique(slates, return_inverse=True)[1]
-    total = np.bincount(day, stakes)[day]
-    return np.asarray(stakes / np.maximum(total / MOST_AT_RISK, 1))
 
 
 def bankroll(bets: pd.DataFrame, kelly_fraction: float) -> Bankroll:

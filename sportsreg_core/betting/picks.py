@@ -16,7 +16,6 @@ import pandas as pd
 
 from sportsreg_core.betting.logged import Leg, LoggedBet, league_key
 from sportsreg_core.errors import MissingData, SportsRegError
-from sportsreg_core.games.fixtures import likely_starts
 from sportsreg_core.games.league import League
 from sportsreg_core.games.reading.join.lookup import league_names
 from sportsreg_core.games.sports import known_sports, sport_of
@@ -42,6 +41,15 @@ class _Pick(NamedTuple):
 def has_three_way_moneylines(league: League) -> bool:
     """Whether a moneyline in this league loses on a draw, unless the bettor says otherwise."""
     return sport_of(league).draw_name == "draw"
+
+
+@lru_cache(maxsize=50_000)
+def readable_bet(pick: str) -> TypedBet | None:
+    """The bet in a pick's words; None if they are not a spread, a total or a moneyline."""
+    try:
+        return parse_bet(pick)
+    except SportsRegError:
+        return None
 
 
 def teams_in(event: str) -> tuple[str, ...]:
@@ -73,9 +81,7 @@ def sides_called(league: League, name: str, games: Sequence[str]) -> list[tuple[
 
 def likely_game(league: League, pick: str, games: Sequence[str]) -> str | None:
     """The first of these games that a typed pick clearly means, if there is one."""
-    try:
-        typed = parse_bet(pick)
-    except SportsRegError:
+    if (typed := readable_bet(pick)) is None:
         return None
     names = teams_in(typed.name)
     # One team before a total may mean that team's own, which a game's total would not settle.
@@ -87,7 +93,7 @@ def likely_game(league: League, pick: str, games: Sequence[str]) -> str | None:
 
 def typed_leg(league: League, game: str, typed: TypedBet) -> Leg:
     """The leg that a typed bet means on this game."""
-    home, away = (str(league.games.at[game, side]) for side in ("home", "away"))
+    home, away = league.teams_of(game)
     named = teams_called(league.sport, typed.name, (home, away))
     if typed.side is None and len(named) != 1:
         raise SportsRegError(f"Name the team that you back in this game: {home} or {away}.")
@@ -122,9 +128,7 @@ def _read(league: League, leg: Leg) -> _Pick | None:
     """The pick, if it may be about this league."""
     if leg.league and squash(leg.league) not in (squash(league_key(league)), squash(league.name)):
         return None
-    try:
-        typed = parse_bet(leg.pick)
-    except SportsRegError:
+    if (typed := readable_bet(leg.pick)) is None:
         return None
     names = (leg.away, leg.home) if leg.matchup else teams_in(typed.name)
     return _Pick(typed, names) if names and (leg.league or _only_in(league.sport, names)) else None
@@ -165,7 +169,7 @@ class _Schedule:
 
     def __init__(self, league: League) -> None:
         self.league, self.sport = league, sport_of(league)
-        games = league.games.assign(start=likely_starts(league)).dropna(subset="start")
+        games = league.games.assign(start=league.likely_starts).dropna(subset="start")
         self.games: dict[str, list[tuple[datetime, str, str]]] = defaultdict(list)
         for game, home, away, start in games[["home", "away", "start"]].itertuples():
             self.games[home].append((start.to_pydatetime(), game, away))

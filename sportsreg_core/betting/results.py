@@ -10,7 +10,7 @@ from sportsreg_core.betting.logged import Leg, LoggedBet, league_key
 from sportsreg_core.betting.picks import match_legs
 from sportsreg_core.errors import MissingData
 from sportsreg_core.games.clock import now
-from sportsreg_core.games.fixtures import find_games, likely_starts
+from sportsreg_core.games.fixtures import find_games
 from sportsreg_core.games.league import League
 from sportsreg_core.games.quotes import TYPED_BOOK, UNNAMED_BOOK
 from sportsreg_core.games.sports import known_sports, sport_facts
@@ -63,7 +63,7 @@ def _may_be_in(league: League, leg: Leg, names: set[str]) -> bool:
 def _seen(league: League, legs: list[Leg]) -> list[Leg]:
     if not legs:
         return []
-    games = league.games.assign(start=likely_starts(league))
+    games = league.games.assign(start=league.likely_starts)
     asked = pd.DataFrame(
         [(leg.game, leg.home, leg.away, leg.start) for leg in legs], columns=["game", "home", "away", "start"]
     )

@@ -10,7 +10,7 @@ from sportsreg_core.margins.implied import ScoreModels, score_models
 from sportsreg_core.market.consensus import Consensus, consensus
 from sportsreg_core.market.standing import STALE_BASES, Basis
 from sportsreg_core.prices.selection import Selections
-from sportsreg_core.prices.typos import MOST_AGAINST_MARKET, MOST_AGAINST_OWN_VIEW, MOST_EV
+from sportsreg_core.prices.typos import MOST_AGAINST_OWN_VIEW, is_too_good
 
 # The EV asked of an offer whose fair price leans on the league's curve, which can be out by about this much,
 # or on one other book, which is as likely as the first to be the one that is wrong.
@@ -76,7 +76,7 @@ def price_offers(market: Consensus) -> pd.DataFrame:
     wild_views = market.views.loc[market.views["wild"], keys]
     # Prices that have an edge by their own book's view leave it no vig, and so hold a slip.
     slip = (offers["basis"] == Basis.OWN_BOOK) | _lost_its_minus(offers)
-    wild = is_too_good(offers) | (slip & (offers["kelly"] > 0))
+    wild = (slip & (offers["kelly"] > 0)) | is_too_good(1 / offers["fair_odds"], offers["odds"])
     if len(wild_views):
         wild |= pd.MultiIndex.from_frame(offers[keys]).isin(pd.MultiIndex.from_frame(wild_views))
     return offers.assign(wild=wild)
@@ -87,11 +87,6 @@ def _lost_its_minus(offers: pd.DataFrame) -> "pd.Series[bool]":
     lead = offers["mean"].where(offers["side"] == "home", -offers["mean"])
     getting = (offers["market"] == "spread") & (offers["line"] > 0) & (lead >= offers["line"] / 2)
     return getting & offers["odds"].between(*MAIN_LINE_ODDS)
-
-
-def is_too_good(offers: pd.DataFrame, limit: float = MOST_AGAINST_MARKET) -> "pd.Series[bool]":
-    """Whether each priced offer's edge is one that `find_typo` would hold back."""
-    return (1 / offers["fair_odds"] - 1 / offers["odds"] > limit) | (offers["ev"] > MOST_EV)
 
 
 def least_edge(beliefs: pd.DataFrame) -> np.ndarray:
@@ -112,7 +107,7 @@ def with_holds(offers: pd.DataFrame, confirmed: ArrayLike = False) -> pd.DataFra
         WILD: offers["wild"].to_numpy() & unsure,
         NO_MARKET: basis >= Basis.MODEL,
         # A slip in a sheet of predictions makes an edge as large as a slip in a price does.
-        WILD_MODEL: is_too_good(offers, MOST_AGAINST_OWN_VIEW).to_numpy() & unsure,
+        WILD_MODEL: is_too_good(1 / offers["fair_odds"], offers["odds"], MOST_AGAINST_OWN_VIEW) & unsure,
         STALE_OTHERS: np.isin(basis, STALE_BASES),
         NO_PRICE: offers["assumed"].to_numpy() | offers["odds"].isna().to_numpy(),
         SMALL_EDGE: (ev > 0) & (ev <= least_edge(offers)),

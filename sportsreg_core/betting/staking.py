@@ -1,6 +1,6 @@
 """A bettor's settings, and the stakes and prices that follow from them."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from math import inf
 
@@ -10,9 +10,10 @@ from numpy.typing import ArrayLike
 from sportsreg_core.errors import SportsRegError
 from sportsreg_core.prices.checks import check_kind, check_word
 from sportsreg_core.prices.odds import ODDS_FORMATS, format_odds
-from sportsreg_core.stats.estimate import Floats
+from sportsreg_core.stats.estimate import Floats, Ints
 
 BANKROLLS, FRACTIONS = (1.0, 1e9), (0.05, 1.0)
+MOST_AT_RISK = 0.5
 
 
 @dataclass(frozen=True)
@@ -60,3 +61,30 @@ class Staking:
     def price(self, odds: float) -> str:
         """Decimal odds in the bettor's format."""
         return format_odds(odds, self.odds_format)
+
+
+def size_stakes(
+    kelly: Floats, games: np.ndarray, slates: Ints, staking: Staking, riding: Mapping[str, float]
+) -> Floats:
+    """The money to put on bets, from each one's Kelly share as if it ran alone, its game and its game day.
+
+    Bets on one game win and lose together, so they share the largest of their stakes, less the money that is
+    `riding` on it already. That is Kelly's answer for bets that always agree, and errs low for any others.
+    """
+    alone = staking.bankroll * staking.fraction * np.nan_to_num(kelly)
+    stakes = np.zeros(len(alone))
+    for game in set(games[alone > 0]):
+        rows = games == game
+        room = max(alone[rows].max() - riding.get(game, 0), 0)
+        stakes[rows] = room * alone[rows] / alone[rows].sum()
+    # In whole cents, so that logging a stake leaves no speck of it to bet again.
+    return staking.within_limit(
+        (staking.bankroll * cap_daily_stakes(stakes / staking.bankroll, slates)).round(2)
+    )
+
+
+def cap_daily_stakes(stakes: Floats, slates: Ints) -> Floats:
+    """Cut each day's stakes alike to MOST_AT_RISK in all, since Kelly sizes a bet as if it ran alone."""
+    day = np.unique(slates, return_inverse=True)[1]
+    total = np.bincount(day, stakes)[day]
+    return np.asarray(stakes / np.maximum(total / MOST_AT_RISK, 1))

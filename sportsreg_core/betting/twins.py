@@ -8,11 +8,9 @@ from functools import lru_cache
 from math import isclose
 
 from sportsreg_core.betting.logged import LOGGED_HERE, Leg, LoggedBet
-from sportsreg_core.betting.picks import teams_in
-from sportsreg_core.errors import SportsRegError
+from sportsreg_core.betting.picks import readable_bet, teams_in
 from sportsreg_core.games.sports import known_sports, sport_facts
 from sportsreg_core.games.teams import franchises_called, squash, teams_called
-from sportsreg_core.prices.bet_text import TypedBet, parse_bet
 
 # Less than the time between two games of a baseball series.
 _NEAR = timedelta(hours=14)
@@ -52,7 +50,7 @@ def find_twins(arriving: Sequence[LoggedBet], held: Sequence[LoggedBet]) -> dict
 
 def _outline(bet: LoggedBet) -> tuple[object, ...]:
     """What twins share exactly, so that a long log need not be compared pair by pair."""
-    picks = (_typed(leg.pick) for leg in bet.legs)
+    picks = (readable_bet(leg.pick) for leg in bet.legs)
     return bet.simulated, bet.stake, *sorted(pick.line if pick else 0 for pick in picks)
 
 
@@ -109,7 +107,7 @@ def _same_pick(leg: Leg, own: Leg) -> bool:
     sports = {leg.league, own.league}.intersection(known_sports())
     if len(sports) > 1:
         return False
-    sport, ours, theirs = min(sports, default=""), _typed(leg.pick), _typed(own.pick)
+    sport, ours, theirs = min(sports, default=""), readable_bet(leg.pick), readable_bet(own.pick)
     if not (ours and theirs):
         same = leg.pick.casefold() == own.pick.casefold()
     else:
@@ -120,18 +118,10 @@ def _same_pick(leg: Leg, own: Leg) -> bool:
 
 
 def _teams(leg: Leg) -> tuple[str, ...]:
-    typed = _typed(leg.pick)
+    typed = readable_bet(leg.pick)
     return (leg.home, leg.away) if leg.matchup else teams_in(typed.name) if typed else ()
 
 
 @lru_cache(maxsize=50_000)
 def _same_team(sport: str, name: str, other: str) -> bool:
     return bool(teams_called(sport, name, franchises_called(sport, other) or [other]))
-
-
-@lru_cache(maxsize=50_000)
-def _typed(pick: str) -> TypedBet | None:
-    try:
-        return parse_bet(pick)
-    except SportsRegError:
-        return None

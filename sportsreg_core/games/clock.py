@@ -3,7 +3,17 @@
 import os
 from datetime import UTC, datetime
 
+import pandas as pd
+
 from sportsreg_core.errors import SportsRegError
+
+
+def as_utc(time: object) -> pd.Timestamp:
+    """A datetime, or text such as 2025-12-04T15:00, in UTC. That is its zone too unless it names another."""
+    stamp = pd.to_datetime(str(time), utc=True, format="ISO8601", errors="coerce")
+    if not isinstance(stamp, pd.Timestamp):
+        raise SportsRegError("Give the time as a datetime, or as text such as 2025-12-04T15:00.")
+    return stamp
 
 
 def now() -> datetime:

@@ -25,13 +25,7 @@ _NEARLY_ALL, _FEW_ROUNDS = 0.95, 3
 
 def likely_starts(league: League) -> pd.Series[pd.Timestamp]:
     """Each game's start in UTC, guessed where only its day is known."""
-    games, zone = league.games, sport_facts(league.sport).time_zone
-    meetings = games.groupby(["date", "home", "away"], dropna=False)
-    doubleheader = meetings["season"].transform("size") > 1
-    # With no zone, 19:00 UTC is near both an afternoon in Europe and an evening in the Americas.
-    hours = (13 + 6 * meetings.cumcount()).where(doubleheader, 17 if zone else 19)
-    guessed = games["date"].dt.normalize() + pd.to_timedelta(hours, unit="h")
-    return league.starts.fillna(guessed.dt.tz_localize(zone or "UTC", "NaT", "NaT").dt.tz_convert("UTC"))
+    return league.likely_starts
 
 
 def find_games(league: League, events: pd.DataFrame) -> pd.Series[str]:
@@ -41,7 +35,7 @@ def find_games(league: League, events: pd.DataFrame) -> pd.Series[str]:
     where the league has no dates, the teams' next meeting at that ground.
     """
     games = league.games
-    known = games[["home", "away", "date_estimated"]].assign(game=games.index, when=likely_starts(league))
+    known = games[["home", "away", "date_estimated"]].assign(game=games.index, when=league.likely_starts)
     turned = known[games["date"].notna() & ~games["date_estimated"]].rename(
         columns={"home": "away", "away": "home"}
     )

@@ -160,6 +160,23 @@ class League:
         zone = sport_facts(self.sport).time_zone or _LAST_ZONE
         return self.starts.fillna(_in_utc(self._days + pd.Timedelta(days=1), zone))
 
+    @cached_property
+    def likely_starts(self) -> pd.Series[pd.Timestamp]:
+        """Each game's start in UTC, guessed where only its day is known."""
+        games, zone = self.games, sport_facts(self.sport).time_zone
+        meetings = games.groupby(["date", "home", "away"], dropna=False)
+        doubleheader = meetings["season"].transform("size") > 1
+        # With no zone, 19:00 UTC is near both an afternoon in Europe and an evening in the Americas.
+        hours = (13 + 6 * meetings.cumcount()).where(doubleheader, 17 if zone else 19)
+        guessed = games["date"].dt.normalize() + pd.to_timedelta(hours, unit="h")
+        return self.starts.fillna(_in_utc(guessed, zone or "UTC"))
+
+    def teams_of(self, game: str) -> tuple[str, str]:
+        """The home team and the away team of the game with this id."""
+        if not isinstance(game, str) or game not in self.games.index:
+            raise SportsRegError(f"There is no game {game!r} in {self.name}. Give a label of games.index.")
+        return str(self.games.at[game, "home"]), str(self.games.at[game, "away"])
+
     @property
     def _days(self) -> pd.Series[pd.Timestamp]:
         days: pd.Series[pd.Timestamp] = self.games["date"].dt.normalize()

@@ -15,6 +15,7 @@ import numpy as np
 import pandas as pd
 
 from sportsreg_core.errors import SportsRegError
+from sportsreg_core.games.clock import as_utc
 from sportsreg_core.games.league import League
 from sportsreg_core.games.quotes import TYPED_BOOK, UNNAMED_BOOK
 from sportsreg_core.margins.implied import ScoreModels, implied_by_quotes, score_models
@@ -68,6 +69,10 @@ class Consensus:
         if (game, market) not in self.lines.index:
             raise SportsRegError(f"This consensus has no {market} for the game {game}.")
         mean, draw = self.lines[["mean", "draw"]].to_numpy()[self.lines.index.get_loc((game, market))]
+        return self.believing(game, market, mean, draw)
+
+    def believing(self, game: str, market: str, mean: float, draw: float) -> Distribution | None:
+        """A game's home margin or total with this mean and chance of a draw; None if the mean is NaN."""
         if np.isnan(mean):
             return None
         return self.models.distributions(market, mean, draw, self.games["playoff"][game])[0]
@@ -157,10 +162,7 @@ def consensus(
     """
     models = models or score_models(league)
     rows = league.games if games is None else league.games[league.games.index.isin(list(games))]
-    try:
-        time = None if at is None else pd.to_datetime(at, utc=True)
-    except (TypeError, ValueError) as error:
-        raise SportsRegError("Give the time as a datetime, or as text such as 2025-12-04T15:00.") from error
+    time = None if at is None else as_utc(at)
     quotes = standing_quotes(league, rows, time, models.margins)
     views = implied_by_quotes(models, quotes[quotes["book"] != TYPED_BOOK], rows, VIG)
     wild = _is_wild(views, rows, models) | _is_mirrored(views, models.margins.sd)

@@ -11,6 +11,9 @@ from collections.abc import Container, Iterator
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+import numpy as np
+from numpy.typing import ArrayLike
+
 from sportsreg_core.prices.bet_text import format_selection
 from sportsreg_core.prices.bets import Bet, price_selections
 from sportsreg_core.prices.checks import check_kind
@@ -19,6 +22,7 @@ from sportsreg_core.prices.odds import format_american, format_line, parse_odds,
 from sportsreg_core.prices.selection import Selection
 from sportsreg_core.prices.vig import STANDARD_ODDS
 from sportsreg_core.stats.distribution import Distribution
+from sportsreg_core.stats.estimate import Bools
 
 USUAL_EDGE = 0.5 - 1 / STANDARD_ODDS
 # About three points of an NFL spread against the market, and six against the bettor's own line.
@@ -61,7 +65,13 @@ class _Reading(NamedTuple):
         return abs(self.edge - USUAL_EDGE)
 
     def is_too_good(self, limit: float) -> bool:
-        return self.edge > limit or self.win_rate * self.odds - 1 > MOST_EV
+        return bool(is_too_good(self.win_rate, self.odds, limit))
+
+
+def is_too_good(win_rate: ArrayLike, odds: ArrayLike, limit: float = MOST_AGAINST_MARKET) -> Bools:
+    """Whether bets that win this share of the time are implausible at these decimal odds."""
+    rate, price = np.asarray(win_rate), np.asarray(odds)
+    return np.asarray((rate - 1 / price > limit) | (rate * price - 1 > MOST_EV))
 
 
 def find_typo(

@@ -20,7 +20,7 @@ _LASTING = ("names", "date_order", "team", "season")
 _OF_A_LAYOUT = ("columns", "spread_sign", "date_order", "made_dates", "decimal", "names")
 
 
-class _Glance(NamedTuple):
+class _FileOutline(NamedTuple):
     """A file as typed: each table's headers, when its rows are, and their teams and scores."""
 
     headers: dict[str, tuple[str, ...]]
@@ -43,7 +43,7 @@ class Draft:
     """All the choices of each table whose choices were changed; under "" the whole league's."""
     earlier_answers: list[dict[str, Choices]] = field(default_factory=list)
     _readings: dict[str, Reading] = field(default_factory=dict)
-    _glances: dict[object, _Glance] = field(default_factory=dict)
+    _outlines: dict[object, _FileOutline] = field(default_factory=dict)
 
     @property
     def changed(self) -> bool:
@@ -145,16 +145,16 @@ class Draft:
 
     def _has_other_games(self, name: str) -> bool:
         """Whether a dropped file is next week's under last week's name, and so no correction of it."""
-        old, new = self._glance(name, saved=True), self._glance(name)
+        old, new = self._outline(name, saved=True), self._outline(name)
         fewest = min(len(old.games), len(new.games))
         return not old.days & new.days and 2 * len(old.games & new.games) < fewest
 
-    def _glance(self, name: str, saved: bool = False) -> _Glance:
+    def _outline(self, name: str, saved: bool = False) -> _FileOutline:
         """A dropped file, or else a saved one, read on its own."""
         key = name, self.saved.files[name] if self.saved and saved else hash(self.dropped[name])
-        if key not in self._glances:
-            self._glances[key] = _glance_at(name, self._stored(name) if saved else self.dropped[name])
-        return self._glances[key]
+        if key not in self._outlines:
+            self._outlines[key] = _outline_of(name, self._stored(name) if saved else self.dropped[name])
+        return self._outlines[key]
 
     def _inherited(self, name: str, per_file: dict[str, Choices]) -> dict[str, Choices]:
         """For a new file's tables, what was settled about the latest saved table with the same headers."""
@@ -162,10 +162,10 @@ class Draft:
         by_headers = {
             headers: _only(per_file[table], _OF_A_LAYOUT)
             for old in corrected
-            for table, headers in self._glance(old, saved=True).headers.items()
+            for table, headers in self._outline(old, saved=True).headers.items()
             if table in per_file
         }
-        tables = self._glance(name).headers if by_headers else {}
+        tables = self._outline(name).headers if by_headers else {}
         return {table: by_headers.get(headers, {}) for table, headers in tables.items()}
 
     def _stored(self, name: str) -> bytes:
@@ -243,7 +243,7 @@ def _only(choices: Choices, arguments: tuple[str, ...]) -> Choices:
     return cast(Choices, {key: value for key, value in choices.items() if key in arguments})
 
 
-def _glance_at(name: str, content: bytes) -> _Glance:
+def _outline_of(name: str, content: bytes) -> _FileOutline:
     sheets = try_reading([(name, content)]).sheets
     days: set[tuple[str, ...]] = set()
     games: set[tuple[str, ...]] = set()
@@ -253,4 +253,4 @@ def _glance_at(name: str, content: bytes) -> _Glance:
             days.update(zip(*map(sheet.table.text, [*when, *sheet.headers("season")]), strict=True))
         # Another season has the same pairs of teams, but with other scores.
         games.update(zip(*map(sheet.table.text, [*who, *sheet.headers(*SCORES)]), strict=True))
-    return _Glance({sheet.table.name: tuple(sheet.table.columns) for sheet in sheets}, days, games)
+    return _FileOutline({sheet.table.name: tuple(sheet.table.columns) for sheet in sheets}, days, games)

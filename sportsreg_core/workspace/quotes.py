@@ -9,7 +9,6 @@ from __future__ import annotations
 import sqlite3
 from collections.abc import Collection, Iterable
 from datetime import datetime
-from typing import Any
 from uuid import uuid4
 
 import numpy as np
@@ -18,10 +17,10 @@ import pandas as pd
 from sportsreg_core.errors import SportsRegError
 from sportsreg_core.games.clock import now
 from sportsreg_core.games.dated_lines import dated_lines
-from sportsreg_core.games.fixtures import find_games, likely_starts, on_games, with_fixtures
+from sportsreg_core.games.fixtures import find_games, on_games, with_fixtures
 from sportsreg_core.games.league import League
 from sportsreg_core.games.new_prices import NewPrices
-from sportsreg_core.games.quotes import OUTDATED, TYPED_BOOK, as_quotes, latest_quotes
+from sportsreg_core.games.quotes import OUTDATED, QUOTE_COLUMNS, TYPED_BOOK, as_quotes, latest_quotes
 from sportsreg_core.prices.odds import decimal_odds, offered_line
 from sportsreg_core.prices.selection import Selection
 from sportsreg_core.workspace.database import Workspace, declare_tables
@@ -94,17 +93,15 @@ class SavedQuotes:
     def save_offer(self, league: League, game: str, selection: Selection, odds: float | None) -> None:
         """Keep a typed offer at decimal odds, or with none, in place of any other on that selection."""
         price = np.nan if odds is None else float(decimal_odds(odds))
-        offer = _offer(league, game, selection) | {"time": now(), "odds": price}
+        offer = [game, TYPED_BOOK, now(), selection.market, selection.side, _line(selection), price]
         with self.workspace.transaction() as db:
-            games = _keep_events(db, league, [game])
-            _delete_offer(db, league, games, offer)
-            _insert(db, league, as_quotes(pd.DataFrame([offer])), games)
+            games = _delete_offer(db, league, game, selection)
+            _insert(db, league, as_quotes(pd.DataFrame([offer], columns=list(QUOTE_COLUMNS))), games)
 
     def remove_offer(self, league: League, game: str, selection: Selection) -> None:
         """Forget a typed offer."""
-        offer = _offer(league, game, selection)
         with self.workspace.transaction() as db:
-            _delete_offer(db, league, _keep_events(db, league, [game]), offer)
+            _delete_offer(db, league, game, selection)
 
     def clear(self, league: League) -> None:
         """Forget every price saved for this league, typed offers too."""
@@ -133,11 +130,11 @@ def _games_of(league: League, events: pd.DataFrame) -> pd.Series[str]:
 def _keep_events(db: sqlite3.Connection, league: League, wanted: Collection[str]) -> pd.Series[str]:
     """Write these games' events, new or with their latest start, and return the game of each event."""
     events = {game: event for event, game in _games_of(league, _events(db, league)).items()}
-    starts = _seconds(likely_starts(league))
+    starts = _seconds(league.likely_starts)
     seen = _seconds(league.feed_starts.set_index("game")["seen"])
     games = {}
     for game in wanted:
-        teams = league.games.loc[game, "home"], league.games.loc[game, "away"]
+        teams = league.teams_of(game)
         row = db.execute(
             """INSERT INTO quote_events VALUES (?, ?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE
             SET start = excluded.start, seen = excluded.seen WHERE seen IS NULL OR excluded.seen >= seen""",
@@ -172,29 +169,19 @@ def _insert(db: sqlite3.Connection, league: League, quotes: pd.DataFrame, games:
     db.executemany("INSERT INTO quotes VALUES (?, ?, ?, ?, ?, ?, ?, ?)", values)
 
 
-def _offer(league: League, game: str, selection: Selection) -> dict[str, Any]:
-    if game not in league.games.index:
-        raise SportsRegError(f"There is no game {game!r} in {league.name}.")
-    line = None if selection.market == "moneyline" else offered_line(selection.line)
-    return {
-        "game": game,
-        "book": TYPED_BOOK,
-        "market": selection.market,
-        "side": selection.side,
-        "line": line,
-    }
-
-
-def _delete_offer(
-    db: sqlite3.Connection, league: League, games: pd.Series[str], offer: dict[str, Any]
-) -> None:
-    side = (
-        league.games.loc[offer["game"], offer["side"]] if offer["side"] in ("home", "away") else offer["side"]
-    )
+def _delete_offer(db: sqlite3.Connection, league: League, game: str, selection: Selection) -> pd.Series[str]:
+    """Delete any typed offer on this selection, and return the game by its event."""
+    home, away = league.teams_of(game)
+    games, side = _keep_events(db, league, [game]), {"home": home, "away": away}.get(selection.side)
     db.execute(
         "DELETE FROM quotes WHERE event = ? AND book = ? AND market = ? AND side = ? AND line IS ?",
-        (int(games.index[0]), TYPED_BOOK, offer["market"], side, offer["line"]),
+        (int(games.index[0]), TYPED_BOOK, selection.market, side or selection.side, _line(selection)),
     )
+    return games
+
+
+def _line(selection: Selection) -> float | None:
+    return None if selection.market == "moneyline" else offered_line(selection.line)
 
 
 def _thinned(quotes: pd.DataFrame) -> pd.DataFrame:
