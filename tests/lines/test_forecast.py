@@ -122,7 +122,7 @@ def test_the_registry_offers_what_the_league_can_feed(sample, simulated):
         ({"kind": "spread"}, "kind is one of"),
         ({"kind": "win_probability"}, "between 0 and 1"),
         ({"kind": "expected_total"}, "These are totals"),
-        ({"against": "opening"}, '"close" or the "open"'),
+        ({"against": "opening"}, "one of close, open"),
         ({"tuned_through": "2014"}, "whole number"),
         ({"model": pd.Series(["KC -3"])}, "must be numbers"),
         ({"model": pd.Series([3.0])}, "index of league.games"),
