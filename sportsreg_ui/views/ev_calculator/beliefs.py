@@ -15,7 +15,7 @@ from sportsreg_core.prices import (
     with_draw_chance,
 )
 from sportsreg_core.stats import Distribution
-from sportsreg_ui import wording
+from sportsreg_ui import typos, wording
 from sportsreg_ui.views.ev_calculator.form import ODDS_HELP, SIGN_HELP, Form, menu
 
 LINE, WIN_PROBABILITY, EXPECTED_MARGIN = "Line", "Win probability", "Expected margin"
@@ -74,7 +74,7 @@ def _price_fields(form: Form, who: str, **labels: str) -> Callable[[], float]:
 
     def share() -> float:
         odds = first.read(parse_odds), second.read(parse_odds)
-        form.hold_back(find_pair_typo(first.text, second.text, confirmed=form.confirmed))
+        form.hold_back(find_pair_typo(first.text, second.text, confirmed=typos.confirmed()))
         return float(fair_chances(odds, method)[0])
 
     return share

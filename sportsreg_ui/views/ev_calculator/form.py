@@ -12,9 +12,8 @@ from streamlit.delta_generator import DeltaGenerator
 
 from sportsreg_core.errors import SportsRegError
 from sportsreg_core.prices import Typo
-from sportsreg_ui import controls, frame
+from sportsreg_ui import controls, frame, typos
 from sportsreg_ui.frame import Stat
-from sportsreg_ui.text import plain
 
 T = TypeVar("T")
 
@@ -77,12 +76,6 @@ class Form:
         """Whether to answer from the example, which needs a figure for every field."""
         return not self.is_used and all(field.example for field in self.needed)
 
-    @property
-    def confirmed(self) -> set[str]:
-        """The figures that the visitor has said are no typo."""
-        figures: set[str] = st.session_state.setdefault("calculator_confirmed", set())
-        return figures
-
     def field(
         self,
         label: str,
@@ -119,10 +112,7 @@ class Form:
                 empty = [field.name.lower().replace(",", ":") for field in self.needed if not field.typed]
                 frame.answer(f"To get an answer, fill in {'; '.join(empty)}.")
             except _HeldBack as held:
-                typo: Typo = held.args[0]
-                frame.answer("No advice yet: this looks like a typo.")
-                st.warning(plain(typo))
-                st.button("These figures are right", on_click=self.confirmed.add, args=(typo.figures,))
+                typos.hold_back(held.args[0])
 
     def hold_back(self, typo: Typo | None) -> None:
         """End the answer here if there is a typo, and offer to confirm its figures."""

@@ -22,7 +22,7 @@ from sportsreg_core.prices import (
     parse_odds,
     with_push_rule,
 )
-from sportsreg_ui import bet_logging, controls, staking, wording
+from sportsreg_ui import bet_logging, controls, staking, typos, wording
 from sportsreg_ui.margin_models import chosen_margins, credit, margin_model, playoff_control, total_model
 from sportsreg_ui.views.ev_calculator import beliefs
 from sportsreg_ui.views.ev_calculator.form import ODDS_HELP, SIGN_HELP, Field, Form, menu, row
@@ -88,9 +88,8 @@ class Slip:
     def typo(self, wager: Wager, price: Field) -> Typo | None:
         """The reason to hold back this bet, or another offer on its side, if there is one."""
         own_view = None if self.belief in (beliefs.SHARP, beliefs.CLOSE) else wager.curve
-        confirmed = price.form.confirmed
         return find_typo(
-            wager.game, wager.selection, price.text, self.team, own_view=own_view, confirmed=confirmed
+            wager.game, wager.selection, price.text, self.team, own_view=own_view, confirmed=typos.confirmed()
         )
 
     def read_back(self, whose: str = "Your view") -> str:

@@ -31,7 +31,7 @@ from sportsreg_core.prices import (
     parse_prices,
     teaser,
 )
-from sportsreg_ui import bet_logging, controls, frame, wording
+from sportsreg_ui import bet_logging, controls, frame, typos, wording
 from sportsreg_ui.charts import prices as charts
 from sportsreg_ui.margin_models import credit, margin_model, total_model
 from sportsreg_ui.staking import current, staking_controls
@@ -72,7 +72,9 @@ class LegFields(NamedTuple):
             curve, game = model.curve, model.distribution(-self.view.read(parse_line))
         selection = replace(selection, three_way=self.kind == MONEYLINE and model.draws_are_common)
         price = self.price.text if self.price else odds
-        form.hold_back(find_typo(game, selection, price, self.name, own_view=curve, confirmed=form.confirmed))
+        form.hold_back(
+            find_typo(game, selection, price, self.name, own_view=curve, confirmed=typos.confirmed())
+        )
         return Wager(curve, game, selection, odds)
 
 
@@ -105,7 +107,7 @@ def ticket_view(league: League) -> None:
             ticket = parlay(wagers, price.read(parse_odds) if price.text else None, on_push)
         bet = ticket.bet
         if price.text:
-            form.hold_back(find_price_typo(bet, price.text, f"A {word}", confirmed=form.confirmed))
+            form.hold_back(find_price_typo(bet, price.text, f"A {word}", confirmed=typos.confirmed()))
         name = f"this {size}-leg {word} at {staking.price(bet.odds)}"
         form.answer(
             verdict.advice(name, bet, {"Win": bet.win, "Push": bet.push, "Loss": bet.loss}, staking),

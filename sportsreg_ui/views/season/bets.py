@@ -15,11 +15,11 @@ from sportsreg_core.season import (
     price_season_total,
     why_no_ev,
 )
-from sportsreg_ui import controls, frame, navigation, staking
+from sportsreg_ui import controls, frame, navigation, staking, typos
 from sportsreg_ui.charts.hot_starts import final_totals
 from sportsreg_ui.charts.season import chance_text, forecast_table
 from sportsreg_ui.frame import Stat
-from sportsreg_ui.text import number, plain
+from sportsreg_ui.text import number
 from sportsreg_ui.views.season import shared
 
 _TOTAL = "total"
@@ -106,24 +106,15 @@ def _answer(forecast: SeasonForecast, words: str, bet: Bet, odds: str, settled: 
             f"On this data the fair price of {words} was {staking.price(bet.fair_odds)}. "
             f"It gives no EV today, because {outdated}."
         )
-    typo = (
-        find_price_typo(bet, odds, words, confirmed=st.session_state.get("season_confirmed", ()))
-        if odds
-        else None
-    )
-    if odds and not typo:
+    if odds:
+        if typo := find_price_typo(bet, odds, words, confirmed=typos.confirmed()):
+            typos.hold_back(typo)
+            return
         sentence += f" At {staking.price(bet.odds)} its EV is {number(bet.ev, '+.1%')}."
         stats.append(
             Stat("EV", number(bet.ev, "+.1%"), describe_odds(bet.odds), "Expected profit per unit risked.")
         )
     shared.answer(forecast, sentence, *stats)
-    if typo:
-        st.warning(plain(typo))
-        st.button(
-            "It is right as typed",
-            on_click=st.session_state.update,
-            args=({"season_confirmed": typo.figures},),
-        )
 
 
 def _fair_prices(forecast: SeasonForecast) -> None:

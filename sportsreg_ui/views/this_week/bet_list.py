@@ -8,11 +8,10 @@ import streamlit as st
 from sportsreg_core.betting import WILD, WILD_MODEL, Board, Row, offer_key, selection_of, target_odds
 from sportsreg_core.games import TYPED_BOOK, sport_facts
 from sportsreg_core.prices import format_american, parse_odds
-from sportsreg_ui import bet_logging, frame, navigation, saved_prices
+from sportsreg_ui import bet_logging, frame, navigation, saved_prices, typos
 from sportsreg_ui.margin_models import AS_OF, DRAW_FACTOR
 from sportsreg_ui.text import plain
 from sportsreg_ui.views.this_week import words
-from sportsreg_ui.views.this_week.toolbar import confirmed
 
 _MOST_LISTED = 20
 
@@ -34,7 +33,7 @@ def one(board: Board, offer: Row, place: str = "list") -> None:
         st.markdown(sentence(board, offer), width="stretch")
         if offer.held in (WILD, WILD_MODEL):
             st.button(
-                "It is right: price it", f"confirm {key}", on_click=confirmed().add, args=(offer_key(offer),)
+                typos.CONFIRM, f"confirm {key}", on_click=typos.confirmed().add, args=(offer_key(offer),)
             )
         if isfinite(offer.odds) and isnan(offer.profit):
             terms = offer.game, selection_of(offer), offer.odds, offer.stake

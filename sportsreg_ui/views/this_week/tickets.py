@@ -18,9 +18,9 @@ from sportsreg_core.betting import (
 from sportsreg_core.errors import SportsRegError
 from sportsreg_core.games import UNNAMED_BOOK, League, sport_facts
 from sportsreg_core.prices import MOST_LEGS, find_price_typo, format_line, parse_odds
-from sportsreg_ui import bet_logging, controls, frame
+from sportsreg_ui import bet_logging, controls, frame, typos
 from sportsreg_ui.frame import Stat
-from sportsreg_ui.text import count, plain
+from sportsreg_ui.text import count
 from sportsreg_ui.views.this_week import toolbar, words
 
 TEASER, PARLAY = "Teaser", "Parlay"
@@ -122,10 +122,8 @@ def _answer(board: Board, legs: list[Row], points: float, price: str) -> None:
         advice = f"cannot be advised ({board.name(held)}: {held.held})" if held else target
         frame.answer(f"{words.past(board)}A {name} {advice}. Type your book's price.", chances, fair)
         return
-    if price and (typo := find_price_typo(bet, price, f"A {word}", confirmed=toolbar.confirmed())):
-        frame.answer("No advice yet: this looks like a typo.")
-        st.warning(plain(typo))
-        st.button("It is right: price it", on_click=toolbar.confirmed().add, args=(typo.figures,))
+    if price and (typo := find_price_typo(bet, price, f"A {word}", confirmed=typos.confirmed())):
+        typos.hold_back(typo)
         return
     stake = 0 if held else ticket_stake(board, legs, ticket)
     advice = f"Stake {words.money(stake)} on" if stake else "No bet on"

@@ -26,7 +26,7 @@ from sportsreg_core.games import League, clock, sport_of
 from sportsreg_core.lines import RATINGS, Forecast, make_forecast, model_names
 from sportsreg_core.margins import MarginModel, ScoreModels, suits_scorelines
 from sportsreg_core.market import Blend, has_market, judge
-from sportsreg_ui import bet_logging, blends, controls, frame, models, staking
+from sportsreg_ui import bet_logging, blends, controls, frame, models, staking, typos
 from sportsreg_ui.cache import cached
 from sportsreg_ui.margin_models import total_model, week_margins
 from sportsreg_ui.views.this_week import words
@@ -56,13 +56,7 @@ def draw(league: League) -> Board:
     riding = {}
     if not period.is_over:
         riding = {str(game): stake for game, stake in bet_logging.open_stakes(league).items()}
-    return open_board(league, period, ScoreModels(margins, totals), stakes, model, confirmed(), riding)
-
-
-def confirmed() -> set[str]:
-    """The held offers that the user has said are right. They are never in the URL."""
-    keys: set[str] = st.session_state.setdefault("confirmed_offers", set())
-    return keys
+    return open_board(league, period, ScoreModels(margins, totals), stakes, model, typos.confirmed(), riding)
 
 
 def pick_season(league: League, default: int) -> int:

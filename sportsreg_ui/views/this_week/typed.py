@@ -9,10 +9,9 @@ from sportsreg_core.betting import Board, Row, TypedOffer, check_offer, offer_ke
 from sportsreg_core.errors import SportsRegError
 from sportsreg_core.games import TYPED_BOOK
 from sportsreg_core.prices import format_line
-from sportsreg_ui import saved_prices
+from sportsreg_ui import saved_prices, typos
 from sportsreg_ui.text import plain
 from sportsreg_ui.views.this_week import bet_list
-from sportsreg_ui.views.this_week.toolbar import confirmed
 
 _FIELD, _ENTERED, _UNSAVED, _SAVED = "typed_offer", "offers_entered", "offers_unsaved", "offers_saved"
 # A link may carry offers, each as "DAL at DET|DAL +3.5|-105".
@@ -67,8 +66,8 @@ def take(board: Board, game: str | None) -> None:
     for position, unsaved in enumerate(state[_UNSAVED]):
         with st.container(horizontal=True, vertical_alignment="center"):
             st.warning(plain(unsaved.reason))
-            if unsaved.offer and st.button("It is right: price it", f"confirm typed {position}"):
-                confirmed().add(offer_key(unsaved.offer))
+            if unsaved.offer and st.button(typos.CONFIRM, f"confirm typed {position}"):
+                typos.confirmed().add(offer_key(unsaved.offer))
                 del state[_UNSAVED][position]
                 _save(board, unsaved.offer)
                 _finish()
@@ -82,7 +81,7 @@ def _read(board: Board, entered: str, game: str | None) -> None:
             offer = read_offer(text, board, game)
             # A total that follows a team's bet is on the same game.
             typo, game = check_offer(offer, board), offer.game
-            if typo and offer_key(offer) not in confirmed():
+            if typo and offer_key(offer) not in typos.confirmed():
                 unsaved.append(Unsaved(text, str(typo), offer))
             else:
                 _save(board, offer)

@@ -1,0 +1,22 @@
+"""A bet that looks mistyped is held back until the visitor says that it is right."""
+
+import streamlit as st
+
+from sportsreg_core.prices import Typo
+from sportsreg_ui import frame
+from sportsreg_ui.text import plain
+
+CONFIRM = "It is right: price it"
+
+
+def confirmed() -> set[str]:
+    """The figures and offers that the visitor has said are right. They are never in the URL."""
+    figures: set[str] = st.session_state.setdefault("confirmed_figures", set())
+    return figures
+
+
+def hold_back(typo: Typo) -> None:
+    """In place of an answer, say what was probably meant, and offer to price the bet as typed."""
+    frame.answer("No advice yet: this looks like a typo.")
+    st.warning(plain(typo))
+    st.button(CONFIRM, on_click=confirmed().add, args=(typo.figures,))
