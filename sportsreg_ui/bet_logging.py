@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from datetime import datetime, timedelta, timezone
 
 import pandas as pd
 import streamlit as st
@@ -14,7 +13,7 @@ from sportsreg_core.errors import SportsRegError
 from sportsreg_core.games import League, clock
 from sportsreg_core.prices import Payout, Selection, Side, format_selection
 from sportsreg_core.workspace import BetLog
-from sportsreg_ui import frame, staking, workspace
+from sportsreg_ui import frame, local_time, staking, workspace
 from sportsreg_ui.text import plain
 
 NO_GAME = "None: I will settle it myself"
@@ -105,7 +104,7 @@ def button(
 
 def choose_leg(league: League, selection: Selection, team: str, label: str, key: str) -> Leg:
     """Ask which game a selection is on. Its side "home" stands for the team backed, which `team` may name."""
-    games = game_words(league, games_near(league, local(clock.now()).date()))
+    games = game_words(league, games_near(league, local_time.today()))
     teamless = selection.side != "home"
     sides: tuple[Side, ...] = (selection.side,) if teamless else ("home", "away")
     named = [] if teamless else sides_called(league, team, list(games))
@@ -131,11 +130,6 @@ def game_words(league: League, games: Sequence[str]) -> dict[str, str]:
     words = rows["away"] + " at " + rows["home"] + ", " + days
     meeting = words.groupby(words).cumcount() + 1
     return dict(zip(games, words.mask(meeting > 1, words + ", game " + meeting.astype(str)), strict=True))
-
-
-def local(time: datetime) -> datetime:
-    """A time on the visitor's own clock."""
-    return time.astimezone(timezone(-timedelta(minutes=st.context.timezone_offset or 0)))
 
 
 def say_where_it_goes(league: League | None = None) -> None:

@@ -4,7 +4,7 @@ import streamlit as st
 
 from sportsreg_core.errors import SportsRegError
 from sportsreg_core.sources import Adapter, offered
-from sportsreg_ui import downloads, navigation, sources, workspace
+from sportsreg_ui import downloads, local_time, navigation, sources, workspace
 from sportsreg_ui.text import plain
 
 
@@ -28,7 +28,7 @@ def pick_data() -> None:
         downloads.show_progress(asked=True)
     with st.sidebar:
         if snapshot := sources.downloaded(base):
-            caption += f". Downloaded {snapshot.fetched.astimezone():%d %b %Y, %H:%M %Z}"
+            caption += f". Downloaded {snapshot.fetched.astimezone(local_time.zone()):%d %b %Y, %H:%M %Z}"
         st.caption(plain(f"{caption}."))
         _get_data(base)
         downloads.show_progress(asked=False)

@@ -14,7 +14,7 @@ from sportsreg_core.games import League, load_sample, simulate_league, sport_of
 from sportsreg_core.sources import Adapter, Snapshot, adapter_for, is_stored, latest, offered
 from sportsreg_core.workspace import SavedLeague, SavedLeagues
 from sportsreg_ui import saved_prices, workspace
-from sportsreg_ui.text import count
+from sportsreg_ui.text import count, season_text
 
 DOWNLOAD, SAMPLE, SIMULATED = adapter_for("NFL").title, "NFL sample", "Simulated league"
 KEY = "data"
@@ -162,21 +162,14 @@ def credit(league: League) -> str:
 
 
 def describe(league: League) -> str:
-    """The data's name and size, as plain text."""
+    """The data's name, seasons and size, as plain text."""
     if len(league.games):
-        return f"{summary(league, league.season_labels, league.games['home_score'].count(), 'game')} played"
-    rows, noun = (
-        (league.team_games, f"{league.subject}-game")
-        if len(league.team_games)
-        else (league.standings, "record")
-    )
-    return summary(league, league.season_labels, len(rows), noun)
-
-
-def summary(league: League, seasons: list[int], size: int, noun: str) -> str:
-    """A league's name, the span of these seasons as its fans write them, and a count."""
-    sport = sport_of(league)
-    ends = dict.fromkeys(map(sport.season_name, (seasons[0], seasons[-1])))
+        size = f"{count(league.games['home_score'].count(), 'game')} played"
+    elif len(league.team_games):
+        size = count(len(league.team_games), f"{league.subject}-game")
+    else:
+        size = count(len(league.standings), "record")
+    seasons = league.season_labels
     # Data with no year in it is all season 1.
-    years = f", {(' to ' if sport.two_years else '–').join(ends)}" if seasons[-1] > 1 else ""
-    return f"{league.name}{years}, {count(size, noun)}"
+    years = f", {season_text(sport_of(league), *seasons)}" if seasons[-1] > 1 else ""
+    return f"{league.name}{years}, {size}"

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable
 from math import isfinite
 
+from sportsreg_core.games import Sport
 from sportsreg_core.stats import Estimate
 
 _MARKUP = re.compile(r"[\\`*_\[\]<>$~|#&]|^[-+](?= )|(?<=^\d)[.)](?= )|(?<=^\d\d)[.)](?= )")
@@ -41,3 +42,22 @@ def interval(estimate: Estimate, spec: str | Callable[[float], str] = ".2f") -> 
 
 def count(amount: float, noun: str) -> str:
     return f"{amount:,.0f} {noun}{'' if amount == 1 else 's'}"
+
+
+def chance_text(chance: float, settled: bool = False) -> str:
+    """A chance as "62%". It is 0% or 100% only if arithmetic has settled it."""
+    if settled or not (chance < 0.01 or chance > 0.99):
+        return number(chance, ".0%")
+    return "<1%" if chance < 0.5 else ">99%"
+
+
+def ev_text(ev: float) -> str:
+    """An EV or a return, as a signed percentage."""
+    return number(ev, "+.1%")
+
+
+def season_text(sport: Sport, *seasons: int) -> str:
+    """A season, or the span of several, as fans write it; "season 1" in data with no years."""
+    ends = dict.fromkeys(map(sport.season_name, (min(seasons), max(seasons))))
+    span = (" to " if sport.two_years else "–").join(ends)
+    return span if min(seasons) >= 1000 else f"season{'s' * (len(ends) > 1)} {span}"

@@ -2,6 +2,7 @@
 
 from sportsreg_core.games import Sport, sport_of
 from sportsreg_ui import sources
+from sportsreg_ui.text import season_text
 
 
 def sport() -> Sport:
@@ -12,3 +13,8 @@ def sport() -> Sport:
 def scores() -> str:
     """What its scores count: "points", "goals" or "runs"."""
     return f"{sport().score_name}s"
+
+
+def season(*seasons: int) -> str:
+    """One of its seasons, or the span of several, in a sentence."""
+    return season_text(sport(), *seasons)

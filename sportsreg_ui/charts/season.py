@@ -10,7 +10,7 @@ from sportsreg_core.season import SeasonForecast
 from sportsreg_ui.charts import style
 from sportsreg_ui.charts.dots import team_ink
 from sportsreg_ui.charts.style import Chart
-from sportsreg_ui.text import chart_text, number
+from sportsreg_ui.text import chance_text, chart_text, number
 
 _SHADES = ((0.0, style.faded(style.BLUE, 0)), (1.0, style.faded(style.BLUE, 0.6)))
 # Red for what no team wants, drawn as a negative chance.
@@ -21,13 +21,6 @@ _TWO_SHADES = (
     _SHADES[1],
 )
 _ROW_HEIGHT = 22
-
-
-def chance_text(chance: float, settled: bool = False) -> str:
-    """A chance as "62%". It is 0% or 100% only if arithmetic has settled it."""
-    if settled or not (chance < 0.01 or chance > 0.99):
-        return number(chance, ".0%")
-    return "<1%" if chance < 0.5 else ">99%"
 
 
 def rating_text(value: float, forecast: SeasonForecast) -> str:

@@ -1,7 +1,7 @@
 import pytest
 
 import sportsreg_core as sr
-from sportsreg_ui.charts.season import chance_text
+from sportsreg_ui.text import chance_text
 from tests.leagues import steady_league
 from tests.pages import assert_sound, charts, open_page, words
 

@@ -19,7 +19,7 @@ from sportsreg_ui import controls, frame, wording
 from sportsreg_ui.charts import prices as charts
 from sportsreg_ui.frame import Stat
 from sportsreg_ui.staking import current, price, staking_controls
-from sportsreg_ui.text import number
+from sportsreg_ui.text import ev_text, number
 from sportsreg_ui.views.ev_calculator import verdict
 from sportsreg_ui.views.ev_calculator.form import ODDS_HELP, Field, Form, row
 from sportsreg_ui.views.ev_calculator.slip import (
@@ -93,13 +93,13 @@ def _other_offer(form: Form, slip: Slip, fields: SlipFields, line: Field, odds: 
 def _best_offer(form: Form, slip: Slip, offers: list[Wager], staking: Staking) -> None:
     best, second, *_ = best_first(offers)
     name = slip.name(best)
-    evs = f"its EV is {verdict.ev(best.bet)}, against {verdict.ev(second.bet)} for {slip.name(second)}"
+    evs = f"its EV is {ev_text(best.bet.ev)}, against {ev_text(second.bet.ev)} for {slip.name(second)}"
     form.answer(
         f"Take {name}: {evs}." if best.bet.kelly else f"None is worth a bet. {name} loses least: {evs}.",
         *(
             Stat(
                 slip.name(offer),
-                verdict.ev(offer.bet),
+                ev_text(offer.bet.ev),
                 f"EV; stake {staking.stake(offer.bet.kelly):,.2f}",
             )
             for offer in offers
@@ -111,7 +111,7 @@ def _half_point(form: Form, slip: Slip) -> None:
     wager, cents = slip.wager, slip.wager.half_point_cents
     worth = f"{number(cents, '.1f')} cents, so {slip.name(wager.bought(cents))} is just as good"
     form.answer(
-        f"{slip.name(wager)} has an EV of {verdict.ev(wager.bet)}. "
+        f"{slip.name(wager)} has an EV of {ev_text(wager.bet.ev)}. "
         f"Half a {wording.sport().score_name} more is worth {worth if cents < 1000 else 'over 1,000 cents'}."
     )
 

@@ -10,6 +10,7 @@ from sportsreg_ui import controls, frame, wording
 from sportsreg_ui.charts import prices as charts
 from sportsreg_ui.frame import Stat
 from sportsreg_ui.staking import staking_controls
+from sportsreg_ui.text import ev_text
 from sportsreg_ui.views.ev_calculator import beliefs, verdict
 from sportsreg_ui.views.ev_calculator.form import Form
 from sportsreg_ui.views.ev_calculator.slip import DRAW, Slip, SlipFields, slip_controls
@@ -61,8 +62,8 @@ def closing_value(league: League) -> None:
         bet = slip.wager.bet
         form.answer(
             f"{slip.name()} {'beat' if bet.kelly else 'did not beat'} the close: by the "
-            f"closing line without its vig, the bet's EV is {verdict.ev(bet)}.",
-            Stat("Closing line value", verdict.ev(bet), "per unit risked"),
+            f"closing line without its vig, the bet's EV is {ev_text(bet.ev)}.",
+            Stat("Closing line value", ev_text(bet.ev), "per unit risked"),
             verdict.fair_price(bet, f"break-even {bet.break_even:.1%}"),
         )
         form.read_back(slip.read_back("The close"))

@@ -10,16 +10,11 @@ from sportsreg_ui import wording
 from sportsreg_ui.frame import Stat
 from sportsreg_ui.price_table import price_table
 from sportsreg_ui.staking import price
-from sportsreg_ui.text import number
+from sportsreg_ui.text import ev_text
 
 HEADINGS = {"bet": "Bet", "win": "Win", "push": "Push", "loss": "Loss", "fair_odds": "Fair price"}
 HEADINGS |= {"same_ev_odds": "As good as your offer at", "ev": "EV", "stake": "Stake"}
 VERBS = {"Half win": "half wins", "Push": "pushes", "Half loss": "half loses"}
-
-
-def ev(bet: Bet) -> str:
-    """The EV as a signed percentage."""
-    return number(bet.ev, "+.1%")
 
 
 def advice(offer: str, bet: Bet, chances: Mapping[str, float], staking: Staking) -> str:
@@ -33,7 +28,7 @@ def advice(offer: str, bet: Bet, chances: Mapping[str, float], staking: Staking)
         if chances.get(result, 0) >= 0.0005
     )
     win, loss = chances.get("Win", 0), chances.get("Loss", 0)
-    return f"{opening}: it wins {win:.1%}{between} and loses {loss:.1%}, for an EV of {ev(bet)}."
+    return f"{opening}: it wins {win:.1%}{between} and loses {loss:.1%}, for an EV of {ev_text(bet.ev)}."
 
 
 def ev_and_stake(bet: Bet, staking: Staking) -> tuple[Stat, Stat]:
@@ -43,7 +38,7 @@ def ev_and_stake(bet: Bet, staking: Staking) -> tuple[Stat, Stat]:
     if staking.stake(bet.kelly) < staking.bankroll * staking.fraction * bet.kelly:
         kelly = "all that is left of your weekly limit"
     return (
-        Stat("EV", ev(bet), "per unit risked", "The mean profit of many such bets."),
+        Stat("EV", ev_text(bet.ev), "per unit risked", "The mean profit of many such bets."),
         Stat("Stake", f"{staking.stake(bet.kelly):,.2f}", kelly, about),
     )
 

@@ -115,11 +115,6 @@ def pick_team_season(league: League, metric: str) -> tuple[TalentSeason, str]:
     return season, controls.team(_teams(league), default=first)
 
 
-def season_name(season: int) -> str:
-    """A season in a sentence: its year or, in data with no years, such as "season 1"."""
-    return wording.sport().season_name(season) if season >= 1000 else f"season {season}"
-
-
 def in_sentence(label: str) -> str:
     """A label without its capital, unless that belongs to an abbreviation such as EPA."""
     return label[0].lower() + label[1:] if label[1:2].islower() else label

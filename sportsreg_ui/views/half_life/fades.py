@@ -82,7 +82,7 @@ def _show_now(signals: FadeSignals, threshold: float) -> None:
     unplayable = " None of these teams has a game to come in it." * bool(
         teams["next"].count() == 0 < len(teams)
     )
-    when = f"{wording.sport().week_name} {week} of {common.season_name(season)}"
+    when = f"{wording.sport().week_name} {week} of {wording.season(season)}"
     frame.note(f"After {when}, the latest in this data.{unplayable}")
     columns = {"team": "Team", "streak": "Streak", "z": "Z", "status": "Status", "next": "Next opponent"}
     frame.table(teams[list(columns)].rename(columns=columns), "fade_signals")

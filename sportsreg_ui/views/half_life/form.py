@@ -5,7 +5,7 @@ import pandas as pd
 from sportsreg_core.betting import BetRecord
 from sportsreg_core.games import League
 from sportsreg_core.reversion import COLD, HOT, RecentForm, SeasonForm, replay_form, season_form
-from sportsreg_ui import cache, frame, text
+from sportsreg_ui import cache, frame, text, wording
 from sportsreg_ui.cache import cached
 from sportsreg_ui.charts import streaks
 from sportsreg_ui.charts.dots import both_ends
@@ -43,7 +43,7 @@ def show(league: League) -> None:
         )
         frame.chart(chart, shown, alt="Each team's latest games beside its talent")
         if record:
-            years = " to ".join(dict.fromkeys(map(common.season_name, (min(replayed), max(replayed)))))
+            years = wording.season(*replayed)
             frame.note(
                 f"The record is for this very list as it stood after every game of {years}: against each hot "
                 f"team and on each cold one in its next game. {bets.verdict(record)}"
@@ -66,7 +66,7 @@ def _sentence(form: RecentForm) -> str:
         )
         return f"{team.name} is {status.lower()} ({recent} against a talent of {talent})"
 
-    games = f"the latest {text.count(form.window, 'game')} of {common.season_name(form.season)}"
+    games = f"the latest {text.count(form.window, 'game')} of {wording.season(form.season)}"
     return f"In {common.in_sentence(metric.label)} over {games}, {describe(HOT, 0)} and {describe(COLD, -1)}."
 
 

@@ -97,7 +97,7 @@ def _real_team(league: League, metric: str, window: int) -> _Story:
     week = controls.slider(after, "path_week", first, last, last // 2, help="Later games are not used.")
     path, fit = path_of_team(team, season.history, window, week), team.fitted()
     sentence = (
-        f"{after} {week} of {common.season_name(season.season)}, {name} had averaged "
+        f"{after} {week} of {wording.season(season.season)}, {name} had averaged "
         f"{_figure(path.streak, fit)} in {common.in_sentence(fit.metric.label)} over "
         f"{text.count(window, 'game')}. Expect {_figure(path.next_game, fit)} against an average opponent."
     )

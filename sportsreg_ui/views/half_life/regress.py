@@ -4,7 +4,7 @@ import pandas as pd
 
 from sportsreg_core.games import League
 from sportsreg_core.reversion import BAND, COLD, HOT, TalentSeason
-from sportsreg_ui import cache, frame, text
+from sportsreg_ui import cache, frame, text, wording
 from sportsreg_ui.charts import streaks
 from sportsreg_ui.charts.dots import both_ends
 from sportsreg_ui.views.half_life import common
@@ -54,7 +54,7 @@ def _sentence(season: TalentSeason, players: pd.DataFrame) -> str:
         return f"{so_far} against {talent}"
 
     return (
-        f"In {common.in_sentence(season.metric.label)} in {common.season_name(season.season)}, "
+        f"In {common.in_sentence(season.metric.label)} in {wording.season(season.season)}, "
         f"{players.index[0]} has most outrun his talent ({figures(0)}), and {players.index[-1]} has fallen "
         f"furthest short ({figures(-1)})."
     )

@@ -44,7 +44,7 @@ def _answer(team: TeamSeason, metric: Metric, its: str) -> tuple[str, list[frame
     def figure(value: float) -> str:
         return common.figure(value, metric, team.fit.noise_sd if team.fit else abs(team.average) / 5)
 
-    label, season = common.in_sentence(metric.label), common.season_name(team.season)
+    label, season = common.in_sentence(metric.label), wording.season(team.season)
     sentence = f"{team.team} averaged {figure(team.average)} in {label} in {season}"
     stats = [frame.Stat("Average", figure(team.average), text.count(len(team.games), "game"))]
     if team.fit is None:

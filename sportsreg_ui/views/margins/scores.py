@@ -3,7 +3,7 @@
 from sportsreg_core.games import League
 from sportsreg_core.margins import Scorecard, scorecard_for
 from sportsreg_core.stats import Estimate
-from sportsreg_ui import frame
+from sportsreg_ui import frame, wording
 from sportsreg_ui.cache import cached
 from sportsreg_ui.charts import margins as charts
 from sportsreg_ui.frame import Stat
@@ -36,7 +36,7 @@ def scores(league: League) -> None:
         ),
         Stat("Our lead in log loss", number(lead.value, "+.3f"), interval(lead, "+.3f")),
     )
-    seasons = "-".join(str(season) for season in dict.fromkeys([ours["first"], ours["last"]]))
+    seasons = wording.season(ours["first"], ours["last"])
     frame.chart(
         charts.calibration(card.checks),
         fitted_data(league, margin_model(league)),

@@ -6,7 +6,7 @@ import pandas as pd
 from sportsreg_core.errors import MissingData
 from sportsreg_core.games import League, sport_of
 from sportsreg_core.lines import RATINGS, ModelErrors, score_margins
-from sportsreg_ui import cache, controls, frame, models
+from sportsreg_ui import cache, controls, frame, models, wording
 from sportsreg_ui.charts.lines import ratings_by_season, ratings_by_week
 from sportsreg_ui.frame import Stat
 from sportsreg_ui.text import number
@@ -57,7 +57,7 @@ def power_ratings(league: League) -> None:
     errors = [rmse_stat("RMSE", scores, RATINGS, about), *market_stat(scores)] if scores else []
     with top:
         frame.answer(
-            f"{when} of {sport.season_name(season)}, {best['team']} rates {'' if len(own) else 'highest, '}"
+            f"{when} of {wording.season(season)}, {best['team']} rates {'' if len(own) else 'highest, '}"
             f"{number(best['rating'], '+.1f')} {unit} against an average team.",
             Stat(
                 "Its rating",

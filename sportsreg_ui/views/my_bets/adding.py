@@ -21,7 +21,7 @@ from sportsreg_core.betting import (
 from sportsreg_core.errors import SportsRegError
 from sportsreg_core.games import League, clock
 from sportsreg_core.prices import parse_bet, parse_odds
-from sportsreg_ui import bet_logging, frame, staking
+from sportsreg_ui import bet_logging, frame, local_time, staking
 from sportsreg_ui.bet_logging import GAME_HELP, NO_GAME, TAGS_HELP
 from sportsreg_ui.text import plain
 from sportsreg_ui.views.my_bets import ledger
@@ -31,7 +31,7 @@ _MOST_LEGS = 25
 
 def by_hand(league: League) -> None:
     """Fields for a bet, which is read back in words before it is logged."""
-    layout, today = frame.layout(), bet_logging.local(clock.now()).date()
+    layout, today = frame.layout(), local_time.today()
     # Each bet that is logged starts a new set of fields.
     key = f"new_bet_{st.session_state.setdefault('bets_typed', 0)}"
     with layout.side:

@@ -10,8 +10,8 @@ from sportsreg_core.betting import TrackRecord, judge_bets, league_key
 from sportsreg_core.errors import SportsRegError
 from sportsreg_core.games import League, clock
 from sportsreg_core.sources import latest
-from sportsreg_ui import frame, saved_prices, sources, staking
-from sportsreg_ui.bet_logging import local, log
+from sportsreg_ui import frame, local_time, saved_prices, sources, staking
+from sportsreg_ui.bet_logging import log
 from sportsreg_ui.text import plain
 
 _HEADINGS = {
@@ -63,8 +63,8 @@ def shown(graded: pd.DataFrame, leaving_out: Sequence[str] = ()) -> pd.DataFrame
     """Graded bets under their headings, the latest first, without columns that are empty."""
     rows, placed = graded[::-1], graded["placed"][::-1]
     # A day with no hour is the same day everywhere.
-    shift = local(clock.now()).utcoffset() or pd.Timedelta(0)
-    days = placed.mask(placed != placed.dt.normalize(), placed + shift).dt.tz_localize(None).dt.normalize()
+    local = placed.dt.tz_convert(local_time.zone()).dt.tz_localize(None).dt.normalize()
+    days = local.where(placed != placed.dt.normalize(), placed.dt.tz_localize(None))
     prices = rows["odds"].map(staking.current().price)
     rows = rows.assign(placed=days, odds=prices, tags=rows["tags"].map(", ".join))
     filled = (rows.notna() & (rows != "")).any()

@@ -10,7 +10,7 @@ from sportsreg_core.games import League
 from sportsreg_ui import bet_logging, controls, frame, navigation, staking
 from sportsreg_ui.charts import bets as charts
 from sportsreg_ui.frame import Stat
-from sportsreg_ui.text import count, interval, number, plain
+from sportsreg_ui.text import chance_text, count, interval, number, plain
 from sportsreg_ui.views.my_bets import ledger
 
 GROUPINGS = {"Market": "market", "Book": "book", "League": "league", "Tag": "tags"}
@@ -94,7 +94,7 @@ def outlook(league: League) -> None:
         low, median, high = ahead.path.iloc[-1]
         sentence = (
             f"After {NEXT_BETS} more bets like these, a bankroll of {bankroll:,.0f} is likely to be between "
-            f"{low:,.0f} and {high:,.0f}, with a {_chance(ahead.chance_of_drawdown)} chance of falling "
+            f"{low:,.0f} and {high:,.0f}, with a {chance_text(ahead.chance_of_drawdown)} chance of falling "
             f"{DEEP_DRAWDOWN:.0%} from a peak on the way."
         )
         about = "A typical bettor's, moved as far as your closing value and profit warrant."
@@ -102,8 +102,8 @@ def outlook(league: League) -> None:
             _labelled(league, sentence),
             Stat("Likely edge", number(ahead.edge.value, "+.1%"), interval(ahead.edge, "+.1%"), about),
             Stat("Median", f"{median:,.0f}", f"after {NEXT_BETS} bets"),
-            Stat("Ahead by then", _chance(ahead.chance_ahead), "of runs"),
-            Stat("Broke", _chance(ahead.chance_broke), "of runs", "Stakes stay as they have been."),
+            Stat("Ahead by then", chance_text(ahead.chance_ahead), "of runs"),
+            Stat("Broke", chance_text(ahead.chance_broke), "of runs", "Stakes stay as they have been."),
         )
     with layout.main:
         frame.chart(charts.bankroll(ahead.path), _source(league), alt="The bankroll over further bets")
@@ -153,10 +153,6 @@ def _more(rate: Rate) -> str:
     if not isfinite(rate.more_bets):
         return "Over a million"
     return f"{float(f'{rate.more_bets:.2g}'):,.0f}" if rate.more_bets else "None"
-
-
-def _chance(chance: float) -> str:
-    return "<1%" if chance < 0.005 else ">99%" if chance > 0.995 else f"{chance:.0%}"
 
 
 def _closes(record: TrackRecord) -> str:

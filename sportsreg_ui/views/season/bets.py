@@ -17,9 +17,9 @@ from sportsreg_core.season import (
 )
 from sportsreg_ui import controls, frame, navigation, staking, typos
 from sportsreg_ui.charts.hot_starts import final_totals
-from sportsreg_ui.charts.season import chance_text, forecast_table
+from sportsreg_ui.charts.season import forecast_table
 from sportsreg_ui.frame import Stat
-from sportsreg_ui.text import number
+from sportsreg_ui.text import chance_text, ev_text
 from sportsreg_ui.views.season import shared
 
 _TOTAL = "total"
@@ -110,10 +110,8 @@ def _answer(forecast: SeasonForecast, words: str, bet: Bet, odds: str, settled: 
         if typo := find_price_typo(bet, odds, words, confirmed=typos.confirmed()):
             typos.hold_back(typo)
             return
-        sentence += f" At {staking.price(bet.odds)} its EV is {number(bet.ev, '+.1%')}."
-        stats.append(
-            Stat("EV", number(bet.ev, "+.1%"), describe_odds(bet.odds), "Expected profit per unit risked.")
-        )
+        sentence += f" At {staking.price(bet.odds)} its EV is {ev_text(bet.ev)}."
+        stats.append(Stat("EV", ev_text(bet.ev), describe_odds(bet.odds), "Expected profit per unit risked."))
     shared.answer(forecast, sentence, *stats)
 
 

@@ -6,8 +6,9 @@ import pandas as pd
 
 from sportsreg_core.games import League, sport_of, team_name
 from sportsreg_core.season import SeasonForecast, forecast_history
-from sportsreg_ui import cache, controls, frame, navigation
+from sportsreg_ui import cache, controls, frame, navigation, wording
 from sportsreg_ui.charts import season as charts
+from sportsreg_ui.text import chance_text
 from sportsreg_ui.views.season import shared
 from sportsreg_ui.views.season.shared import SeasonChoice
 
@@ -32,7 +33,7 @@ def table(league: League) -> None:
         navigation.link("model_builder", "How the ratings work", model_builder_view="Power ratings")
     with top:
         shared.answer(
-            forecast, f"{sport_of(league).season_name(choice.season)}: {_headline(league, forecast, teams)}"
+            forecast, f"{wording.season(choice.season).capitalize()}: {_headline(league, forecast, teams)}"
         )
     with main:
         chart = charts.forecast_table(forecast, teams, narrow=frame.on_phone())
@@ -105,7 +106,7 @@ def places(league: League) -> None:
     certain = chances[1].max() == 1 and forecast.schedule.regular_season_over
     with top:
         name = team_name(league.sport, leader)
-        odds, conference = charts.chance_text(chances[1].max()), forecast.standings["conference"][leader]
+        odds, conference = chance_text(chances[1].max()), forecast.standings["conference"][leader]
         first = f"first in the {conference}" if conference else "first"
         shared.answer(
             forecast,
@@ -142,7 +143,7 @@ def by_week(league: League) -> None:
         shared.show_notes(forecast)
     mover, label = moves.loc[teams].abs().idxmax(), forecast.prizes[prize].label
     with top:
-        first = charts.chance_text(chances[mover].iloc[0])
+        first = chance_text(chances[mover].iloc[0])
         shared.answer(
             forecast,
             f"{team_name(league.sport, str(mover))} have gone from {first} "

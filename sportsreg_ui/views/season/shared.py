@@ -17,9 +17,8 @@ from sportsreg_core.season import (
 )
 from sportsreg_ui import cache, controls, frame, models
 from sportsreg_ui.charts.dots import MOST_TEAMS
-from sportsreg_ui.charts.season import chance_text
 from sportsreg_ui.charts.style import Chart
-from sportsreg_ui.text import count, plain
+from sportsreg_ui.text import chance_text, count, plain
 
 _LATEST = -1
 

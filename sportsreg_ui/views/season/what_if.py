@@ -7,7 +7,7 @@ from sportsreg_core.games import League, sport_of, team_name
 from sportsreg_core.season import AVERAGE_TEAM, DRAW, SeasonForecast
 from sportsreg_ui import cache, controls, frame
 from sportsreg_ui.charts import season as charts
-from sportsreg_ui.text import count, plain
+from sportsreg_ui.text import chance_text, count, plain
 from sportsreg_ui.views.season import shared
 from sportsreg_ui.views.season.forecast import forecast_rows
 
@@ -130,8 +130,8 @@ def stakes(league: League) -> None:
     swings = [
         frame.Stat(
             f"{game[side]} with a win",
-            charts.chance_text(game[f"{side}_if_win"]),
-            f"{charts.chance_text(game[f'{side}_if_lose'])} with a loss",
+            chance_text(game[f"{side}_if_win"]),
+            f"{chance_text(game[f'{side}_if_lose'])} with a loss",
         )
         for side in ("away", "home")
         if pd.notna(game[f"{side}_if_win"])

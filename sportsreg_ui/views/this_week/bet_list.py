@@ -10,7 +10,7 @@ from sportsreg_core.games import TYPED_BOOK, sport_facts
 from sportsreg_core.prices import format_american, parse_odds
 from sportsreg_ui import bet_logging, frame, navigation, saved_prices, typos
 from sportsreg_ui.margin_models import AS_OF, DRAW_FACTOR
-from sportsreg_ui.text import plain
+from sportsreg_ui.text import ev_text, plain
 from sportsreg_ui.views.this_week import words
 
 _MOST_LISTED = 20
@@ -53,10 +53,10 @@ def sentence(board: Board, offer: Row) -> str:
         target = words.price(target_odds(pd.DataFrame([offer]))[0])
         advice = target and f"Bet at {target} or better."
     elif offer.stake > 0:
-        advice = f"Stake {words.money(offer.stake)}, for an EV of {words.ev(offer.ev)}."
+        advice = f"Stake {offer.stake:,.2f}, for an EV of {ev_text(offer.ev)}."
     else:
         why = offer.held or ("" if offer.kelly <= 0 else _why_unstaked(offer))
-        advice = f"No bet{f' ({why})' if why else ''}: the EV is {words.ev(offer.ev)}."
+        advice = f"No bet{f' ({why})' if why else ''}: the EV is {ev_text(offer.ev)}."
     return f"**{plain(words.offer(board, offer))}**. {plain(advice)} {plain(words.worth(offer))}"
 
 

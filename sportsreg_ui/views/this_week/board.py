@@ -6,8 +6,8 @@ import streamlit as st
 from sportsreg_core.betting import Board, Row, board_sheet, games_with_arbitrage
 from sportsreg_core.games import League
 from sportsreg_core.market import Basis
-from sportsreg_ui import controls, frame, sources
-from sportsreg_ui.text import count, number
+from sportsreg_ui import controls, frame, local_time, sources
+from sportsreg_ui.text import count, ev_text, number
 from sportsreg_ui.views.this_week import bet_list, game, grid, toolbar, typed, words
 
 
@@ -66,7 +66,7 @@ def _answer(board: Board) -> str:
         best: Row = next(bets.itertuples())
         profit = (bets["stake"] * bets["profit"]).sum(skipna=False)
         result = f" They made {number(profit, '+,.2f')}." if pd.notna(profit) else ""
-        offer = f"{words.offer(board, best)}, with an EV of {words.ev(best.ev)}"
+        offer = f"{words.offer(board, best)}, with an EV of {ev_text(best.ev)}"
         return f"{count(len(bets), 'bet')} {when}; the best is {offer}.{result}"
     if not board.has_market:
         if board.lines["mean"].isna().all():
@@ -100,10 +100,10 @@ def _freshness(board: Board) -> str:
     if board.period.is_over:
         return "These games are over, and are shown as they closed."
     if pd.notna(seen):
-        return f"Prices of {words.moment(seen)}."
+        return f"Prices of {local_time.moment(seen)}."
     snapshot = sources.downloaded(sources.underlying(sources.chosen()))
     if snapshot and board.has_market and board.period.live:
-        return f"Lines as downloaded {words.moment(pd.Timestamp(snapshot.fetched))}."
+        return f"Lines as downloaded {local_time.moment(snapshot.fetched)}."
     return ""
 
 

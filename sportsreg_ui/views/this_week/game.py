@@ -9,9 +9,9 @@ from streamlit.delta_generator import DeltaGenerator
 from sportsreg_core.betting import BASIS_WORDS, Board, Hedge, Row, find_hedges, offer_key
 from sportsreg_core.market import Basis, line_history
 from sportsreg_core.prices import format_favourite
-from sportsreg_ui import controls, frame
+from sportsreg_ui import controls, frame, local_time
 from sportsreg_ui.charts import board as charts
-from sportsreg_ui.text import plain
+from sportsreg_ui.text import ev_text, plain
 from sportsreg_ui.views import matchup
 from sportsreg_ui.views.this_week import bet_list, grid, words
 
@@ -58,7 +58,7 @@ def show(board: Board, game: str, top: DeltaGenerator) -> None:
 def _answer(board: Board, game: str) -> None:
     row: Row = board.period.games.loc[game]
     spread, total = (board.line(game, market) for market in ("spread", "total"))
-    when = f", {words.moment(row.start)}" if pd.notna(row.start) else ""
+    when = f", {local_time.moment(row.start)}" if pd.notna(row.start) else ""
     if pd.isna(spread.fair):
         frame.answer(f"{row.label}{when}: neither a book nor the model has a line.")
         return
@@ -92,7 +92,7 @@ def _hedge(board: Board, hedge: Hedge) -> str:
         for offer, share in zip(hedge.offers, hedge.shares, strict=True)
     )
     middle = f"The middle lands {hedge.chance:.1%} of the time, for up to {hedge.best:+.0%}. "
-    worth = f"At worst it makes {words.ev(hedge.worst)}, and its EV is {words.ev(hedge.ev)}."
+    worth = f"At worst it makes {ev_text(hedge.worst)}, and its EV is {ev_text(hedge.ev)}."
     return f"Put {bets}. {middle if hedge.chance else ''}{worth}"
 
 
@@ -121,7 +121,7 @@ def _one_market(board: Board, game: str) -> None:
     with right:
         history = line_history(board.league, game, market, board.market.models)
         if len(history) > 1:
-            figure = charts.line_moves(history.tz_convert(words.zone()), market, games["home"][game])
+            figure = charts.line_moves(history.tz_convert(local_time.zone()), market, games["home"][game])
             frame.chart(
                 figure, board.league, alt="Each book's fair line over time", subject=games["label"][game]
             )

@@ -13,6 +13,8 @@ from sportsreg_core.betting import Board, Row, selection_of
 from sportsreg_core.games import TYPED_BOOK, UNNAMED_BOOK, sport_facts
 from sportsreg_core.market import Basis
 from sportsreg_core.prices import format_line, format_selection
+from sportsreg_ui import local_time
+from sportsreg_ui.text import ev_text
 from sportsreg_ui.views.this_week import words
 
 _HERE = Path(__file__).parent
@@ -48,7 +50,7 @@ def board_table(board: Board, mode: str, arbitrage: Collection[str]) -> str:
     ladders = _by_side(board.ladder(1 if mode == TO_BEAT else 0))
     quoted = {market for _, market, _ in (*ladders, *best)}
     titles = {market: market_name(market, board.league.sport) for market in SIDES if market in quoted}
-    zone = words.zone()
+    zone = local_time.zone()
 
     def cell(game: Row, market: str) -> str:
         sides = []
@@ -155,7 +157,7 @@ def _side(board: Board, mode: str, who: str, offer: Row | None, ladder: list[Row
     opening = who + _span("fair", _fair(board, usual, offer))
     if offer and (mode == BEST or offer.stake > 0 or offer.book == TYPED_BOOK or usual.basis >= Basis.MODEL):
         book = "" if offer.book == UNNAMED_BOOK else offer.book
-        stake = words.money(offer.stake) if offer.stake > 0 else "model" * (offer.basis == Basis.MODEL)
+        stake = f"{offer.stake:,.2f}" if offer.stake > 0 else "model" * (offer.basis == Basis.MODEL)
         parts = _quote(offer), _span("book", book), _verdict(offer), _span("stake", stake)
         return _line("side offer", offer, opening, *parts)
     if usual.basis == Basis.MODEL:
@@ -204,7 +206,7 @@ def _verdict(offer: Row) -> str:
     """The EV, or in its place why there is none to trust."""
     if not offer.usable and isfinite(offer.odds):
         return _span("ev held", "stale" if offer.stale else "check")
-    return _span("ev edge" if offer.kelly > 0 else "ev", words.ev(offer.ev) if isfinite(offer.ev) else "")
+    return _span("ev edge" if offer.kelly > 0 else "ev", ev_text(offer.ev) if isfinite(offer.ev) else "")
 
 
 def _line(classes: str, bet: Row, *parts: str) -> str:

@@ -20,7 +20,7 @@ from sportsreg_core.games import UNNAMED_BOOK, League, sport_facts
 from sportsreg_core.prices import MOST_LEGS, find_price_typo, format_line, parse_odds
 from sportsreg_ui import bet_logging, controls, frame, typos
 from sportsreg_ui.frame import Stat
-from sportsreg_ui.text import count
+from sportsreg_ui.text import count, ev_text
 from sportsreg_ui.views.this_week import toolbar, words
 
 TEASER, PARLAY = "Teaser", "Parlay"
@@ -107,7 +107,7 @@ def _price_field(legs: int, points: float, book: str) -> str:
 def _best_leg(board: Board, legs: pd.DataFrame, points: float) -> str:
     best: Row = next(legs.itertuples())
     if not points:
-        return f"The best leg is {words.offer(board, best)}, with an EV of {words.ev(best.ev)}."
+        return f"The best leg is {words.offer(board, best)}, with an EV of {ev_text(best.ev)}."
     return f"The likeliest leg is {_leg_name(board, best, points)}, at {best.rate:.1%}."
 
 
@@ -126,10 +126,10 @@ def _answer(board: Board, legs: list[Row], points: float, price: str) -> None:
         typos.hold_back(typo)
         return
     stake = 0 if held else ticket_stake(board, legs, ticket)
-    advice = f"Stake {words.money(stake)} on" if stake else "No bet on"
+    advice = f"Stake {stake:,.2f} on" if stake else "No bet on"
     frame.answer(
-        f"{words.past(board)}{advice} a {name} at {words.price(bet.odds)}: its EV is {words.ev(bet.ev)}.",
-        Stat("EV", words.ev(bet.ev), "per unit risked"), chances, fair,
+        f"{words.past(board)}{advice} a {name} at {words.price(bet.odds)}: its EV is {ev_text(bet.ev)}.",
+        Stat("EV", ev_text(bet.ev), "per unit risked"), chances, fair,
     )  # fmt: skip
     if held:
         frame.note(f"No stake, because of {board.name(held)}: {held.held}.")

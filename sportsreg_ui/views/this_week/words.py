@@ -1,18 +1,14 @@
-"""Offers, prices and times as the board writes them."""
+"""Offers and prices as the board writes them."""
 
-from contextlib import suppress
-from datetime import UTC, tzinfo
 from math import isfinite
-from zoneinfo import ZoneInfo
 
-import pandas as pd
 import streamlit as st
 
 from sportsreg_core.betting import BASIS_WORDS, Board, Row, Staking
 from sportsreg_core.games import TYPED_BOOK, UNNAMED_BOOK
 from sportsreg_core.market import Basis
 from sportsreg_core.prices import format_line
-from sportsreg_ui.text import count, number
+from sportsreg_ui.text import count
 
 
 def write_prices_as(staking: Staking) -> None:
@@ -59,26 +55,3 @@ def past(board: Board) -> str:
     if period.live or period.is_over or board.league.simulated:
         return ""
     return "These games have started, so this is how they stood. "
-
-
-def ev(value: float) -> str:
-    """An EV in percent."""
-    return number(value, "+.1%")
-
-
-def money(amount: float) -> str:
-    """A stake."""
-    return f"{amount:,.2f}"
-
-
-def zone() -> tzinfo:
-    """The reader's time zone, as their browser gives it."""
-    with suppress(KeyError, ValueError, OSError):
-        return ZoneInfo(st.context.timezone or "UTC")
-    return UTC
-
-
-def moment(time: pd.Timestamp) -> str:
-    """Such as "Thu 4 Dec, 09:52 EST", in the reader's time zone."""
-    local = time.tz_convert(zone())
-    return f"{local:%a} {local.day} {local:%b, %H:%M %Z}"

@@ -14,7 +14,7 @@ from sportsreg_core.games.reading import Question, Reading, Sheet, cleaned_table
 from sportsreg_core.shipped import DATA
 from sportsreg_core.workspace import Draft, lacks_results
 from sportsreg_ui import frame, sidebar, sources
-from sportsreg_ui.text import count, plain
+from sportsreg_ui.text import count, plain, season_text
 from sportsreg_ui.views.your_data import corrections, files
 from sportsreg_ui.views.your_data.uses import show_uses
 from sportsreg_ui.views.your_data.widgets import show_rows
@@ -129,8 +129,7 @@ def _summary(league: League, opening: str, left_out: int = 0) -> None:
     logged = listed(team_name(league.sport, team) for team in sorted(league.logged_teams))
     whose = [logged or count(rows["team"].nunique(), "team")] if rows is not players else []
     whose += [count(players["player"].nunique(), "player")] if len(players) else []
-    first, last = (sport_of(league).season_name(int(end)) for end in rows["season"].agg(["min", "max"]))
-    when = f"season {first}" if first == last else f"{first} to {last}"
+    when = season_text(sport_of(league), *map(int, rows["season"].unique()))
     forecast = league.models.notna().any(axis=1).sum()
     books = real_books(league.quotes)
     frame.answer(
