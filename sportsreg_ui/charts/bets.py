@@ -5,6 +5,7 @@ import pandas as pd
 
 from sportsreg_core.stats import evenly_spaced
 from sportsreg_ui.charts import style
+from sportsreg_ui.charts.dots import dots
 from sportsreg_ui.charts.style import Chart
 
 _MOST_POINTS = 500
@@ -30,15 +31,11 @@ def profit_over_time(curve: pd.DataFrame) -> Chart:
 def groups(table: pd.DataFrame, whole: float) -> Chart:
     """The rows of `TrackRecord.by`, about the return of the `whole` record."""
     rows = np.arange(len(table))
-    hollow = {"symbol": "circle-open", "size": 9, "color": style.OBSERVED, "line_width": 2}
+    interval = style.whiskers(table["shrunk"], table["low"], table["high"], style.OURS)
     traces = [
-        style.points(x=table["return"], y=rows, name="As it happened", mode="markers", marker=hollow),
-        style.points(
-            x=table["shrunk"], y=rows, name="Shrunk toward the whole (95%)", mode="markers",
-            marker={"size": 10, "color": style.OURS},
-            error_x=style.whiskers(table["shrunk"], table["low"], table["high"], style.OURS),
-        ),
-    ]  # fmt: skip
+        dots(table["return"], rows, "As it happened", style.OBSERVED, "circle-open", marker_line_width=2),
+        dots(table["shrunk"], rows, "Shrunk toward the whole (95%)", style.OURS, size=10, error_x=interval),
+    ]
     labels = [f"{name[:30]} ({won}-{lost})" for name, won, lost in table[["won", "lost"]].itertuples()]
     return style.by_row(
         traces, labels, "Return on stakes", 34, xaxis_tickformat=style.SIGNED_PERCENT,

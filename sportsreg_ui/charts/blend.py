@@ -7,6 +7,7 @@ import pandas as pd
 from sportsreg_core.betting import Bankroll
 from sportsreg_core.stats import Estimate
 from sportsreg_ui.charts import style
+from sportsreg_ui.charts.dots import dots
 from sportsreg_ui.charts.style import Chart
 
 _SOURCES = {
@@ -19,11 +20,10 @@ _SOURCES = {
 def error_by_weight(curve: pd.DataFrame, best: Estimate, weight: float, score: float, axis: str) -> Chart:
     """The blend's score at each market weight, with the user's weight marked."""
     weights = curve["weight"]
-    yours = {"size": 13, "color": style.ORANGE, "symbol": "diamond"}
     traces = [
         style.band(weights, curve["low"], curve["high"], "95% band of the gap to the market", style.OURS),
         style.line(weights, curve["score"], "One weight for all games", style.OURS),
-        style.points(x=[weight], y=[score], name="Your blend", mode="markers", marker=yours),
+        dots([weight], [score], "Your blend", style.ORANGE, "diamond", 13),
     ]
     best_range = {
         "type": "rect", "yref": "paper", "y0": 0, "y1": 1, "x0": best.low, "x1": best.high, "layer": "below",
@@ -56,13 +56,13 @@ def error_saved(weighted: pd.DataFrame, fixed: pd.DataFrame, unit: str) -> Chart
 
 def signal_gains(signals: pd.DataFrame, unit: str) -> Chart:
     """What each signal adds, with its interval."""
-    dots = style.points(
-        x=signals["gain"], y=signals["signal"], mode="markers", marker={"size": 11, "color": style.OURS},
-        error_x=style.whiskers(signals["gain"], signals["low"], signals["high"]),
-        hovertemplate="%{y}: %{x:+.2f}<extra></extra>",
-    )  # fmt: skip
+    interval = style.whiskers(signals["gain"], signals["low"], signals["high"])
+    hover = "%{y}: %{x:+.2f}<extra></extra>"
+    gains = dots(
+        signals["gain"], signals["signal"], "", style.OURS, size=11, error_x=interval, hovertemplate=hover
+    )
     axis = f"Gain added ({unit}², 99% interval)"
-    return style.figure([dots], axis, "", height=340, yaxis_autorange="reversed", shapes=[style.rule(x=0)])
+    return style.figure([gains], axis, "", height=340, yaxis_autorange="reversed", shapes=[style.rule(x=0)])
 
 
 def calibration(table: pd.DataFrame) -> Chart:
@@ -71,9 +71,8 @@ def calibration(table: pd.DataFrame) -> Chart:
     for source, (colour, symbol) in _SOURCES.items():
         rows = table[table["source"] == source]
         traces.append(
-            style.points(
-                x=rows["forecast"], y=rows["won"], name=source, mode="markers", customdata=rows["games"],
-                marker={"size": 9, "color": colour, "symbol": symbol},
+            dots(
+                rows["forecast"], rows["won"], source, colour, symbol, customdata=rows["games"],
                 error_y=style.whiskers(rows["won"], rows["low"], rows["high"], colour),
                 hovertemplate="Said %{x:.1%}, won %{y:.1%} of %{customdata:,}",
             )
@@ -92,12 +91,12 @@ def with_intervals(
 ) -> Chart:
     """A figure and its interval for each season or size of edge, against the `bar` that it must clear."""
     value, low, high = (rows[column] for column in columns)
-    dots = style.points(
-        x=x, y=value, mode="markers", marker={"size": 11, "color": style.OURS},
-        error_y=style.whiskers(value, low, high), hovertemplate=f"%{{x}}: %{{y:{spec}}}<extra></extra>",
-    )  # fmt: skip
+    hover = f"%{{x}}: %{{y:{spec}}}<extra></extra>"
+    values = dots(
+        x, value, "", style.OURS, size=11, error_y=style.whiskers(value, low, high), hovertemplate=hover
+    )
     rule = style.rule(y=bar[0], label=bar[1])
-    return style.figure([dots], *axes, xaxis_type="category", yaxis_tickformat=spec, shapes=[rule])
+    return style.figure([values], *axes, xaxis_type="category", yaxis_tickformat=spec, shapes=[rule])
 
 
 def bankrolls(model: Bankroll, blend: Bankroll) -> Chart:

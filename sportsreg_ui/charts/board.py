@@ -4,7 +4,7 @@ import numpy as np
 import pandas as pd
 
 from sportsreg_ui.charts import style
-from sportsreg_ui.charts.dots import both_ends, team_marker
+from sportsreg_ui.charts.dots import both_ends, dots, team_inks
 from sportsreg_ui.charts.style import Chart
 
 
@@ -31,13 +31,21 @@ def line_moves(history: pd.DataFrame, market: str, home: str) -> Chart:
 def ratings(table: pd.DataFrame, sport: str | None, unit: str) -> Chart:
     """Best first; in a very large league, only both ends."""
     teams = both_ends(table)
-    dots = style.points(
-        x=teams["rating"], y=np.arange(len(teams)), name="Rating", mode="markers",
-        marker=team_marker(sport, teams.index, 10), hovertemplate="%{x:+.1f}",
-        error_x=style.whiskers(teams["rating"], teams["low"], teams["high"]),
-    )  # fmt: skip
+    interval, inks = (
+        style.whiskers(teams["rating"], teams["low"], teams["high"]),
+        team_inks(sport, teams.index),
+    )
+    rated = dots(
+        teams["rating"],
+        np.arange(len(teams)),
+        "Rating",
+        inks,
+        size=10,
+        error_x=interval,
+        hovertemplate="%{x:+.1f}",
+    )
     return style.by_row(
-        [dots],
+        [rated],
         teams.index.tolist(),
         f"{unit.capitalize()} better than an average team (80% interval)",
         23,

@@ -5,14 +5,31 @@ from colorsys import hls_to_rgb, rgb_to_hls
 from typing import Any
 
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from sportsreg_core.games import team_colour
 from sportsreg_ui.charts import style
-from sportsreg_ui.charts.style import Chart
+from sportsreg_ui.charts.style import Chart, Trace
+from sportsreg_ui.text import chart_text
 
 # More dots than this cannot be told apart, and slow the repaint.
 MOST_DOTS = 600
 MOST_TEAMS = 40
+DASHES = ("solid", "dash", "dot", "dashdot")
+
+
+def dots(
+    x: ArrayLike,
+    y: ArrayLike,
+    name: str,
+    colour: str | list[str],
+    symbol: str = "circle",
+    size: int = 9,
+    **trace: Any,
+) -> Trace:
+    """A trace of markers."""
+    marker = {"color": colour, "symbol": symbol, "size": size}
+    return style.points(x=x, y=y, name=chart_text(name), mode="markers", marker=marker, **trace)
 
 
 def thinned(rows: pd.DataFrame) -> pd.DataFrame:
@@ -35,8 +52,8 @@ def team_ink(sport: str | None, team: str) -> str | None:
     return "#" + bytes(round(255 * part) for part in parts).hex()
 
 
-def team_marker(sport: str | None, teams: Iterable[str], size: int) -> dict[str, Any]:
-    return {"color": [team_ink(sport, team) or style.OURS for team in teams], "size": size}
+def team_inks(sport: str | None, teams: Iterable[str]) -> list[str]:
+    return [team_ink(sport, team) or style.OURS for team in teams]
 
 
 def ranked_errors(
@@ -44,7 +61,7 @@ def ranked_errors(
 ) -> Chart:
     """Each method's `rmse` with its interval from `low` to `high`, the best on top."""
     errors = errors.sort_values("rmse", ascending=False)
-    dots = style.points(
+    ranked = style.points(
         x=errors["rmse"],
         y=errors.index,
         mode="markers+text",
@@ -54,4 +71,9 @@ def ranked_errors(
         marker={"size": 13, "color": [colours.get(name, style.GREY) for name in errors.index]},
         hoverinfo="skip",
     )
-    return style.figure([dots], title, "", height=340, yaxis_range=[-0.5, len(errors) - 0.3], **layout)
+    return style.figure([ranked], title, "", height=340, yaxis_range=[-0.5, len(errors) - 0.3], **layout)
+
+
+def team_line(sport: str | None, team: str, place: int) -> tuple[str, str]:
+    """The colour and dash of a team's line. `place` tells apart teams of like colours, or of none."""
+    return team_ink(sport, team) or style.SERIES[place % len(style.SERIES)], DASHES[place % len(DASHES)]

@@ -5,7 +5,13 @@ import pandas as pd
 
 from sportsreg_core.hot_starts import LEVEL, OURS, TEXTBOOK, Split
 from sportsreg_ui.charts import style
-from sportsreg_ui.charts.dots import both_ends, ranked_errors, team_marker, thinned
+from sportsreg_ui.charts.dots import (
+    both_ends,
+    dots,
+    ranked_errors,
+    team_inks,
+    thinned,
+)
 from sportsreg_ui.charts.style import Chart, Trace
 from sportsreg_ui.text import chart_text
 
@@ -21,12 +27,13 @@ def start_against_rest(split: Split, sport: str | None, unit: str) -> Chart:
         _team_seasons(split.teams, sport),
         style.line(ends, ends, "If they repeated it", style.TEXTBOOK, "dash", hoverinfo="skip"),
         style.line(ends, split.line.at(ends), f"Best fit, {LEVEL:.0%} band", style.OURS, hoverinfo="skip"),
-        style.points(
-            x=tiers["start"],
-            y=tiers["rest"],
-            name="Average of each fifth",
-            mode="markers",
-            marker={"color": style.RED, "size": 11, "symbol": "diamond"},
+        dots(
+            tiers["start"],
+            tiers["rest"],
+            "Average of each fifth",
+            style.RED,
+            "diamond",
+            11,
             error_y=style.whiskers(tiers["rest"], tiers["low"], tiers["high"], style.RED),
             hovertemplate="%{x:.3f}, then %{y:.3f}<extra></extra>",
         ),
@@ -37,7 +44,7 @@ def start_against_rest(split: Split, sport: str | None, unit: str) -> Chart:
 def _team_seasons(teams: pd.DataFrame, sport: str | None) -> Trace:
     """A dot a team where they are few; otherwise teams on one spot share a larger dot."""
     if len(teams) <= _FEW_TEAMS:
-        spots, marker = teams.assign(count=1), team_marker(sport, teams["team"], size=10)
+        spots, marker = teams.assign(count=1), {"color": team_inks(sport, teams["team"]), "size": 10}
     else:
         places = teams[["start", "rest"]].to_numpy()
         _, firsts, counts = np.unique(places, axis=0, return_index=True, return_counts=True)
@@ -108,21 +115,16 @@ def projected_teams(teams: pd.DataFrame, column: str, title: str, sport: str | N
     rows, actual = np.arange(len(teams)), teams[f"actual_{column}"]
     spec = ".1f" if column == "final" else ".3f"
 
-    def dots(values: "pd.Series[float]", name: str, marker: dict[str, object]) -> Trace:
-        return style.points(x=values, y=rows, name=name, mode="markers", marker=marker)
-
     traces = [
         style.ranges(
             rows, teams[f"{column}_low"], teams[f"{column}_high"], upright=False, name="80% interval"
         ),
-        dots(teams[column], "Projection", team_marker(sport, teams.index, 11)),
+        dots(teams[column], rows, "Projection", team_inks(sport, teams.index), size=11),
     ]
     if column == "rest":
-        traces.append(
-            dots(teams["start"], "Start", {"color": style.TEXTBOOK, "symbol": "square-open", "size": 8})
-        )
+        traces.append(dots(teams["start"], rows, "Start", style.TEXTBOOK, "square-open", 8))
     if actual.notna().any():
-        traces.append(dots(actual, "What happened", {"color": style.GREEN, "symbol": "x", "size": 8}))
+        traces.append(dots(actual, rows, "What happened", style.GREEN, "x", 8))
     labels = [f"{team}: {value:{spec}}" for team, value in teams[column].items()]
     return style.by_row(traces, labels, title, 17, xaxis_hoverformat=spec)
 

@@ -8,37 +8,32 @@ import pandas as pd
 from sportsreg_core.lines import YardsFit
 from sportsreg_ui import wording
 from sportsreg_ui.charts import style
-from sportsreg_ui.charts.dots import MOST_TEAMS, team_ink, thinned
+from sportsreg_ui.charts.dots import MOST_TEAMS, dots, team_line, thinned
 from sportsreg_ui.charts.style import Chart, Trace
 from sportsreg_ui.text import chart_text
 
 _MOST_POINTS_A_TEAM = 300
-_DASHES = ("solid", "dash", "dot", "dashdot")
 
 
 def yards_against_points(fit: YardsFit, yards: int) -> Chart:
     """Each team-game's points against its yards, with the textbook's equation."""
     games = thinned(fit.team_games)
     along = np.linspace(fit.team_games["yards"].min(), fit.team_games["yards"].max(), 20)
+    worth = "%{x} yards: %{y:.1f} points<extra></extra>"
     traces = [
-        style.points(
-            x=games["yards"],
-            y=games["points"],
-            name="A team's game",
-            mode="markers",
+        dots(
+            games["yards"],
+            games["points"],
+            "A team's game",
+            style.faded(style.OBSERVED, 0.5),
+            size=6,
             text=[chart_text(f"{team}, week {week}") for team, week in games[["team", "week"]].to_numpy()],
-            marker={"color": style.faded(style.OBSERVED, 0.5), "size": 6},
             hovertemplate="%{text}: %{x} yards, %{y} points<extra></extra>",
         ),
         style.band(along, *fit.line.band(along, 0.95), "95% band", style.TEXTBOOK, showlegend=False),
         style.line(along, fit.line.at(along), "The equation, 95% band", style.TEXTBOOK, hoverinfo="skip"),
-        style.points(
-            x=[yards],
-            y=[fit.points_for(yards)],
-            name=f"{yards} yards",
-            mode="markers",
-            marker={"color": style.OURS, "size": 15, "symbol": "diamond"},
-            hovertemplate="%{x} yards: %{y:.1f} points<extra></extra>",
+        dots(
+            [yards], [fit.points_for(yards)], f"{yards} yards", style.OURS, "diamond", 15, hovertemplate=worth
         ),
     ]
     return style.figure(traces, "Total yards in the game", "Points scored")
@@ -77,8 +72,7 @@ def _rating_paths(history: pd.DataFrame, time: str, teams: Sequence[str], sport:
     for place, team in enumerate(teams):
         own = history[history["team"] == team]
         own = own.iloc[:: 1 + len(own) // _MOST_POINTS_A_TEAM]
-        colour = team_ink(sport, team) or style.SERIES[place % len(style.SERIES)]
-        dash = _DASHES[place % len(_DASHES)]
+        colour, dash = team_line(sport, team, place)
         traces += [
             style.band(own[time], own["low"], own["high"], team, colour, showlegend=False),
             style.line(own[time], own["rating"], team, colour, dash, mode, hovertemplate="%{y:+.1f}"),

@@ -1,14 +1,17 @@
 """Charts of final margins: the models' chances beside what happened."""
 
 from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from sportsreg_core.margins import MIXTURE, NORMAL, OURS
 from sportsreg_core.prices import format_line
 from sportsreg_core.stats import Ints
 from sportsreg_ui.charts import style
+from sportsreg_ui.charts.dots import dots
 from sportsreg_ui.charts.style import Chart, Trace
 
 MODEL_COLOURS = {OURS: style.OURS, MIXTURE: style.TEXTBOOK, NORMAL: style.GREEN}
@@ -34,7 +37,7 @@ def distribution(table: pd.DataFrame, key_numbers: Sequence[int], unit: str) -> 
     if "share" in table:
         traces += [
             style.ranges(margins, table["low"], table["high"], upright=True, showlegend=False),
-            _happened(x=margins, y=table["share"]),
+            _happened(margins, table["share"]),
         ]
     return style.figure(
         traces,
@@ -140,15 +143,15 @@ def calibration(checks: pd.DataFrame) -> Chart:
     """A `Scorecard`'s checks, drawn as misses, since pushes and wins are far apart on one scale."""
     happened, names = checks["happened"], checks["check"]
     whiskers = {**_whiskers(checks, "happened"), "thickness": 10, "color": style.faded(style.OBSERVED, 0.35)}
-    traces = [_happened(x=happened * 0, y=names, error_x=whiskers)]
+    traces = [_happened(happened * 0, names, error_x=whiskers)]
     traces += [
-        style.points(
-            x=checks[model] - happened,
-            y=names,
-            name=model,
-            mode="markers",
+        dots(
+            checks[model] - happened,
+            names,
+            model,
+            colour,
+            _SYMBOLS[model],
             customdata=checks[[model, "happened"]],
-            marker={"color": colour, "symbol": _SYMBOLS[model], "size": 9},
             hovertemplate="%{customdata[0]:.1%} against %{customdata[1]:.1%}",
         )
         for model, colour in reversed(MODEL_COLOURS.items())
@@ -169,7 +172,5 @@ def _whiskers(table: pd.DataFrame, column: str) -> dict[str, object]:
     return style.whiskers(table[column], table["low"], table["high"], style.faded(style.OBSERVED, 0.7))
 
 
-def _happened(**points: object) -> Trace:
-    return style.points(
-        name="Happened (95%)", mode="markers", marker={"color": style.OBSERVED, "size": 5}, **points
-    )
+def _happened(x: ArrayLike, y: ArrayLike, **trace: Any) -> Trace:
+    return dots(x, y, "Happened (95%)", style.OBSERVED, size=5, **trace)

@@ -9,11 +9,12 @@ from numpy.typing import ArrayLike
 from sportsreg_core.reversion import LEVEL, VERDICTS
 from sportsreg_core.stats import Bools, Floats
 from sportsreg_ui.charts import style
+from sportsreg_ui.charts.dots import dots
 from sportsreg_ui.charts.style import Chart, Trace
 
 _COLOURS = dict(zip(VERDICTS, (style.BLUE, style.SKY, style.RED, style.GREY), strict=True))
 _SYMBOLS = dict(zip(VERDICTS, ("circle", "square", "x", "circle-open"), strict=True))
-_MOST_GAMES = 1000  # where the axis ends, and an arrow takes over
+_MOST_GAMES = 1000  # where the axis ends at the latest, and an arrow takes over
 _LONGEST_LABEL = 40
 _TEXTBOOK = "Textbook: regression on rolling means"
 
@@ -42,7 +43,7 @@ def real_shares(table: pd.DataFrame, window: int) -> Chart:
 def stabilization(table: pd.DataFrame, season_games: int, by_attempts: bool) -> Chart:
     """The games in which each metric stabilises; `by_attempts` adds the attempts to its label."""
     games, low, high = _within_axis(table, "stabilization")
-    dots = [
+    verdicts = [
         _dots(
             np.where(rows & (games < _MOST_GAMES), games, np.nan),
             f"{verdict} over a season",
@@ -52,14 +53,14 @@ def stabilization(table: pd.DataFrame, season_games: int, by_attempts: bool) -> 
         for verdict, rows in _by_verdict(table).items()
     ]
     season = style.rule(x=season_games, label=f" {season_games} games")
-    traces = [_intervals(low, high), _open_ends(high, table["verdict"].map(_COLOURS).tolist()), *dots]
+    traces = [_intervals(low, high), _open_ends(high, table["verdict"].map(_COLOURS).tolist()), *verdicts]
     known = by_attempts & np.isfinite(table["stabilization_attempts"] + table["stabilization_high"])
     attempts = table["stabilization_attempts"].map(": {:,.0f} attempts".format).where(known, "")
     return _ranked(
         traces,
         list(table["label"].map(_short) + attempts),
         "Games until half is talent",
-        _log_axis(low),
+        _log_axis(np.r_[low, high, season_games]),
         shapes=[season],
     )
 
@@ -78,7 +79,10 @@ def half_lives(table: pd.DataFrame, window: int) -> Chart:
         _captions(np.full(len(table), 20), ["" if each else "cannot tell" for each in known]),
     ]
     return _ranked(
-        traces, list(map(_short, table["label"])), "Half-life in games", _log_axis(np.append(low, textbook))
+        traces,
+        list(map(_short, table["label"])),
+        "Half-life in games",
+        _log_axis(np.r_[low, high, textbook.ravel()]),
     )
 
 
@@ -101,8 +105,7 @@ def _by_verdict(table: pd.DataFrame) -> dict[str, Bools]:
 
 
 def _dots(x: ArrayLike, name: str, colour: str | list[str], symbol: str) -> Trace:
-    marker = {"color": colour, "symbol": symbol, "size": 9}
-    return style.points(x=x, y=np.arange(np.size(x)), name=name, mode="markers", marker=marker)
+    return dots(x, np.arange(np.size(x)), name, colour, symbol)
 
 
 def _intervals(low: Floats, high: Floats) -> Trace:
@@ -130,7 +133,8 @@ def _within_axis(table: pd.DataFrame, column: str) -> Floats:
 
 def _log_axis(values: Floats) -> Trace:
     ticks = [0.01, 0.1, 1, 3, 10, 30, 100, 300]
+    ends = np.nanmin(values, initial=3) / 1.4, np.nanmax(values, initial=100) * 1.25
     return {
-        "type": "log", "range": np.log10([np.nanmin(values, initial=3) / 1.4, _MOST_GAMES * 1.25]),
+        "type": "log", "range": np.log10(ends),
         "tickvals": ticks, "ticktext": [f"{tick:g}" for tick in ticks], "tickangle": 0, "hoverformat": ".3r",
     }  # fmt: skip

@@ -6,6 +6,7 @@ import pandas as pd
 
 from sportsreg_core.stats import Floats
 from sportsreg_ui.charts import style
+from sportsreg_ui.charts.dots import DASHES, dots
 from sportsreg_ui.charts.style import Chart
 from sportsreg_ui.text import chart_text
 
@@ -51,10 +52,9 @@ def results(outcomes: pd.DataFrame, axis: str) -> Chart:
 
 def ev_curves(views: Floats, evs: Mapping[str, Floats], own_view: float, axis: str) -> Chart:
     """Each offer's EV as the bettor's line moves."""
-    dashes = ("solid", "dash", "dot")
     lines = [
         style.line(views, ev, name, colour, dash)
-        for (name, ev), colour, dash in zip(evs.items(), style.SERIES, dashes, strict=False)
+        for (name, ev), colour, dash in zip(evs.items(), style.SERIES, DASHES, strict=False)
     ]
     return style.figure(
         lines,
@@ -113,9 +113,8 @@ def ev_map(evs: pd.DataFrame, own: tuple[float, float], book_axis: str, own_axis
         colorbar={"title_text": "EV", "tickformat": style.SIGNED_PERCENT, "thickness": 12},
         hovertemplate="Yours %{y}, the book's %{x}: %{z:+.1%}<extra></extra>",
     )
-    marker = {"symbol": "circle-open", "size": 14, "line_width": 3, "color": style.ORANGE}
-    here = style.points(
-        x=[own[0]], y=[own[1]], mode="markers", marker=marker, name="This bet", hoverinfo="skip"
+    here = dots(
+        [own[0]], [own[1]], "This bet", style.ORANGE, "circle-open", 14, marker_line_width=3, hoverinfo="skip"
     )
     return style.figure(
         [cells, here],

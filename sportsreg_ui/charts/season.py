@@ -8,7 +8,7 @@ import pandas as pd
 from sportsreg_core.games import League, sport_of
 from sportsreg_core.season import SeasonForecast
 from sportsreg_ui.charts import style
-from sportsreg_ui.charts.dots import team_ink
+from sportsreg_ui.charts.dots import dots, team_line
 from sportsreg_ui.charts.style import Chart
 from sportsreg_ui.text import chance_text, chart_text, number
 
@@ -90,8 +90,7 @@ def chances_by_week(
     traces = []
     for place, team in enumerate(teams):
         own = history[history["team"] == team]
-        colour = team_ink(league.sport, team) or style.SERIES[place % len(style.SERIES)]
-        dash = ("solid", "dash", "dot", "dashdot")[place % 4]
+        colour, dash = team_line(league.sport, team, place)
         traces.append(style.line(own["week"], own[prize], team, colour, dash, "lines+markers"))
     return style.figure(
         traces,
@@ -110,19 +109,12 @@ def swings(games: pd.DataFrame, label: str) -> Chart:
     traces = []
     for side, offset, colour in (("away", -0.17, style.ORANGE), ("home", 0.17, style.BLUE)):
         lose, win = games[f"{side}_if_lose"], games[f"{side}_if_win"]
+        teams = [chart_text(team) for team in games[side]]
         traces.append(style.ranges(rows + offset, lose, win, upright=False, showlegend=False))
         for chances, result, symbol in ((lose, "loses", "circle-open"), (win, "wins", "circle")):
-            traces.append(
-                style.points(
-                    x=chances,
-                    y=rows + offset,
-                    name=f"{side.capitalize()} team {result}",
-                    text=[chart_text(team) for team in games[side]],
-                    mode="markers",
-                    marker={"color": colour, "symbol": symbol, "size": 9},
-                    hovertemplate=f"%{{text}} {result}: %{{x:.0%}}<extra></extra>",
-                )
-            )
+            name = f"{side.capitalize()} team {result}"
+            hover = f"%{{text}} {result}: %{{x:.0%}}<extra></extra>"
+            traces.append(dots(chances, rows + offset, name, colour, symbol, text=teams, hovertemplate=hover))
     labels = list(games["away"] + " at " + games["home"])
     title = f"That team's chance: {label.lower()}"
     return style.by_row(traces, labels, title, 28, xaxis_tickformat=style.PERCENT, hovermode="closest")

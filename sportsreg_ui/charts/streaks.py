@@ -21,7 +21,7 @@ from sportsreg_core.reversion import (
 )
 from sportsreg_core.stats import Estimate
 from sportsreg_ui.charts import style
-from sportsreg_ui.charts.dots import team_ink
+from sportsreg_ui.charts.dots import dots, team_ink
 from sportsreg_ui.charts.style import Chart, Trace
 from sportsreg_ui.text import chart_text, count
 
@@ -41,14 +41,14 @@ def reversion_path(path: ReversionPath, metric: Metric) -> Chart:
             "dash",
         ),
         _level(from_streak, path.league_mean, "League mean"),
-        _dots([0], [path.streak], "The streak", style.OURS, "star", 15, showlegend=False),
+        dots([0], [path.streak], "The streak", style.OURS, "star", 15, showlegend=False),
     ]
     if games["followed"].notna().any():
         interval = style.whiskers(games["followed"], games["followed_low"], games["followed_high"])
         name = f"After similar streaks, {LEVEL:.0%} interval"
-        traces.append(_dots(ahead, games["followed"], name, style.OBSERVED, error_y=interval))
+        traces.append(dots(ahead, games["followed"], name, style.OBSERVED, error_y=interval))
     if "actual" in games and games["actual"].notna().any():
-        traces.append(_dots(ahead, games["actual"], "What happened", style.GREEN, "x"))
+        traces.append(dots(ahead, games["actual"], "What happened", style.GREEN, "x"))
     return style.figure(
         traces, "Games after the streak", _axis_title(metric), height=460, hovermode="x unified",
         xaxis_tickvals=from_streak, xaxis_tickangle=0, xaxis_zeroline=False, yaxis_hoverformat=".3r",
@@ -62,7 +62,7 @@ def team_season(season: TeamSeason, metric: Metric, window: int, sport: str | No
     against = [f"against {chart_text(team)}" if pd.notna(team) else "" for team in games["opponent"]]
     colour = team_ink(sport, season.team) or style.OBSERVED
     traces = [
-        _dots(number, games["value"], season.team, colour, text=against, hovertemplate="%{y:.3r} %{text}"),
+        dots(number, games["value"], season.team, colour, text=against, hovertemplate="%{y:.3r} %{text}"),
         style.line(number, games["streak"], f"Last {count(window, 'game')}", style.TEXTBOOK, "dash"),
     ]
     if season.fit:
@@ -119,7 +119,7 @@ def beside_talent(teams: pd.DataFrame, column: str, title: str, metric: Metric) 
     places, status = np.arange(len(teams)), teams["status"].to_numpy()
     interval = style.whiskers(teams["talent"], teams["low"], teams["high"], style.OURS)
     traces = [
-        _dots(teams["talent"], places, f"Talent, {BAND:.0%} interval", style.OURS, size=7, error_x=interval)
+        dots(teams["talent"], places, f"Talent, {BAND:.0%} interval", style.OURS, size=7, error_x=interval)
     ]
     kinds = {
         title: (status == "", style.GREY, "diamond-open"),
@@ -128,18 +128,11 @@ def beside_talent(teams: pd.DataFrame, column: str, title: str, metric: Metric) 
         "May last": (~np.isin(status, ["", HOT, COLD]), style.PURPLE, "square"),
     }
     traces += [
-        _dots(teams[column][rows], places[rows], name, colour, symbol, 10)
+        dots(teams[column][rows], places[rows], name, colour, symbol, 10)
         for name, (rows, colour, symbol) in kinds.items()
         if rows.any()
     ]
     return style.by_row(traces, teams.index.tolist(), _axis_title(metric), 17, xaxis_hoverformat=".3r")
-
-
-def _dots(
-    x: ArrayLike, y: ArrayLike, name: str, colour: str, symbol: str = "circle", size: int = 9, **trace: Any
-) -> Trace:
-    marker = {"color": colour, "symbol": symbol, "size": size, "line": {"color": style.GREY, "width": 1}}
-    return style.points(x=x, y=y, name=chart_text(name), mode="markers", marker=marker, **trace)
 
 
 def _upright(game: int, label: str, colour: str, position: str = "end") -> dict[str, Any]:
