@@ -5,7 +5,6 @@ from pathlib import Path
 import streamlit as st
 
 from sportsreg_ui import controls, look, staking
-from sportsreg_ui.launcher import APP
 
 # By section, each page's file name, title and icon.
 _MENU = {
@@ -31,14 +30,9 @@ PAGES = {name: entry for section in _MENU.values() for name, entry in section.it
 _HOME = "this_week"
 
 
-def exists(page: str) -> bool:
-    """Whether the app has a page of this file name."""
-    return (APP.parent / _file(page)).is_file()
-
-
 def current_page() -> st.Page:
     """Draw the menu, and return the page that the visitor is on."""
-    menu = {title: [_page(name) for name in section if exists(name)] for title, section in _MENU.items()}
+    menu = {title: [_page(name) for name in section] for title, section in _MENU.items()}
     # Streamlit serves the default page at / only, so /this_week needs an entry of its own.
     menu["Now"].append(st.Page(_file(_HOME), title=PAGES[_HOME][0], visibility="hidden"))
     page = st.navigation(menu, expanded=True)

@@ -23,6 +23,7 @@ from sportsreg_ui import controls, frame, models, staking, wording
 from sportsreg_ui.cache import cached
 from sportsreg_ui.charts import scorelines as charts
 from sportsreg_ui.frame import Stat
+from sportsreg_ui.price_table import price_table
 from sportsreg_ui.text import number, plain
 
 _ROTATION, _UNNAMED = "Average of the rotation", "Not named"
@@ -154,12 +155,9 @@ def _chart(league: League, game: Matchup) -> None:
 
 
 def _prices(game: Matchup) -> None:
-    markets = game.markets()
-    rows = markets.assign(price=markets["fair_odds"].map(staking.current().price))
-    names = {"market": "Market", "bet": "Bet", "chance": "Wins", "push": "Push", "price": "Fair price"}
-    frame.table(
-        rows[list(names)].rename(columns=names), "fair_prices", {"Wins": "percent", "Push": "percent"}
-    )
+    names = {"market": "Market", "bet": "Bet", "chance": "Wins", "push": "Push", "fair_odds": "Fair price"}
+    rows = game.markets()[list(names)].rename(columns=names)
+    price_table(rows, "fair_prices", ["Fair price"], {"Wins": "percent", "Push": "percent"})
 
 
 @cached("Pricing the game", keep=64)

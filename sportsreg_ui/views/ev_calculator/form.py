@@ -12,7 +12,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from sportsreg_core.errors import SportsRegError
 from sportsreg_core.prices import Typo
-from sportsreg_ui import controls, frame, typos
+from sportsreg_ui import controls, frame, shared_controls, typos
 from sportsreg_ui.frame import Stat
 
 T = TypeVar("T")
@@ -90,11 +90,8 @@ class Form:
         width: int | Literal["stretch"] = FIELD_WIDTH,
     ) -> Field:
         """Draw a field. A price holds only for its `terms`, so the field empties when they change."""
-        if st.session_state.get(f"{key}_terms", terms) != terms:
-            controls.reset(key)
-        st.session_state[f"{key}_terms"] = terms
         with st.container(width=width):
-            typed = controls.typed(label, key, default, help=help).strip()
+            typed = shared_controls.quoted(label, key, terms, default, help=help)
         if typed not in ("", default):
             st.session_state["calculator_used"] = True
         field = Field(self, f"{part}, {label.lower()}" if part else label, typed, example)

@@ -31,7 +31,7 @@ from sportsreg_core.prices import (
     parse_prices,
     teaser,
 )
-from sportsreg_ui import bet_logging, controls, frame, typos, wording
+from sportsreg_ui import bet_logging, controls, frame, shared_controls, typos, wording
 from sportsreg_ui.charts import prices as charts
 from sportsreg_ui.margin_models import credit, margin_model, total_model
 from sportsreg_ui.staking import current, staking_controls
@@ -164,17 +164,7 @@ def _teaser_fields(league: League, form: Form, size: int) -> tuple[float, Field]
     """The points teased, and the price for that many points and legs."""
     usual = float(sport_facts(league.sport).teaser_points or ceil(margin_model(league).points(0.4)))
     with st.container(width=2 * FIELD_WIDTH):
-        about = "How far every line moves in your favour."
-        points = controls.slider(
-            f"{wording.scores().title()} teased",
-            "teaser_points",
-            0.5,
-            2.5 * usual,
-            usual,
-            step=0.5,
-            format="%g",
-            help=about,
-        )
+        points = shared_controls.teaser_points(usual)
     about = f"Your book's, for {size} legs and {points:g} {wording.scores()}. {ODDS_HELP}"
     example = "-120" if (size, points) == (2, usual) else ""
     return points, form.field("Teaser price", "teaser_odds", about, example, terms=(size, points))

@@ -8,7 +8,7 @@ from sportsreg_core.errors import MissingData
 from sportsreg_core.games import League, Metric, available_metrics, find_metric, numeric_columns, rate_name
 from sportsreg_core.reversion import TalentSeason, follow_season
 from sportsreg_core.stats import Estimate
-from sportsreg_ui import cache, controls, frame, text, wording
+from sportsreg_ui import cache, controls, frame, shared_controls, text
 from sportsreg_ui.cache import cached
 
 STABILISE_HELP = "The number of games at which an average is half talent and half luck."
@@ -49,8 +49,7 @@ def pick_seasons(league: League) -> League:
 
 def pick_season(league: League) -> int:
     """One season, by default the latest."""
-    labels, name = _season_labels(league)[::-1], wording.sport().season_name
-    return controls.choice("Season", "talent_season", labels, name=name, help="The season to look at.")
+    return shared_controls.season("talent_season", _season_labels(league))
 
 
 def pick_metric(league: League, key: str = "metric", default: str | None = None) -> str:

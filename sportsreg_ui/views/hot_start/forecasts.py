@@ -5,7 +5,7 @@ from math import ceil
 import pandas as pd
 
 from sportsreg_core.errors import MissingData
-from sportsreg_core.games import League, known_sports, sport_of
+from sportsreg_core.games import League, known_sports
 from sportsreg_core.hot_starts import (
     FEWEST_TEAMS,
     LONGEST_SEASON,
@@ -17,7 +17,7 @@ from sportsreg_core.hot_starts import (
     score_forecasts,
 )
 from sportsreg_core.lines import Ratings
-from sportsreg_ui import cache, controls, frame, models, navigation, wording
+from sportsreg_ui import cache, controls, frame, models, navigation, shared_controls, wording
 from sportsreg_ui.charts import hot_starts as charts
 from sportsreg_ui.charts.dots import MOST_TEAMS
 from sportsreg_ui.frame import Stat
@@ -41,14 +41,7 @@ def projections(league: League) -> None:
     top, main, side = frame.layout()
     played = games_played(league)
     with side:
-        season = controls.choice(
-            "Season",
-            "projected_season",
-            league.season_labels[::-1],
-            default=max(played),
-            name=sport_of(league).season_name,
-            help="The season to project.",
-        )
+        season = shared_controls.season("projected_season", league.season_labels, max(played))
         use_lines = can_rate(league) and _choose_lines(league)
         now = _projection(league, use_lines, season, None, None)
         most = int(played[season].max()) if season in played else 0

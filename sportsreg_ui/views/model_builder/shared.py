@@ -5,7 +5,7 @@ import pandas as pd
 from sportsreg_core.games import League, sport_of
 from sportsreg_core.lines import MARKET, ModelErrors, through_week
 from sportsreg_core.market import has_market
-from sportsreg_ui import controls, frame, models
+from sportsreg_ui import frame, models, shared_controls
 from sportsreg_ui.frame import Stat
 from sportsreg_ui.text import count, number
 
@@ -13,15 +13,7 @@ from sportsreg_ui.text import count, number
 def choose_season(league: League, key: str) -> int:
     """A choice of season, by default the latest with a result."""
     played = league.games.loc[league.games["home_score"].notna(), "season"]
-    latest = int(played.max()) if len(played) else None
-    return controls.choice(
-        "Season",
-        key,
-        league.season_labels[::-1],
-        default=latest,
-        name=sport_of(league).season_name,
-        help="The season to show.",
-    )
+    return shared_controls.season(key, league.season_labels, int(played.max()) if len(played) else None)
 
 
 def rmse_stat(label: str, scores: ModelErrors, model: str, help: str) -> Stat:

@@ -1,7 +1,7 @@
 """The fair price of a season bet, and its EV at the user's price."""
 
 from functools import partial
-from math import floor, isfinite
+from math import floor
 
 import streamlit as st
 
@@ -15,10 +15,11 @@ from sportsreg_core.season import (
     price_season_total,
     why_no_ev,
 )
-from sportsreg_ui import controls, frame, navigation, staking, typos
+from sportsreg_ui import controls, frame, navigation, shared_controls, staking, typos
 from sportsreg_ui.charts.hot_starts import final_totals
 from sportsreg_ui.charts.season import forecast_table
 from sportsreg_ui.frame import Stat
+from sportsreg_ui.price_table import price_table
 from sportsreg_ui.text import chance_text, ev_text
 from sportsreg_ui.views.season import shared
 
@@ -48,9 +49,9 @@ def season_bet(league: League) -> None:
         line = ""
         if market == _TOTAL:
             about = "The book's line. A tie does not count as a win."
-            line = controls.typed("Line", "season_line", placeholder=f"{middle:g}", help=about).strip()
+            line = shared_controls.quoted("Line", "season_line", team, placeholder=f"{middle:g}", help=about)
         about = "The book's price, such as +450, 5.5 or 9/2."
-        odds = controls.typed("Price", "season_odds", help=about).strip()
+        odds = shared_controls.quoted("Price", "season_odds", (team, market, backed), help=about)
 
     name = team_name(league.sport, team)
     with top, frame.explained():
@@ -116,9 +117,6 @@ def _answer(forecast: SeasonForecast, words: str, bet: Bet, odds: str, settled: 
 
 
 def _fair_prices(forecast: SeasonForecast) -> None:
-    price = staking.current().price
-    rows = fair_prize_odds(forecast).map(lambda odds: price(odds) if isfinite(odds) else "")
-    rows = rows.rename(
-        columns={name: f"{prize.label}, fair price" for name, prize in forecast.prizes.items()}
-    )
-    frame.table(rows.rename_axis("Team").reset_index(), f"fair_prices_{forecast.schedule.season}")
+    names = {name: f"{prize.label}, fair price" for name, prize in forecast.prizes.items()}
+    odds = fair_prize_odds(forecast).rename(columns=names).rename_axis("Team")
+    price_table(odds.reset_index(), f"fair_prices_{forecast.schedule.season}", list(odds.columns), {})

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import pandas as pd
 import streamlit as st
 
-from sportsreg_core.games import League, sport_of, team_name
+from sportsreg_core.games import League, team_name
 from sportsreg_core.hot_starts import LONGEST_SEASON
 from sportsreg_core.season import (
     SeasonForecast,
@@ -15,7 +15,7 @@ from sportsreg_core.season import (
     gather_season,
     past_weeks,
 )
-from sportsreg_ui import cache, controls, frame, models
+from sportsreg_ui import cache, controls, frame, models, shared_controls
 from sportsreg_ui.charts.dots import MOST_TEAMS
 from sportsreg_ui.charts.style import Chart
 from sportsreg_ui.text import chance_text, count, plain
@@ -38,13 +38,7 @@ class SeasonChoice:
 
 def choose_season(league: League, *, any_week: bool = True) -> SeasonChoice:
     """Draw the controls for the season, the week and, folded away, whatever rules the data leaves open."""
-    season = controls.choice(
-        "Season",
-        "season",
-        league.season_labels[::-1],
-        name=sport_of(league).season_name,
-        help="The season to look at.",
-    )
+    season = shared_controls.season("season", league.season_labels)
     week = _LATEST
     if any_week:
         weeks = weeks_played(league, season)
@@ -56,7 +50,7 @@ def choose_season(league: League, *, any_week: bool = True) -> SeasonChoice:
             help="A past week shows the forecast from only what was known then.",
         )
     schedule = _schedule(league, SeasonChoice(season))
-    with st.expander("Rules and ratings", expanded=not league.sport):
+    with st.expander("Rules and ratings"):
         use_lines = models.learn_from_lines(league, "start_lines", True)
         choice = SeasonChoice(season, None if week == _LATEST else week, use_lines)
         return _choose_rules(schedule, choice)

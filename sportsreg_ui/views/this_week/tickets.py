@@ -18,7 +18,7 @@ from sportsreg_core.betting import (
 from sportsreg_core.errors import SportsRegError
 from sportsreg_core.games import UNNAMED_BOOK, League, sport_facts
 from sportsreg_core.prices import MOST_LEGS, find_price_typo, format_line, parse_odds
-from sportsreg_ui import bet_logging, controls, frame, typos
+from sportsreg_ui import bet_logging, controls, frame, shared_controls, typos
 from sportsreg_ui.frame import Stat
 from sportsreg_ui.text import count, ev_text
 from sportsreg_ui.views.this_week import toolbar, words
@@ -41,10 +41,7 @@ def show(league: League) -> None:
     main, side = st.columns([3, 2], gap="medium")
     with side:
         if usual and teased:
-            points = controls.slider(
-                "Points teased", "teaser_points", 0.5, 2.5 * usual, float(usual), step=0.5, format="%g",
-                help="How far every line moves in your favour.",
-            )  # fmt: skip
+            points = shared_controls.teaser_points(float(usual))
         legs = teaser_legs(board, book, points) if points else parlay_legs(board, book)
         if legs.empty:
             with top:
@@ -92,16 +89,11 @@ def _pick_legs(board: Board, legs: pd.DataFrame, points: float) -> list[Row]:
 
 
 def _price_field(legs: int, points: float, book: str) -> str:
-    """A price holds for one size of ticket at one book, so the field empties when those change."""
-    state, key, terms = st.session_state, "ticket_odds", (legs, points, book)
-    if state.get("ticket_terms", terms) != terms:
-        controls.reset(key)
-    state["ticket_terms"] = terms
+    """The ticket's price, which holds for one size of ticket at one book."""
+    label, about = "Boosted price", "Only if it is not the legs' prices multiplied."
     if points:
-        return controls.typed(
-            "Your book's price", key, help="For this many legs and points, such as -120."
-        ).strip()
-    return controls.typed("Boosted price", key, help="Only if it is not the legs' prices multiplied.").strip()
+        label, about = "Your book's price", "For this many legs and points, such as -120."
+    return shared_controls.quoted(label, "ticket_odds", (legs, points, book), help=about)
 
 
 def _best_leg(board: Board, legs: pd.DataFrame, points: float) -> str:

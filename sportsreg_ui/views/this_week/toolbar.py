@@ -26,7 +26,7 @@ from sportsreg_core.games import League, clock, sport_of
 from sportsreg_core.lines import RATINGS, Forecast, make_forecast, model_names
 from sportsreg_core.margins import MarginModel, ScoreModels, suits_scorelines
 from sportsreg_core.market import Blend, has_market, judge
-from sportsreg_ui import bet_logging, blends, controls, frame, models, staking, typos
+from sportsreg_ui import bet_logging, blends, controls, frame, models, shared_controls, staking, typos
 from sportsreg_ui.cache import cached
 from sportsreg_ui.margin_models import total_model, week_margins
 from sportsreg_ui.views.this_week import words
@@ -61,10 +61,8 @@ def draw(league: League) -> Board:
 
 def pick_season(league: League, default: int) -> int:
     """Draw the list of seasons."""
-    return controls.choice(
-        "Season", "board_season", league.season_labels[::-1], default=default,
-        name=sport_of(league).season_name, help="A past game is shown as it looked before it was played.",
-    )  # fmt: skip
+    about = "A past game is shown as it looked before it was played."
+    return shared_controls.season("board_season", league.season_labels, default, about)
 
 
 def pick_week(league: League, season: int, opening: tuple[int, int]) -> int:
