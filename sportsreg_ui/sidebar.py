@@ -30,7 +30,9 @@ def pick_data() -> None:
         if snapshot := sources.downloaded(base):
             caption += f". Downloaded {snapshot.fetched.astimezone(local_time.zone()):%d %b %Y, %H:%M %Z}"
         st.caption(plain(f"{caption}."))
-        _get_data(base)
+        # Under a league of the visitor's own, the NFL's credit would read as theirs.
+        if sources.is_public(base):
+            _get_data(base)
         downloads.show_progress(asked=False)
         workspace.show_status()
     if problem and st.session_state["page"] == "Your data":

@@ -82,7 +82,7 @@ def test_typed_offers_outlast_a_reload_and_a_typo_waits_for_a_word(recent):
     app.button("confirm typed 0").click().run()
     app = open_page("this_week", recent)
     assert "2 bets in week 14" in words(app)
-    next(button for button in app.button if button.label == "Remove").click().run()
+    next(button for button in app.button if button.label == "Remove the offer").click().run()
     assert "1 bet in week 14" in words(app)
 
 

@@ -50,7 +50,8 @@ def show(league: League) -> None:
             )
         else:
             frame.note("The market may know all this already. Grading it takes lines and an earlier season.")
-    frame.table(teams[list(_COLUMNS)].rename(columns=_COLUMNS).reset_index(names="Team"), "hot_and_cold")
+    rows = teams[list(_COLUMNS)].rename(columns=_COLUMNS).reset_index(names="Team")
+    frame.table(rows, f"hot and cold {form.fit.metric.label} {season}")
 
 
 def _sentence(form: RecentForm) -> str:

@@ -89,7 +89,7 @@ def show(league: League) -> None:
     whole = table[list(_COLUMNS)].rename(columns=_COLUMNS).replace(float("inf"), float("nan"))
     shown = whole[["Metric", "Over a season", *_SHOWN[measure]]].dropna(axis="columns", how="all")
     formats = dict.fromkeys(_SHARES.values(), "percent") | {"Attempts to stabilise": "%.0f"}
-    frame.table(shown, "talent_or_luck", formats, whole)
+    frame.table(shown, f"{league.position or 'team'} stats talent or luck", formats, whole)
     frame.note(
         f"Low and high bound {LEVEL:.0%} intervals. An empty number of games is one that this data sets no "
         "limit to. The download has every measure."

@@ -42,7 +42,8 @@ def show(league: League) -> None:
         frame.note(f"Talent allows for opponents and earlier seasons, where known. {season.fitted_on}")
     columns = [column for column in _COLUMNS if column != "attempts" or season.metric.attempts]
     table = players[columns].dropna(axis="columns", how="all").rename(columns=_COLUMNS)
-    frame.table(table.reset_index(names="Player"), "due_to_regress", {"Attempts": "%.0f"})
+    name = f"due to regress {league.position} {season.metric.label} {season.season}"
+    frame.table(table.reset_index(names="Player"), name, {"Attempts": "%.0f"})
 
 
 def _sentence(season: TalentSeason, players: pd.DataFrame) -> str:

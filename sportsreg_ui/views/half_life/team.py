@@ -37,7 +37,9 @@ def show(league: League) -> None:
         "week": sport.week_name.capitalize(),
         "quarterback": (sport.starter or "starter").capitalize(),
     }
-    frame.table(table.rename(columns=headers), f"{league.subject}_season", {"Attempts": "%.0f"})
+    frame.table(
+        table.rename(columns=headers), f"{name} {season.metric.label} {season.season}", {"Attempts": "%.0f"}
+    )
 
 
 def _answer(team: TeamSeason, metric: Metric, its: str) -> tuple[str, list[frame.Stat]]:

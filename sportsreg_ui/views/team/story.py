@@ -71,9 +71,8 @@ def _answer(league: League, forecast: SeasonForecast, team: str) -> None:
     show, level = partial(rate, points=points), team_of_level(check.talent.value, points)
     sentence = f"Before their first game, {name} look like {level}."
     if isfinite(check.pace):
-        sentence = (
-            f"At {row['record']} ({show(check.pace)}), {name} look like {level}: {_VERDICTS[check.verdict]}."
-        )
+        pace = show(check.pace) + " points a game" * (points.unit == "points")
+        sentence = f"At {row['record']} ({pace}), {name} look like {level}: {_VERDICTS[check.verdict]}."
     rating = interval(check.rating, lambda value: rating_text(value, forecast))
     stats = [
         Stat(

@@ -40,7 +40,7 @@ def one(board: Board, offer: Row, place: str = "list") -> None:
             bet_logging.log_bet(board.league, *terms, words.book(offer), offer.ev, key=f"log {key}")
         if link := calculator_link(board, offer):
             navigation.link("ev_calculator", "Open in the EV calculator", **link)
-        if offer.book == TYPED_BOOK and st.button("Remove", f"remove {key}", type="tertiary"):
+        if offer.book == TYPED_BOOK and st.button("Remove the offer", f"remove {key}", type="tertiary"):
             saved_prices.store().remove_offer(board.league, offer.game, selection_of(offer))
             st.rerun()
 
@@ -54,6 +54,8 @@ def sentence(board: Board, offer: Row) -> str:
         advice = target and f"Bet at {target} or better."
     elif offer.stake > 0:
         advice = f"Stake {offer.stake:,.2f}, for an EV of {ev_text(offer.ev)}."
+    elif offer.kelly > 0 and offer.best and not offer.held and (staked := board.riding.get(offer.game)):
+        advice = f"Its EV is {ev_text(offer.ev)}. You have {staked:,.2f} on this game, so stake no more."
     else:
         why = offer.held or ("" if offer.kelly <= 0 else _why_unstaked(offer))
         advice = f"No bet{f' ({why})' if why else ''}: the EV is {ev_text(offer.ev)}."
@@ -63,9 +65,7 @@ def sentence(board: Board, offer: Row) -> str:
 def _why_unstaked(offer: Row) -> str:
     if not offer.mine:
         return "not one of your books"
-    return (
-        "your limit or your bets on this game leave no room" if offer.best else "this side has a better offer"
-    )
+    return "your limit leaves no room" if offer.best else "this side has a better offer"
 
 
 def calculator_link(board: Board, offer: Row) -> dict[str, str] | None:

@@ -43,9 +43,9 @@ def show(board: Board, game: str, top: DeltaGenerator) -> None:
     with top:
         st.button("All games", "all_games", on_click=choose, args=(None,), icon=":material/arrow_back:")
         _answer(board, game)
+    bet_list.show(board, offers)
     if len(offers):
         st.html(grid.books_table(board, game))
-    bet_list.show(board, offers)
     if len(board.books) > 1:
         _hedges(board, game)
     _any_offer(board, offers[offers["odds"].notna()])

@@ -60,8 +60,11 @@ def take(board: Board, game: str | None) -> None:
         _read(board, state.pop(_ENTERED), game)
         _finish()
     if keys := state.pop(_SAVED, None):
-        offers = board.offers[board.offers["book"] == TYPED_BOOK].itertuples()
-        if said := [bet_list.sentence(board, offer) for offer in offers if offer_key(offer) in keys]:
+        # The open game's own are listed right below.
+        offers = board.offers[(board.offers["book"] == TYPED_BOOK) & (board.offers["game"] != game)]
+        if said := [
+            bet_list.sentence(board, offer) for offer in offers.itertuples() if offer_key(offer) in keys
+        ]:
             st.info("  \n".join(said))
     for position, unsaved in enumerate(state[_UNSAVED]):
         with st.container(horizontal=True, vertical_alignment="center"):

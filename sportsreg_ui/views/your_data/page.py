@@ -14,6 +14,7 @@ from sportsreg_core.games.reading import Question, Reading, Sheet, cleaned_table
 from sportsreg_core.shipped import DATA
 from sportsreg_core.workspace import Draft, lacks_results
 from sportsreg_ui import frame, sidebar, sources
+from sportsreg_ui.frame import Stat
 from sportsreg_ui.text import count, plain, season_text
 from sportsreg_ui.views.your_data import corrections, files
 from sportsreg_ui.views.your_data.uses import show_uses
@@ -132,29 +133,29 @@ def _summary(league: League, opening: str, left_out: int = 0) -> None:
     when = season_text(sport_of(league), *map(int, rows["season"].unique()))
     forecast = league.models.notna().any(axis=1).sum()
     books = real_books(league.quotes)
-    frame.answer(
-        f"{opening} {what} for {' and '.join(whose)}, {when}."
-        + f" Left out: {count(left_out, 'row')}, listed below." * bool(left_out),
-        frame.Stat(
+    stats = sum(not stat.startswith("opp_") for stat in league.stats)
+    found = [
+        Stat(
             "Playoff games", f"{games['playoff'].sum():,}", help="They do not count for records or metrics."
         ),
-        frame.Stat(
+        Stat(
             "With a line",
             f"{games['market_margin'].count():,}",
             f"prices from {count(len(books), 'book')}" if books else None,
             "Games that have the market's spread.",
         ),
-        frame.Stat(
-            "Stats",
-            str(sum(not stat.startswith("opp_") for stat in league.stats)),
-            help="Figures for each team and game.",
-        ),
-        frame.Stat(
+        Stat("Stats", str(stats), help="Figures for each team and game."),
+        Stat(
             "Models",
             str(len(league.models.columns)),
             f"on {count(forecast, 'game')}" if forecast else None,
-            help="Forecasts that can be blended with the market.",
+            "Forecasts that can be blended with the market.",
         ),
+    ]
+    frame.answer(
+        f"{opening} {what} for {' and '.join(whose)}, {when}."
+        + f" Left out: {count(left_out, 'row')}, listed below." * bool(left_out),
+        *(figure for figure in found if figure.value != "0" or figure.detail),
     )
 
 
