@@ -19,7 +19,8 @@ from sportsreg_core.lines import (
     starters_for,
 )
 from sportsreg_core.prices import format_favourite
-from sportsreg_ui import controls, frame, models, staking, wording
+from sportsreg_core.stats import Estimate
+from sportsreg_ui import controls, frame, headline, models, staking, wording
 from sportsreg_ui.cache import cached
 from sportsreg_ui.charts import scorelines as charts
 from sportsreg_ui.frame import Stat
@@ -117,7 +118,6 @@ def _sentence(league: League, game: Matchup) -> str:
 
 
 def _stats(game: Matchup) -> list[Stat]:
-    low, high = (number(end, "+.1f") for end in game.margin_range)
     about = (
         "The interval is for the expected margin, given how well the teams are known. Results vary far more."
     )
@@ -126,7 +126,7 @@ def _stats(game: Matchup) -> list[Stat]:
         Stat(f"{game.fixture.home} win", f"{game.home_win:.1%}"),
         *draw,
         Stat(f"{game.fixture.away} win", f"{game.away_win:.1%}"),
-        Stat("Expected margin", number(game.margin, "+.1f"), f"80%: {low} to {high}", about),
+        headline.estimate("Expected margin", Estimate(game.margin, *game.margin_range, 0.8), "+.1f", about),
         Stat("Expected total", number(game.total, ".1f"), wording.scores()),
     ][:4]
 

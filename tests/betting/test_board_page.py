@@ -86,6 +86,14 @@ def test_typed_offers_outlast_a_reload_and_a_typo_waits_for_a_word(recent):
     assert "1 bet in week 14" in words(app)
 
 
+def test_an_open_game_says_a_typed_offer_once_and_knows_when_it_has_been_bet(recent):
+    app = enter(open_page("this_week", recent, game="2025_DAL_DET"), "DAL +3.5 +100")
+    assert words(app).count("DAL +3.5 at +100**. Stake") == 1
+    log = sr.BetLog(app.session_state["workspace"])
+    log.add(recent, "2025_DAL_DET", market="spread", side="away", line=3.5, odds=100, stake=50)
+    assert "You have 50.00 on this game, so stake no more" in words(app.run())
+
+
 def test_a_links_offers_are_offered_or_named_and_never_dropped(recent):
     app = open_page("this_week", recent, book=["DAL at DET|DAL +4|-105", "GB at DET|GB +3|-110"])
     assert "not in week 14 of 2025: GB +3 -110 in GB at DET" in words(app) and "No bet" in words(app)

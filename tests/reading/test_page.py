@@ -89,9 +89,7 @@ def on_nfl(nfl, monkeypatch):
 
 def test_a_log_shows_what_was_assumed_and_each_can_be_changed():
     app = upload(file(LOG, "falcons_2019.csv"))
-    assert (
-        "Found 5 NFL games for Atlanta Falcons, season 2019. Left out: 1 row" in words(app) and not stored()
-    )
+    assert "Found 5 NFL games for Atlanta Falcons in 2019. Left out: 1 row" in words(app) and not stored()
     assert app.dataframe[1].value["Row"].tolist() == [5]
     change(app, "text_input", "Whose log is this?", "Saints")
     change(app, "number_input", "Season", 2013)

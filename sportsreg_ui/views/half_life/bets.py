@@ -4,7 +4,7 @@ import pandas as pd
 
 from sportsreg_core.betting import BetRecord, FadeBets, fade_bets
 from sportsreg_core.games import League
-from sportsreg_ui import frame, text
+from sportsreg_ui import frame, headline
 from sportsreg_ui.cache import cached
 
 
@@ -28,10 +28,10 @@ def stats(record: BetRecord) -> list[frame.Stat]:
             f"{record.cover_rate.value:.1%}; needs {record.break_even:.1%}",
             "Wins, losses and pushes from opposing hot teams and backing cold ones, once a game.",
         ),
-        frame.Stat(
+        headline.estimate(
             "Return",
-            text.number(record.profit.value, "+.1%"),
-            text.interval(record.profit, "+.1%"),
+            record.profit,
+            "+.1%",
             "Profit per unit risked, at each game's price, or -110 where the data has none.",
         ),
     ]

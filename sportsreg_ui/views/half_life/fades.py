@@ -5,7 +5,7 @@ import pandas as pd
 from sportsreg_core.betting import BetRecord
 from sportsreg_core.games import League
 from sportsreg_core.reversion import THRESHOLDS, FadeHistory, FadeResults, FadeSignals, fade_history
-from sportsreg_ui import cache, controls, frame, text, wording
+from sportsreg_ui import cache, controls, frame, headline, text, wording
 from sportsreg_ui.cache import cached
 from sportsreg_ui.charts import streaks
 from sportsreg_ui.views.half_life import bets, common
@@ -103,10 +103,10 @@ def _stats(results: FadeResults, record: BetRecord | None) -> list[frame.Stat]:
         return []
     return [
         frame.Stat("Signals", f"{results.signals:,}", "with a next game"),
-        frame.Stat(
+        headline.estimate(
             "Hit rate",
-            f"{results.hit_rate.value:.1%}",
-            text.interval(results.hit_rate, ".1%"),
+            results.hit_rate,
+            ".1%",
             "How often the next game fell on the league mean's side of the streak.",
         ),
         *(bets.stats(record) if record else []),

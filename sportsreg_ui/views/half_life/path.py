@@ -14,7 +14,7 @@ from sportsreg_core.reversion import (
     path_of_team,
     streak_range,
 )
-from sportsreg_ui import cache, controls, frame, text, wording
+from sportsreg_ui import cache, controls, frame, headline, text, wording
 from sportsreg_ui.cache import cached
 from sportsreg_ui.charts import streaks
 from sportsreg_ui.views.half_life import common
@@ -110,10 +110,10 @@ def _stats(path: ReversionPath, fit: ReversionFit, series: GameSeries) -> list[f
         fit_textbook(series, path.window, shuffled=each).half_life for each in (False, True)
     )
     return [
-        frame.Stat(
+        headline.estimate(
             "Usual real share",
-            f"{path.real_share.value:.0%}",
-            text.interval(path.real_share, ".0%"),
+            path.real_share,
+            ".0%",
             "What is left of a streak's distance from the league mean in the very next game, if nothing else "
             "is known.",
         ),

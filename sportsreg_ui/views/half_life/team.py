@@ -2,7 +2,8 @@
 
 from sportsreg_core.games import League, Metric
 from sportsreg_core.reversion import BAND, ChangePoint, TeamSeason
-from sportsreg_ui import cache, frame, text, wording
+from sportsreg_core.stats import Estimate
+from sportsreg_ui import cache, frame, headline, text, wording
 from sportsreg_ui.charts import streaks
 from sportsreg_ui.views.half_life import common
 
@@ -53,16 +54,16 @@ def _answer(team: TeamSeason, metric: Metric, its: str) -> tuple[str, list[frame
         return f"{sentence}.", stats
     last = team.games.iloc[-1]
     stats += [
-        frame.Stat(
+        headline.estimate(
             f"Talent after {its} latest game",
-            figure(last["talent"]),
-            f"{BAND:.0%}: {figure(last['low'])} to {figure(last['high'])}",
+            Estimate(last["talent"], last["low"], last["high"], BAND),
+            figure,
             "The true level against an average opponent, from this and earlier seasons' games.",
         ),
-        frame.Stat(
+        headline.estimate(
             "Next game",
-            figure(team.next_game.value),
-            text.interval(team.next_game, figure),
+            team.next_game,
+            figure,
             "Against an average opponent. A player's range is for a game with his usual share of attempts.",
         ),
         frame.Stat("League mean", figure(last["league_mean"])),

@@ -10,9 +10,9 @@ from sportsreg_core.errors import MissingData
 from sportsreg_core.games import League
 from sportsreg_core.hot_starts import Outlook, TablePoints
 from sportsreg_core.stats import Ints
-from sportsreg_ui import cache, controls
+from sportsreg_ui import cache, controls, headline
 from sportsreg_ui.frame import Stat
-from sportsreg_ui.text import count, interval, number
+from sportsreg_ui.text import count, number
 
 _FINAL_HELP = "The interval's ends fall between totals, so that it holds just 80%."
 _DEFAULT_SEASONS = 10
@@ -46,9 +46,9 @@ def outlook_stats(outlook: Outlook) -> list[Stat]:
     talent, rest, final = outlook.talent, outlook.rest_win_pct, outlook.final_wins
     show = partial(rate, points=outlook.points)
     stats = [
-        Stat("True talent", show(talent.value), interval(talent, show), "Against an average team."),
-        Stat(f"The {count(outlook.games_left, 'game')} left", show(rest.value), interval(rest, show)),
-        Stat(f"Final {outlook.points.unit}", number(final.value, ".1f"), interval(final, ".1f"), _FINAL_HELP),
+        headline.estimate("True talent", talent, show, "Against an average team."),
+        headline.estimate(f"The {count(outlook.games_left, 'game')} left", rest, show),
+        headline.estimate(f"Final {outlook.points.unit}", final, ".1f", _FINAL_HELP),
     ]
     return stats if outlook.games_left else stats[:1]
 

@@ -8,7 +8,7 @@ import pandas as pd
 
 from sportsreg_core.games import League
 from sportsreg_core.hot_starts import LEVEL, Measure, Split, split_season, sweep_splits
-from sportsreg_ui import cache, controls, frame
+from sportsreg_ui import cache, controls, frame, headline
 from sportsreg_ui.charts import hot_starts as charts
 from sportsreg_ui.frame import Stat
 from sportsreg_ui.text import count, interval, number
@@ -98,12 +98,7 @@ def _stats(split: Split) -> list[Stat]:
             interval(split.line.slope_interval(LEVEL), ".2f"),
             "1 if starts last, 0 if they are luck.",
         ),
-        Stat(
-            "Talent share",
-            number(real.value, ".0%"),
-            interval(real, ".0%"),
-            "Of the spread between the starts.",
-        ),
+        headline.estimate("Talent share", real, ".0%", "Of the spread between the starts."),
         Stat(
             "Textbook share",
             number(split.talent_share, ".3f"),

@@ -3,12 +3,12 @@
 from sportsreg_core.games import League
 from sportsreg_core.margins import Scorecard, scorecard_for
 from sportsreg_core.stats import Estimate
-from sportsreg_ui import frame, wording
+from sportsreg_ui import frame, headline, wording
 from sportsreg_ui.cache import cached
 from sportsreg_ui.charts import margins as charts
 from sportsreg_ui.frame import Stat
 from sportsreg_ui.margin_models import fitted_data, margin_model
-from sportsreg_ui.text import count, interval, number
+from sportsreg_ui.text import count
 
 
 @cached("Refitting before each season, to score the models")
@@ -34,7 +34,7 @@ def scores(league: League) -> None:
             )
             for _, row in card.scores.iterrows()
         ),
-        Stat("Our lead in log loss", number(lead.value, "+.3f"), interval(lead, "+.3f")),
+        headline.estimate("Our lead in log loss", lead, "+.3f"),
     )
     seasons = wording.season(ours["first"], ours["last"])
     frame.chart(

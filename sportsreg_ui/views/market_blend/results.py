@@ -5,12 +5,12 @@ import pandas as pd
 from sportsreg_core import market
 from sportsreg_core.betting import model_bets as betting
 from sportsreg_core.market import Blend, BlendChoice, past_weights
-from sportsreg_core.stats import Estimate, mean
-from sportsreg_ui import blends, controls, frame, staking, wording
+from sportsreg_core.stats import mean
+from sportsreg_ui import blends, controls, frame, headline, staking, wording
 from sportsreg_ui.cache import cached
 from sportsreg_ui.charts import blend as charts
 from sportsreg_ui.frame import Stat
-from sportsreg_ui.text import count, interval, number
+from sportsreg_ui.text import count, number
 from sportsreg_ui.views.market_blend import shared
 from sportsreg_ui.views.market_blend.shared import BlendKey
 
@@ -85,9 +85,9 @@ def against_the_spread(page: frame.Layout, key: BlendKey, blend: Blend) -> None:
             blend,
             f"Backing {blend.comparison.forecast.name} {_where(edge, blend)} went {record}: "
             f"{record.verdict}.",
-            Stat("Cover rate", number(record.cover_rate.value, ".1%"), interval(record.cover_rate, ".1%")),
+            headline.estimate("Cover rate", record.cover_rate, ".1%"),
             Stat("Needed", number(record.break_even, ".1%"), "to break even", _PRICES),
-            _percent("Return per bet", record.profit),
+            headline.estimate("Return per bet", record.profit, "+.1%"),
         )
     table = betting.by_edge(blend.comparison, bets, "profit")
     with main:
@@ -116,7 +116,7 @@ def bankroll(page: frame.Layout, key: BlendKey, blend: Blend) -> None:
     luck = " Such a gain is within luck." if alone.lucky or blended.lucky else ""
     at_open = " at the open" if key.against == "open" else ""
     stats = [
-        _percent("Blend at flat stakes", blended.profit),
+        headline.estimate("Blend at flat stakes", blended.profit, "+.1%"),
         Stat("Its deepest fall", f"{blended.drawdown:.0%}", "from a peak"),
     ]
     with top:
@@ -125,7 +125,7 @@ def bankroll(page: frame.Layout, key: BlendKey, blend: Blend) -> None:
             f"Betting {fraction:g} of Kelly{at_open}, the blend {did}; "
             f"the model alone turned 1 into {alone.final:.3g}.{luck}",
             *(stats if blended.bets else []),
-            _percent("Model at flat stakes", alone.profit),
+            headline.estimate("Model at flat stakes", alone.profit, "+.1%"),
         )
     with main:
         shared.chart(charts.bankrolls(alone, blended), blend, alt="The bankroll over time")
@@ -151,12 +151,13 @@ def closing_line_value(page: frame.Layout, key: BlendKey, blend: Blend) -> None:
             f"{points.against_zero('a better', 'a worse', 'no clearly better')} line than the close, "
             f"{'and' if (value.value > 0) == (points.value > 0) else 'but'} after the vig that is worth "
             f"{number(value.value, '+.1%')} a bet.",
-            _percent("Closing line value", value, "The EV of the bet at -110, if the closing line is right."),
-            Stat(
-                f"{wording.scores().capitalize()} gained",
-                number(points.value, "+.2f"),
-                interval(points, "+.2f"),
+            headline.estimate(
+                "Closing line value",
+                value,
+                "+.1%",
+                "The EV of the bet at -110, if the closing line is right.",
             ),
+            headline.estimate(f"{wording.scores().capitalize()} gained", points, "+.2f"),
             Stat("Bets", f"{len(taken):,}"),
         )
     table = betting.by_edge(blend.comparison, bets, "value")
@@ -190,10 +191,6 @@ def _pick_edge() -> float:
 def _where(edge: float, blend: Blend) -> str:
     gap = f"stood {edge:g} or more" if edge else "differed"
     return f"wherever it {gap} from {blend.comparison.market.name}"
-
-
-def _percent(label: str, estimate: Estimate, help: str | None = None) -> Stat:
-    return Stat(label, number(estimate.value, "+.1%"), interval(estimate, "+.1%"), help)
 
 
 def _how_weighted(choice: BlendChoice | None) -> str:

@@ -10,9 +10,8 @@ from sportsreg_core.games import League
 from sportsreg_core.lines import NFELO, own_models
 from sportsreg_core.market import Against, Blend, has_market, has_opening_lines, judge, scorable
 from sportsreg_core.stats import Estimate
-from sportsreg_ui import blends, cache, controls, frame, models, navigation, sidebar, sources
+from sportsreg_ui import blends, cache, controls, frame, headline, models, navigation, sidebar, sources
 from sportsreg_ui.charts.style import Chart
-from sportsreg_ui.text import interval, number
 
 _AGAINST: dict[str, Against] = {"Close": "close", "Open": "open"}
 
@@ -117,4 +116,4 @@ def gain_stat(label: str, gain: Estimate, help: str) -> frame.Stat:
         return frame.Stat(label, "none", "the blend was all market", f"{meaning} {help}")
     # Squared goals are far smaller than squared points.
     spec = "+.2f" if size >= 0.1 else "+.3f"
-    return frame.Stat(label, number(gain.value, spec), interval(gain, spec), f"{meaning} {help}")
+    return headline.estimate(label, gain, spec, f"{meaning} {help}")

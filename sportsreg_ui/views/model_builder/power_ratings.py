@@ -4,9 +4,9 @@ import numpy as np
 import pandas as pd
 
 from sportsreg_core.errors import MissingData
-from sportsreg_core.games import League, sport_of
+from sportsreg_core.games import League
 from sportsreg_core.lines import RATINGS, ModelErrors, score_margins
-from sportsreg_ui import cache, controls, frame, models, wording
+from sportsreg_ui import cache, controls, frame, headline, models, wording
 from sportsreg_ui.charts.lines import ratings_by_season, ratings_by_week
 from sportsreg_ui.frame import Stat
 from sportsreg_ui.text import number
@@ -18,8 +18,7 @@ def power_ratings(league: League) -> None:
     if league.played.empty:
         raise MissingData("Ratings need games with two teams and a score, and this data has none.")
     top, main, side = frame.layout()
-    sport = sport_of(league)
-    unit, week = f"{sport.score_name}s", sport.week_name
+    unit, week = wording.scores(), wording.sport().week_name
     with side:
         season = choose_season(league, "rating_season")
         use_lines = models.learn_from_lines(league, "rating_lines", False)
@@ -59,11 +58,7 @@ def power_ratings(league: League) -> None:
         frame.answer(
             f"{when} of {wording.season(season)}, {best['team']} rates {'' if len(own) else 'highest, '}"
             f"{number(best['rating'], '+.1f')} {unit} against an average team.",
-            Stat(
-                "Its rating",
-                number(best["rating"], "+.1f"),
-                f"80%: {best['low']:+.1f} to {best['high']:+.1f}",
-            ),
+            headline.rating("Its rating", best),
             Stat("Home advantage", number(home, "+.2f"), unit),
             *errors,
         )

@@ -14,10 +14,9 @@ from sportsreg_core.lines import (
     lines_table,
     score_margins,
 )
-from sportsreg_ui import cache, controls, frame, models
+from sportsreg_ui import cache, controls, frame, headline, models
 from sportsreg_ui.charts.lines import yards_against_points
-from sportsreg_ui.frame import Stat
-from sportsreg_ui.text import interval, number
+from sportsreg_ui.text import number
 from sportsreg_ui.views.model_builder.shared import (
     choose_season,
     explain_no_market,
@@ -55,7 +54,7 @@ def yards_to_points(league: League) -> None:
         frame.answer(
             f"Points = {slope:.5f} × yards {'−' if intercept < 0 else '+'} {abs(intercept):.5f}, "
             f"so {yards} yards is worth {number(fit.points_for(yards), '.1f')} points.",
-            Stat("Points per yard", number(slope, ".4f"), interval(fit.line.slope_interval(0.95), ".4f")),
+            headline.estimate("Points per yard", fit.line.slope_interval(0.95), ".4f"),
             *errors,
         )
     with main:

@@ -7,7 +7,7 @@ import streamlit as st
 
 from sportsreg_core.betting import DEEP_DRAWDOWN, NEXT_BETS, NOT_PLAYED, Rate, TrackRecord, bankroll_outlook
 from sportsreg_core.games import League
-from sportsreg_ui import bet_logging, controls, frame, navigation, staking
+from sportsreg_ui import bet_logging, controls, frame, headline, navigation, staking
 from sportsreg_ui.charts import bets as charts
 from sportsreg_ui.frame import Stat
 from sportsreg_ui.text import chance_text, count, interval, number, plain
@@ -100,7 +100,7 @@ def outlook(league: League) -> None:
         about = "A typical bettor's, moved as far as your closing value and profit warrant."
         frame.answer(
             _labelled(league, sentence),
-            Stat("Likely edge", number(ahead.edge.value, "+.1%"), interval(ahead.edge, "+.1%"), about),
+            headline.estimate("Likely edge", ahead.edge, "+.1%", about),
             Stat("Median", f"{median:,.0f}", f"after {NEXT_BETS} bets"),
             Stat("Ahead by then", chance_text(ahead.chance_ahead), "of runs"),
             Stat("Broke", chance_text(ahead.chance_broke), "of runs", "Stakes stay as they have been."),

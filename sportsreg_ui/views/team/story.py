@@ -16,13 +16,13 @@ from sportsreg_core.season import (
     stats_against_talent,
     team_results,
 )
-from sportsreg_ui import cache, frame, margin_models, models, navigation
+from sportsreg_ui import cache, frame, headline, margin_models, models, navigation
 from sportsreg_ui.charts import team as charts
 from sportsreg_ui.charts.hot_starts import final_totals
 from sportsreg_ui.charts.lines import ratings_by_week
 from sportsreg_ui.charts.season import rating_text
 from sportsreg_ui.frame import Stat
-from sportsreg_ui.text import interval, number, plain
+from sportsreg_ui.text import number, plain
 from sportsreg_ui.views.hot_start.shared import rate, team_of_level
 from sportsreg_ui.views.season import shared
 
@@ -73,15 +73,12 @@ def _answer(league: League, forecast: SeasonForecast, team: str) -> None:
     if isfinite(check.pace):
         pace = show(check.pace) + " points a game" * (points.unit == "points")
         sentence = f"At {row['record']} ({pace}), {name} look like {level}: {_VERDICTS[check.verdict]}."
-    rating = interval(check.rating, lambda value: rating_text(value, forecast))
     stats = [
-        Stat(
-            "True level", show(check.talent.value), interval(check.talent, show), "Against an average team."
-        ),
-        Stat(
+        headline.estimate("True level", check.talent, show, "Against an average team."),
+        headline.estimate(
             f"Rating, {check.rank} of {len(forecast.table)}",
-            rating_text(check.rating.value, forecast),
-            rating,
+            check.rating,
+            partial(rating_text, forecast=forecast),
             "The margin expected against an average team at a neutral site.",
         ),
     ]

@@ -4,10 +4,10 @@ import pandas as pd
 
 from sportsreg_core.betting import fit_form, refit_week, running_hot, week_games, week_name, with_predictions
 from sportsreg_core.errors import MissingData
-from sportsreg_core.games import League, sport_of, team_name
+from sportsreg_core.games import League, team_name
 from sportsreg_core.prices import format_favourite
 from sportsreg_core.reversion import COLD, HOT, SeasonForm
-from sportsreg_ui import frame, models, sources
+from sportsreg_ui import frame, headline, models, sources, wording
 from sportsreg_ui.cache import cached
 from sportsreg_ui.charts import board as charts
 from sportsreg_ui.frame import Stat
@@ -26,7 +26,7 @@ def show(league: League) -> None:
     games = week_games(league.games, season, week)
     ratings = models.ratings(league, False).table(int(games["slate"].min()))
     luck, when = _luck(league, games), week_name(league, season, week)
-    best, unit = ratings.iloc[0], f"{sport_of(league).score_name}s"
+    best, unit = ratings.iloc[0], wording.scores()
     hot = [team for team in luck if luck[team] == HOT]
     cold = [team for team in reversed(luck) if luck[team] == COLD]
     going = f"Going into {when}"
@@ -38,11 +38,7 @@ def show(league: League) -> None:
             f"{number(best['rating'], '.1f')} {unit} a game better than an average team."
             if best["rating"] > 0
             else f"{going}, no result has yet set the teams apart.",
-            Stat(
-                "Best rating",
-                number(best["rating"], "+.1f"),
-                f"80%: {best['low']:+.1f} to {best['high']:+.1f}",
-            ),
+            headline.rating("Best rating", best),
             Stat("Running hot", ", ".join(hot[:3]) or "nobody", "last four games flatter them"),
             Stat("Running cold", ", ".join(cold[:3]) or "nobody", "better than their last four"),
         )

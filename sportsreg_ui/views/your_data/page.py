@@ -153,7 +153,7 @@ def _summary(league: League, opening: str, left_out: int = 0) -> None:
         ),
     ]
     frame.answer(
-        f"{opening} {what} for {' and '.join(whose)}, {when}."
+        f"{opening} {what} for {' and '.join(whose)} in {when}."
         + f" Left out: {count(left_out, 'row')}, listed below." * bool(left_out),
         *(figure for figure in found if figure.value != "0" or figure.detail),
     )
