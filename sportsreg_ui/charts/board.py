@@ -31,19 +31,9 @@ def line_moves(history: pd.DataFrame, market: str, home: str) -> Chart:
 def ratings(table: pd.DataFrame, sport: str | None, unit: str) -> Chart:
     """Best first; in a very large league, only both ends."""
     teams = both_ends(table)
-    interval, inks = (
-        style.whiskers(teams["rating"], teams["low"], teams["high"]),
-        team_inks(sport, teams.index),
-    )
-    rated = dots(
-        teams["rating"],
-        np.arange(len(teams)),
-        "Rating",
-        inks,
-        size=10,
-        error_x=interval,
-        hovertemplate="%{x:+.1f}",
-    )
+    rows, inks = np.arange(len(teams)), team_inks(sport, teams.index)
+    interval = style.whiskers(teams["rating"], teams["low"], teams["high"])
+    rated = dots(teams["rating"], rows, "Rating", inks, size=10, error_x=interval, hovertemplate="%{x:+.1f}")
     return style.by_row(
         [rated],
         teams.index.tolist(),

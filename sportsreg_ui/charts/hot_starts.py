@@ -5,13 +5,7 @@ import pandas as pd
 
 from sportsreg_core.hot_starts import LEVEL, OURS, TEXTBOOK, Split
 from sportsreg_ui.charts import style
-from sportsreg_ui.charts.dots import (
-    both_ends,
-    dots,
-    ranked_errors,
-    team_inks,
-    thinned,
-)
+from sportsreg_ui.charts.dots import both_ends, dots, ranked_errors, team_inks, thinned
 from sportsreg_ui.charts.style import Chart, Trace
 from sportsreg_ui.text import chart_text
 
