@@ -28,8 +28,10 @@ def file_stem(*parts: str) -> str:
 
 
 def _round(cell: object) -> object:
-    if not isinstance(cell, float) or not isfinite(cell) or cell == 0:
+    if not isinstance(cell, float) or not isfinite(cell):
         return cell
+    if cell.is_integer():
+        return str(int(cell))  # as text, or its column would bring back the ".0"
     decimals = _DIGITS - 1 - floor(log10(abs(cell)))
     return round(cell, min(max(decimals, _FEWEST_DECIMALS), _MOST_DECIMALS)) or 0.0
 

@@ -25,6 +25,7 @@ def test_exported_figures_are_rounded_and_small_ones_survive():
     table = pd.DataFrame({"x": [1 / 3, 12345.678, 0.00012345, -1e-12, np.nan], "season": 2024})
     lines = to_csv(rounded(table)).decode("utf-8-sig").splitlines()
     assert lines[1:] == ["0.3333,2024", "12345.68,2024", "0.000123,2024", "0.0,2024", ",2024"]
+    assert to_csv(rounded(pd.DataFrame({"wins": [12.0, -3.0, 7.5]}))).split()[1:] == [b"12", b"-3", b"7.5"]
 
 
 def test_a_file_name_keeps_only_words():
