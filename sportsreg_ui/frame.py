@@ -123,7 +123,7 @@ def chart(figure: Chart, data: League | str, *, alt: str, subject: str = "") -> 
     source = data if isinstance(data, str) else sources.describe(data)
     # The answer is the picture's title already.
     measured = fitting.axes(figure) if alt == st.session_state.get("answer") else alt.rstrip(".")
-    name = file_stem("" if isinstance(data, str) else data.name, subject, measured)
+    name = file_stem("" if isinstance(data, str) else data.name, measured, subject)
     figure.layout.meta = fitting.picture(name, f"{measured}. {subject}", _credit_line(source, data))
     if on_phone():
         fitting.fit_phone(figure)

@@ -9,8 +9,9 @@ import streamlit as st
 from sportsreg_core.errors import SportsRegError
 from sportsreg_core.games import League, NewPrices, read_prices, read_reply
 from sportsreg_core.sources import odds_api
+from sportsreg_core.words import count
 from sportsreg_ui import saved_prices, sources, workspace
-from sportsreg_ui.text import count, plain
+from sportsreg_ui.text import plain
 
 _EXAMPLE = "Book,Away,Home,Home spread,Home spread odds,Away spread odds\nFanDuel,DAL,DET,-3,-115,-105"
 

@@ -40,10 +40,6 @@ def interval(estimate: Estimate, spec: str | Callable[[float], str] = ".2f") -> 
     return f"{estimate.level:.0%}: {ends}"
 
 
-def count(amount: float, noun: str) -> str:
-    return f"{amount:,.0f} {noun}{'' if amount == 1 else 's'}"
-
-
 def chance_text(chance: float, settled: bool = False) -> str:
     """A chance as "62%". It is 0% or 100% only if arithmetic has settled it."""
     if settled or not (chance < 0.01 or chance > 0.99):

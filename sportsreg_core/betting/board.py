@@ -70,6 +70,11 @@ class Board:
         """The offers with a stake."""
         return self.offers[self.offers["stake"] > 0]
 
+    @property
+    def profit(self) -> float:
+        """What the bets made; NaN until all have a result."""
+        return float((self.bets["stake"] * self.bets["profit"]).sum(skipna=False))
+
     @cached_property
     def lines(self) -> pd.DataFrame:
         """By game and market: its beliefs, the `fair` home margin or total, and the usual `number`."""

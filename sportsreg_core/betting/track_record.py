@@ -18,6 +18,7 @@ from sportsreg_core.betting.logged import OPEN, to_cents
 from sportsreg_core.errors import SportsRegError
 from sportsreg_core.prices.checks import check_word
 from sportsreg_core.stats.estimate import Estimate, Floats, z_score
+from sportsreg_core.words import count
 
 FEWEST_BETS, MOST_BETS = 20, 1_000_000
 # Each sequence asks for the fewest standard errors near ten times this many bets, and few more long after.
@@ -110,10 +111,10 @@ class TrackRecord:
         """The verdict, such as "Over 84 bets you are up 6.1%, which is well within luck; ..."."""
         profit, closing = self.profit, self.closing
         if not profit.bets:
-            return "None of your own stakes has been settled yet."
+            all_open = len(self.open_bets) == len(self.graded)
+            return f"None of your {'bets' if all_open else 'own stakes'} has been settled yet."
         up = f"{'up' if profit.value > 0 else 'down'} {abs(profit.value):.1%}" if profit.value else "even"
-        bets = f"{profit.bets:,} bet{'s' * (profit.bets > 1)}"
-        first = f"Over {bets} you are {up}, which is {_luck(profit)}"
+        first = f"Over {count(profit.bets, 'bet')} you are {up}, which is {_luck(profit)}"
         if not closing.bets:
             return f"{first}; none has a closing line to be judged by."
         some = f"on the {closing.bets:,} with a closing line " if closing.bets != profit.bets else ""

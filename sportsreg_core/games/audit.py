@@ -17,6 +17,7 @@ from sportsreg_core.games.league import League
 from sportsreg_core.games.sports import Sport, sport_facts
 from sportsreg_core.games.teams import twin_names
 from sportsreg_core.stats.estimate import Bools, Floats, Ints
+from sportsreg_core.words import listed
 
 Facts = Mapping[str, Any]
 """Arrays with an entry a game: season, day (a number), home, away, home_score and away_score at least."""
@@ -82,8 +83,7 @@ def facts_of(league: League) -> dict[str, Any]:
 
 
 def _named(ids: "pd.Index[str]", text: str, aside: bool) -> str:
-    more = f" and {len(ids) - 3:,} more" if len(ids) > 3 else ""
-    return f"{', '.join(ids[:3])}{more}: {text}{' Set aside.' * aside}"
+    return f"{listed(ids, 3)}: {text}{' Set aside.' * aside}"
 
 
 def check_results(games: Facts, sport: Sport, *, whole: bool = True) -> Iterator[Finding]:

@@ -23,11 +23,6 @@ _SUMMER, _TOO_OLD = pd.Timedelta(days=60), pd.Timedelta(days=400)
 _NEARLY_ALL, _FEW_ROUNDS = 0.95, 3
 
 
-def likely_starts(league: League) -> pd.Series[pd.Timestamp]:
-    """Each game's start in UTC, guessed where only its day is known."""
-    return league.likely_starts
-
-
 def find_games(league: League, events: pd.DataFrame) -> pd.Series[str]:
     """The id of the game that each event is, for those that are one.
 

@@ -6,6 +6,7 @@ import pandas as pd
 
 from sportsreg_core.games.league import League
 from sportsreg_core.games.quotes import TYPED_BOOK
+from sportsreg_core.words import listed
 
 _MOST_NAMED = 12
 
@@ -42,8 +43,7 @@ class NewPrices:
 def left_out(games: pd.DataFrame, why: str) -> list[str]:
     """A note that names these games (home, away) and says why they were left out; none for no games."""
     names = [f"{away} at {home}" for home, away in zip(games["home"], games["away"], strict=True)]
-    more = f" and {len(names) - _MOST_NAMED} more" if len(names) > _MOST_NAMED else ""
-    return [f"Left out, {why}: {', '.join(names[:_MOST_NAMED])}{more}."] if names else []
+    return [f"Left out, {why}: {listed(names, _MOST_NAMED)}."] if names else []
 
 
 def for_fitting(priced: League, base: League) -> League:

@@ -18,6 +18,7 @@ from sportsreg_core.prices.odds import decimal_odds
 from sportsreg_core.prices.vig import fair_chances, no_vig_share
 from sportsreg_core.stats.distribution import Distribution, Distributions
 from sportsreg_core.stats.estimate import Bools, Floats
+from sportsreg_core.words import count
 
 Source = Literal["lines", "results", "shipped"]
 # What one market's prices can add up to. Two teams' prices without the draw's come to about 0.7.
@@ -37,7 +38,7 @@ class FittedOn:
         if not self.games:
             return "this sport's usual spread of results, with no games of its own"
         first, last = self.seasons
-        games = f"{self.games:,} {'NFL ' * (self.source == 'shipped')}game{'s' * (self.games != 1)}"
+        games = count(self.games, "NFL game" if self.source == "shipped" else "game")
         span = f"{first}" if first == last else f"{first}-{last}"
         return f"{games} {'without' if self.source == 'results' else 'with'} betting lines, {span}"
 

@@ -18,6 +18,7 @@ from sportsreg_core.margins.market import has_market
 from sportsreg_core.market.comparison import Comparison, compare
 from sportsreg_core.market.market_lines import Against, read_market
 from sportsreg_core.stats.estimate import Estimate, Floats, Ints, z_score
+from sportsreg_core.words import count
 
 Verdict = Literal[
     "beats the market", "no edge", "too few games to tell", "too good to be true", "not a fair test"
@@ -88,7 +89,7 @@ class Blend:
     def summary(self) -> str:
         """The verdict and its grounds, in a sentence or two."""
         name, market = self.comparison.forecast.name, self.comparison.market.name
-        games = f"{self.games:,} game{'s' * (self.games != 1)}"
+        games = count(self.games, "game")
         if self.too_good:
             return (
                 f"Too good to be true: over {games}, {name} knows far more than {market}. "

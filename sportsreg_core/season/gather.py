@@ -10,7 +10,6 @@ import pandas as pd
 
 from sportsreg_core.errors import MissingData, SportsRegError
 from sportsreg_core.games.league import League
-from sportsreg_core.games.reading.notes import listed
 from sportsreg_core.games.sports import sport_facts
 from sportsreg_core.hot_starts.length import (
     check_season,
@@ -23,6 +22,7 @@ from sportsreg_core.hot_starts.length import (
 from sportsreg_core.hot_starts.points import table_points
 from sportsreg_core.season.formats import SeasonFormat, listed_format
 from sportsreg_core.season.schedule import AVERAGE_TEAM, SeasonSchedule
+from sportsreg_core.words import listed
 
 DEFAULT_THROUGH = 4
 _COLUMNS = [

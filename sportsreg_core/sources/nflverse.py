@@ -8,6 +8,7 @@ import pandas as pd
 from sportsreg_core.errors import DataError
 from sportsreg_core.games.assemble import assemble_league
 from sportsreg_core.games.league import League, ModelKind
+from sportsreg_core.games.reading.notes import Note
 from sportsreg_core.games.sports import sport_facts
 from sportsreg_core.prices.odds import from_american
 from sportsreg_core.sources import nfl_players
@@ -59,7 +60,6 @@ _NFELO_FIRST_SEASON = 2009
 _ELO_PER_POINT = 25
 _COVER = 0.96  # of the games played: the stats of 2001 and 2002 each lack eight rows
 _STATS_LAG_WEEKS = 2
-_ROWS_NAMED = 6
 
 
 def _stats_file(season: int) -> RemoteFile:
@@ -257,10 +257,8 @@ def _with_nfelo_lines(games: pd.DataFrame, nfelo: pd.DataFrame) -> pd.DataFrame:
 
 def _note(file: RemoteFile, concerned: "pd.Series[bool]", text: str) -> list[str]:
     """A note on some of a file's rows, numbered as a spreadsheet shows them; none for no rows."""
-    numbers = [str(row + 2) for row in np.flatnonzero(concerned)]
-    rows = f"row{'s' * (len(numbers) > 1)} {', '.join(numbers[:_ROWS_NAMED])}"
-    more = f" and {len(numbers) - _ROWS_NAMED} more" if len(numbers) > _ROWS_NAMED else ""
-    return [f"{file.name}, {rows}{more}: {text}"] if numbers else []
+    rows = tuple(int(row) + 2 for row in np.flatnonzero(concerned))
+    return [str(Note(file.name, text, rows))] if rows else []
 
 
 NFL = Adapter(

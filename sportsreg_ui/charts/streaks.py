@@ -20,10 +20,11 @@ from sportsreg_core.reversion import (
     TeamSeason,
 )
 from sportsreg_core.stats import Estimate
+from sportsreg_core.words import count
 from sportsreg_ui.charts import style
 from sportsreg_ui.charts.dots import dots, team_ink
 from sportsreg_ui.charts.style import Chart, Trace
-from sportsreg_ui.text import chart_text, count
+from sportsreg_ui.text import chart_text
 
 
 def reversion_path(path: ReversionPath, metric: Metric) -> Chart:

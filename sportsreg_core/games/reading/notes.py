@@ -1,7 +1,7 @@
 """What each stage reports beside its value. Rows count from 1, as a spreadsheet's do."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 from types import MappingProxyType
 from typing import Any
@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 
 from sportsreg_core.stats.estimate import Ints
+from sportsreg_core.words import listed
 
 
 @dataclass(frozen=True)
@@ -91,15 +92,3 @@ def frozen(values: Mapping[str, Any]) -> Mapping[str, Any]:
         if isinstance(value, np.ndarray):
             value.flags.writeable = False
     return MappingProxyType(dict(values))
-
-
-def shortened(text: str) -> str:
-    """A cell's text, cut to fit a message."""
-    return text if len(text) <= 40 else f"{text[:37]}..."
-
-
-def listed(items: Iterable[object], most: int = 6) -> str:
-    """The first few items, and how many more there are."""
-    items = list(items)
-    more = f" and {len(items) - most:,} more" if len(items) > most else ""
-    return ", ".join(shortened(str(item)) for item in items[:most]) + more

@@ -19,12 +19,13 @@ from sportsreg_core.games.reading.join.league import games_of, league_of
 from sportsreg_core.games.reading.join.merge import join_games, with_known_names
 from sportsreg_core.games.reading.join.seasons import label_seasons, without_preseason
 from sportsreg_core.games.reading.names import TeamNames, name_teams
-from sportsreg_core.games.reading.notes import Note, Notes, listed
+from sportsreg_core.games.reading.notes import Note, Notes
 from sportsreg_core.games.reading.roles.assign import assign_roles
 from sportsreg_core.games.reading.roles.sheet import BY_TEAM, Sheet
 from sportsreg_core.games.reading.roles.unused import ask_about_columns, unused_columns
 from sportsreg_core.games.reading.tables.files import read_grids
 from sportsreg_core.games.reading.tables.headers import find_table, side_by_side
+from sportsreg_core.words import listed
 
 Value = TypeVar("Value")
 

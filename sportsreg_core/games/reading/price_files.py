@@ -2,7 +2,7 @@
 
 from sportsreg_core.errors import DataError, MissingData
 from sportsreg_core.games.clock import now
-from sportsreg_core.games.fixtures import find_games, likely_starts, with_fixtures
+from sportsreg_core.games.fixtures import find_games, with_fixtures
 from sportsreg_core.games.league import League
 from sportsreg_core.games.new_prices import NewPrices, left_out
 from sportsreg_core.games.quotes import UNNAMED_BOOK, as_quotes, quotes_in
@@ -37,7 +37,7 @@ def read_prices(league: League, name: str, content: bytes) -> NewPrices:
     if quotes.empty:
         raise DataError(f"{name} has no lines or prices for games of {league.name}. {' '.join(notes)}")
 
-    events = read.games[["home", "away"]].assign(start=likely_starts(read)).loc[quotes["game"].unique()]
+    events = read.games[["home", "away"]].assign(start=read.likely_starts).loc[quotes["game"].unique()]
     unlisted = events.drop(index=season.games.index, errors="ignore")
     league = with_fixtures(league, unlisted)
     added = find_games(league, unlisted)

@@ -5,7 +5,8 @@ import pandas as pd
 from sportsreg_core.betting import BetRecord
 from sportsreg_core.games import League
 from sportsreg_core.reversion import THRESHOLDS, FadeHistory, FadeResults, FadeSignals, fade_history
-from sportsreg_ui import cache, controls, frame, headline, text, wording
+from sportsreg_core.words import count
+from sportsreg_ui import cache, controls, frame, headline, wording
 from sportsreg_ui.cache import cached
 from sportsreg_ui.charts import streaks
 from sportsreg_ui.views.half_life import bets, common
@@ -91,7 +92,7 @@ def _show_now(signals: FadeSignals, threshold: float) -> None:
 def _sentence(results: FadeResults, record: BetRecord | None) -> str:
     if not results.signals:
         return "No streak that far from the mean has had a next game: lower the threshold."
-    after = f"After {text.count(results.signals, 'signal')}"
+    after = f"After {count(results.signals, 'signal')}"
     sentence = f"{after}, the next game moved back towards the mean {results.hit_rate.value:.0%} of the time"
     if pd.notna(results.shuffled_hit_rate):
         sentence += f"; on shuffled games, which are pure luck, {results.shuffled_hit_rate:.0%}"

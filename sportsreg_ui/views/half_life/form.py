@@ -5,7 +5,8 @@ import pandas as pd
 from sportsreg_core.betting import BetRecord
 from sportsreg_core.games import League
 from sportsreg_core.reversion import COLD, HOT, RecentForm, SeasonForm, replay_form, season_form
-from sportsreg_ui import cache, frame, text, wording
+from sportsreg_core.words import count
+from sportsreg_ui import cache, frame, wording
 from sportsreg_ui.cache import cached
 from sportsreg_ui.charts import streaks
 from sportsreg_ui.charts.dots import both_ends
@@ -32,14 +33,14 @@ def show(league: League) -> None:
     with top:
         frame.answer(
             _sentence(form),
-            frame.Stat("Hot", str(hot), f"of {text.count(len(teams), 'team')}", "Likely to get worse."),
+            frame.Stat("Hot", str(hot), f"of {count(len(teams), 'team')}", "Likely to get worse."),
             frame.Stat("Cold", str(cold), help="Likely to get better."),
             *(bets.stats(record) if record else []),
         )
     with main:
         shown = cache.seasons(league, season, season)
         chart = streaks.beside_talent(
-            both_ends(teams), "recent", f"Last {text.count(window, 'game')}", form.fit.metric
+            both_ends(teams), "recent", f"Last {count(window, 'game')}", form.fit.metric
         )
         frame.chart(chart, shown, alt="Each team's latest games beside its talent")
         if record:
@@ -67,7 +68,7 @@ def _sentence(form: RecentForm) -> str:
         )
         return f"{team.name} is {status.lower()} ({recent} against a talent of {talent})"
 
-    games = f"the latest {text.count(form.window, 'game')} of {wording.season(form.season)}"
+    games = f"the latest {count(form.window, 'game')} of {wording.season(form.season)}"
     return f"In {common.in_sentence(metric.label)} over {games}, {describe(HOT, 0)} and {describe(COLD, -1)}."
 
 

@@ -14,7 +14,8 @@ from sportsreg_core.reversion import (
     path_of_team,
     streak_range,
 )
-from sportsreg_ui import cache, controls, frame, headline, text, wording
+from sportsreg_core.words import count
+from sportsreg_ui import cache, controls, frame, headline, wording
 from sportsreg_ui.cache import cached
 from sportsreg_ui.charts import streaks
 from sportsreg_ui.views.half_life import common
@@ -60,7 +61,7 @@ def show(league: League) -> None:
         )
         frame.note(
             f"The band is for the true level: single games swing about {_figure(fit.noise_sd, fit)} "
-            f"around it. Found: {text.count(path.similar_streaks, 'similar streak')}. {story.note}"
+            f"around it. Found: {count(path.similar_streaks, 'similar streak')}. {story.note}"
         )
     frame.table(path.games.rename(columns=_COLUMNS).reset_index(names="Games ahead"), "reversion_path")
 
@@ -99,7 +100,7 @@ def _real_team(league: League, metric: str, window: int) -> _Story:
     sentence = (
         f"{after} {week} of {wording.season(season.season)}, {name} had averaged "
         f"{_figure(path.streak, fit)} in {common.in_sentence(fit.metric.label)} over "
-        f"{text.count(window, 'game')}. Expect {_figure(path.next_game, fit)} against an average opponent."
+        f"{count(window, 'game')}. Expect {_figure(path.next_game, fit)} against an average opponent."
     )
     shown = cache.seasons(league, season.season, season.season)
     return _Story(sentence, path, fit, season.history, shown, f"{_ALSO_KNOWN} {season.fitted_on}")

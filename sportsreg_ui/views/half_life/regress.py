@@ -4,7 +4,8 @@ import pandas as pd
 
 from sportsreg_core.games import League
 from sportsreg_core.reversion import BAND, COLD, HOT, TalentSeason
-from sportsreg_ui import cache, frame, text, wording
+from sportsreg_core.words import count
+from sportsreg_ui import cache, frame, wording
 from sportsreg_ui.charts import streaks
 from sportsreg_ui.charts.dots import both_ends
 from sportsreg_ui.views.half_life import common
@@ -25,7 +26,7 @@ def show(league: League) -> None:
         frame.note(common.NO_PROPS)
     players = season.due_to_regress(better)
     hot, cold = ((players["status"] == status).sum() for status in (HOT, COLD))
-    fewest = text.count(season.qualifying_attempts, "attempt" if season.metric.attempts else "game")
+    fewest = count(season.qualifying_attempts, "attempt" if season.metric.attempts else "game")
     outside = f"Players whose figure lies outside the {BAND:.0%} interval of their talent."
     with top:
         frame.answer(

@@ -3,7 +3,8 @@
 from sportsreg_core.games import League, Metric
 from sportsreg_core.reversion import BAND, ChangePoint, TeamSeason
 from sportsreg_core.stats import Estimate
-from sportsreg_ui import cache, frame, headline, text, wording
+from sportsreg_core.words import count
+from sportsreg_ui import cache, frame, headline, wording
 from sportsreg_ui.charts import streaks
 from sportsreg_ui.views.half_life import common
 
@@ -49,7 +50,7 @@ def _answer(team: TeamSeason, metric: Metric, its: str) -> tuple[str, list[frame
 
     label, season = common.in_sentence(metric.label), wording.season(team.season)
     sentence = f"{team.team} averaged {figure(team.average)} in {label} in {season}"
-    stats = [frame.Stat("Average", figure(team.average), text.count(len(team.games), "game"))]
+    stats = [frame.Stat("Average", figure(team.average), count(len(team.games), "game"))]
     if team.fit is None:
         return f"{sentence}.", stats
     last = team.games.iloc[-1]

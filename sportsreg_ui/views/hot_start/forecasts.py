@@ -17,11 +17,11 @@ from sportsreg_core.hot_starts import (
     score_forecasts,
 )
 from sportsreg_core.lines import Ratings
+from sportsreg_core.words import count
 from sportsreg_ui import cache, controls, frame, models, navigation, shared_controls, wording
 from sportsreg_ui.charts import hot_starts as charts
 from sportsreg_ui.charts.dots import MOST_TEAMS
 from sportsreg_ui.frame import Stat
-from sportsreg_ui.text import count
 from sportsreg_ui.views.hot_start.shared import (
     choose_start,
     expected_total,

@@ -24,10 +24,11 @@ from sportsreg_core.hot_starts import (
     same_start,
     sport_points,
 )
+from sportsreg_core.words import count
 from sportsreg_ui import cache, controls, frame
 from sportsreg_ui.charts import hot_starts as charts
 from sportsreg_ui.frame import Stat
-from sportsreg_ui.text import chance_text, count, interval
+from sportsreg_ui.text import chance_text, interval
 from sportsreg_ui.views.hot_start.shared import (
     expected_total,
     games_played,

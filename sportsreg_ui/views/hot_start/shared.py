@@ -10,9 +10,10 @@ from sportsreg_core.errors import MissingData
 from sportsreg_core.games import League
 from sportsreg_core.hot_starts import Outlook, TablePoints
 from sportsreg_core.stats import Ints
+from sportsreg_core.words import count
 from sportsreg_ui import cache, controls, headline
 from sportsreg_ui.frame import Stat
-from sportsreg_ui.text import count, number
+from sportsreg_ui.text import number
 
 _FINAL_HELP = "The interval's ends fall between totals, so that it holds just 80%."
 _DEFAULT_SEASONS = 10

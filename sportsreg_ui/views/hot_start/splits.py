@@ -8,10 +8,11 @@ import pandas as pd
 
 from sportsreg_core.games import League
 from sportsreg_core.hot_starts import LEVEL, Measure, Split, split_season, sweep_splits
+from sportsreg_core.words import count
 from sportsreg_ui import cache, controls, frame, headline
 from sportsreg_ui.charts import hot_starts as charts
 from sportsreg_ui.frame import Stat
-from sportsreg_ui.text import count, interval, number
+from sportsreg_ui.text import interval, number
 from sportsreg_ui.views.hot_start.shared import choose_start, pct, table_points
 
 

@@ -10,11 +10,12 @@ from sportsreg_core.games import League, sport_facts
 from sportsreg_core.margins import NORMAL, OURS, MarginModel, MarginStudy
 from sportsreg_core.prices import format_favourite, parse_odds, price_spread
 from sportsreg_core.stats import Distribution
+from sportsreg_core.words import count
 from sportsreg_ui import controls, frame, staking, wording
 from sportsreg_ui.charts import margins as charts
 from sportsreg_ui.frame import Stat
 from sportsreg_ui.margin_models import fitted_data, margin_model, playoff_control
-from sportsreg_ui.text import count, number
+from sportsreg_ui.text import number
 from sportsreg_ui.views.margins.seasons import chosen_study
 
 HAPPENED = {"games": "Games", "share": "Happened", "low": "95% low", "high": "95% high"}

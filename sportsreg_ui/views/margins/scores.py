@@ -3,12 +3,12 @@
 from sportsreg_core.games import League
 from sportsreg_core.margins import Scorecard, scorecard_for
 from sportsreg_core.stats import Estimate
+from sportsreg_core.words import count
 from sportsreg_ui import frame, headline, wording
 from sportsreg_ui.cache import cached
 from sportsreg_ui.charts import margins as charts
 from sportsreg_ui.frame import Stat
 from sportsreg_ui.margin_models import fitted_data, margin_model
-from sportsreg_ui.text import count
 
 
 @cached("Refitting before each season, to score the models")

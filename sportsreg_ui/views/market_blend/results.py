@@ -6,11 +6,12 @@ from sportsreg_core import market
 from sportsreg_core.betting import model_bets as betting
 from sportsreg_core.market import Blend, BlendChoice, past_weights
 from sportsreg_core.stats import mean
+from sportsreg_core.words import count
 from sportsreg_ui import blends, controls, frame, headline, staking, wording
 from sportsreg_ui.cache import cached
 from sportsreg_ui.charts import blend as charts
 from sportsreg_ui.frame import Stat
-from sportsreg_ui.text import count, number
+from sportsreg_ui.text import number
 from sportsreg_ui.views.market_blend import shared
 from sportsreg_ui.views.market_blend.shared import BlendKey
 

@@ -6,11 +6,12 @@ import streamlit as st
 from sportsreg_core import market
 from sportsreg_core.errors import MissingData
 from sportsreg_core.market import Blend, BlendChoice, choose_blend
+from sportsreg_core.words import count
 from sportsreg_ui import blends, controls, frame, navigation, wording
 from sportsreg_ui.cache import cached
 from sportsreg_ui.charts import blend as charts
 from sportsreg_ui.frame import Stat
-from sportsreg_ui.text import count, interval, number
+from sportsreg_ui.text import interval, number
 from sportsreg_ui.views.market_blend import shared
 from sportsreg_ui.views.market_blend.shared import BlendKey
 

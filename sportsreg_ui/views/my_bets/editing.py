@@ -8,9 +8,10 @@ import streamlit as st
 
 from sportsreg_core.betting import MOST_STAKE, RESULTS, SHARES, LoggedBet
 from sportsreg_core.games import League
+from sportsreg_core.words import count
 from sportsreg_ui import frame, staking
 from sportsreg_ui.bet_logging import TAGS_HELP, log
-from sportsreg_ui.text import count, number, plain
+from sportsreg_ui.text import number, plain
 from sportsreg_ui.views.my_bets import ledger
 
 AUTOMATIC = "By the score or its file"

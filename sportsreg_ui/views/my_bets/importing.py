@@ -7,8 +7,9 @@ import streamlit as st
 from sportsreg_core.betting import BetFile, grade, read_bets, with_results
 from sportsreg_core.games import League
 from sportsreg_core.games.reading import Question
+from sportsreg_core.words import count
 from sportsreg_ui import bet_logging, frame
-from sportsreg_ui.text import count, plain
+from sportsreg_ui.text import plain
 from sportsreg_ui.views.my_bets import ledger
 
 _MOST_NAMED = 50

@@ -7,10 +7,11 @@ import streamlit as st
 
 from sportsreg_core.betting import DEEP_DRAWDOWN, NEXT_BETS, NOT_PLAYED, Rate, TrackRecord, bankroll_outlook
 from sportsreg_core.games import League
+from sportsreg_core.words import count
 from sportsreg_ui import bet_logging, controls, frame, headline, navigation, staking
 from sportsreg_ui.charts import bets as charts
 from sportsreg_ui.frame import Stat
-from sportsreg_ui.text import chance_text, count, interval, number, plain
+from sportsreg_ui.text import chance_text, interval, number, plain
 from sportsreg_ui.views.my_bets import ledger
 
 GROUPINGS = {"Market": "market", "Book": "book", "League": "league", "Tag": "tags"}

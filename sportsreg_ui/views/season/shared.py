@@ -15,10 +15,11 @@ from sportsreg_core.season import (
     gather_season,
     past_weeks,
 )
+from sportsreg_core.words import count
 from sportsreg_ui import cache, controls, frame, models, shared_controls
 from sportsreg_ui.charts.dots import MOST_TEAMS
 from sportsreg_ui.charts.style import Chart
-from sportsreg_ui.text import chance_text, count, plain
+from sportsreg_ui.text import chance_text, plain
 
 _LATEST = -1
 

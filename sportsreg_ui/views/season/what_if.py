@@ -5,9 +5,10 @@ import streamlit as st
 
 from sportsreg_core.games import League, sport_of, team_name
 from sportsreg_core.season import AVERAGE_TEAM, DRAW, SeasonForecast
+from sportsreg_core.words import count
 from sportsreg_ui import cache, controls, frame
 from sportsreg_ui.charts import season as charts
-from sportsreg_ui.text import chance_text, count, plain
+from sportsreg_ui.text import chance_text, plain
 from sportsreg_ui.views.season import shared
 from sportsreg_ui.views.season.forecast import forecast_rows
 

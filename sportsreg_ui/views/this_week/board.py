@@ -6,8 +6,9 @@ import streamlit as st
 from sportsreg_core.betting import Board, Row, board_sheet, games_with_arbitrage
 from sportsreg_core.games import League
 from sportsreg_core.market import Basis
+from sportsreg_core.words import count
 from sportsreg_ui import controls, frame, local_time, sources
-from sportsreg_ui.text import count, ev_text, number
+from sportsreg_ui.text import ev_text, number
 from sportsreg_ui.views.this_week import bet_list, game, grid, toolbar, typed, words
 
 
@@ -34,13 +35,17 @@ def _show(league: League) -> None:
     with top:
         frame.answer(words.past(board) + _answer(board))
         frame.note(" ".join(filter(None, (_saving(board), _freshness(board)))))
+    # A phone shows a game or two at a time, so under the games the bets would be out of reach.
+    if frame.on_phone():
+        bet_list.show(board, board.offers)
     table = st.container()
     with st.container(horizontal=True, vertical_alignment="center"):
         mode = _pick_mode(board)
         frame.download(lambda: board_sheet(board), f"board {board.period.name}")
     table.html(grid.board_table(board, mode, games_with_arbitrage(board)))
     frame.note(" ".join(_footnotes(board)))
-    bet_list.show(board, board.offers)
+    if not frame.on_phone():
+        bet_list.show(board, board.offers)
 
 
 def _pick_mode(board: Board) -> str:
@@ -64,8 +69,7 @@ def _answer(board: Board) -> str:
     period, bets, when = board.period, board.bets, board.period.when
     if len(bets):
         best: Row = next(bets.itertuples())
-        profit = (bets["stake"] * bets["profit"]).sum(skipna=False)
-        result = f" They made {number(profit, '+,.2f')}." if pd.notna(profit) else ""
+        result = f" They made {number(board.profit, '+,.2f')}." if pd.notna(board.profit) else ""
         offer = f"{words.offer(board, best)}, with an EV of {ev_text(best.ev)}"
         return f"{count(len(bets), 'bet')} {when}; the best is {offer}.{result}"
     if not board.has_market:

@@ -8,7 +8,7 @@ from sportsreg_core.betting import BASIS_WORDS, Board, Row, Staking
 from sportsreg_core.games import TYPED_BOOK, UNNAMED_BOOK
 from sportsreg_core.market import Basis
 from sportsreg_core.prices import format_line
-from sportsreg_ui.text import count
+from sportsreg_core.words import count
 
 
 def write_prices_as(staking: Staking) -> None:

@@ -9,9 +9,10 @@ import pandas as pd
 import streamlit as st
 
 from sportsreg_core.games import League, known_sports, team_name
-from sportsreg_core.games.reading import ROLES, Choices, Question, Reading, Sheet, can_repeat, listed
+from sportsreg_core.games.reading import ROLES, Choices, Question, Reading, Sheet, can_repeat
+from sportsreg_core.words import count, listed
 from sportsreg_core.workspace import Draft
-from sportsreg_ui.text import count, plain
+from sportsreg_ui.text import plain
 from sportsreg_ui.views.your_data.widgets import bound, pick, show_rows
 
 _LISTS = {

@@ -10,12 +10,13 @@ from sportsreg_core.betting import real_books
 from sportsreg_core.errors import SportsRegError
 from sportsreg_core.export import file_stem, to_csv
 from sportsreg_core.games import League, sport_of, team_name
-from sportsreg_core.games.reading import Question, Reading, Sheet, cleaned_table, listed
+from sportsreg_core.games.reading import Question, Reading, Sheet, cleaned_table
 from sportsreg_core.shipped import DATA
+from sportsreg_core.words import count, listed
 from sportsreg_core.workspace import Draft, lacks_results
 from sportsreg_ui import frame, sidebar, sources
 from sportsreg_ui.frame import Stat
-from sportsreg_ui.text import count, plain, season_text
+from sportsreg_ui.text import plain, season_text
 from sportsreg_ui.views.your_data import corrections, files
 from sportsreg_ui.views.your_data.uses import show_uses
 from sportsreg_ui.views.your_data.widgets import show_rows

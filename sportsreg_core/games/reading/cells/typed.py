@@ -14,12 +14,13 @@ from sportsreg_core.games.reading.cells.calendar import read_calendar, read_site
 from sportsreg_core.games.reading.cells.dates import read_dates
 from sportsreg_core.games.reading.cells.rows import keep_games
 from sportsreg_core.games.reading.choices import Question
-from sportsreg_core.games.reading.notes import Notebook, Notes, frozen, shortened
+from sportsreg_core.games.reading.notes import Notebook, Notes, frozen
 from sportsreg_core.games.reading.roles.sheet import RECORD, SCORES, Sheet
 from sportsreg_core.games.reading.tables.table import SWAP_MARKS, Texts
 from sportsreg_core.games.sports import Sport
 from sportsreg_core.prices.odds import parse_odds
 from sportsreg_core.stats.estimate import Floats
+from sportsreg_core.words import shortened
 
 _EITHER_MARK = re.compile(r"[-+−]?[1-9]\d{0,2}[.,]\d{3}")
 _DECIMAL_MARK = re.compile(r"[-+−]?(?:\d*|[\d.]+(?=,)|[\d,]+(?=\.))([.,])\d+ ?%?")

@@ -15,13 +15,14 @@ from sportsreg_core.errors import DataError
 from sportsreg_core.games.reading.cells.typed import TypedSheet
 from sportsreg_core.games.reading.games.game_set import LineColumn
 from sportsreg_core.games.reading.names import TeamNames
-from sportsreg_core.games.reading.notes import Notebook, listed
+from sportsreg_core.games.reading.notes import Notebook
 from sportsreg_core.games.reading.pairing import pair_names, renamed
 from sportsreg_core.games.reading.roles.sheet import BY_TEAM, SCORES, SHAPES, SIDES, Sheet, other_side
 from sportsreg_core.games.reading.tables.table import Texts
 from sportsreg_core.games.reading.vocabulary import key, means, side_words, words
 from sportsreg_core.games.teams import franchises_called, likeness
 from sportsreg_core.stats.estimate import Bools, Floats, Ints
+from sportsreg_core.words import listed
 
 _NOT_A_TEAM = re.compile(r"(?i)\d{4}(-\d\d)?|game ?logs?|games|logs?|schedule|results|season|team|stats")
 

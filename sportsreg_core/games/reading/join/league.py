@@ -18,8 +18,9 @@ from sportsreg_core.games.reading.games.game_set import GameSet, LineColumn, fil
 from sportsreg_core.games.reading.join.playoffs import cup_finals, flag_playoffs, number_playoff_weeks
 from sportsreg_core.games.reading.join.quotes import models_of, quotes_of
 from sportsreg_core.games.reading.join.seasons import whole_seasons
-from sportsreg_core.games.reading.notes import Notebook, Notes, listed
+from sportsreg_core.games.reading.notes import Notebook, Notes
 from sportsreg_core.games.sports import Sport
+from sportsreg_core.words import listed
 
 
 def games_of(league: League) -> GameSet:

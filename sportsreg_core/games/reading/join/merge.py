@@ -15,11 +15,12 @@ from sportsreg_core.games.reading.games.game_set import UNNAMED_SEASON, GameSet,
 from sportsreg_core.games.reading.join.matching import KnownGames
 from sportsreg_core.games.reading.join.signs import settle_lines
 from sportsreg_core.games.reading.names import TeamNames
-from sportsreg_core.games.reading.notes import Notebook, Notes, listed
+from sportsreg_core.games.reading.notes import Notebook, Notes
 from sportsreg_core.games.reading.pairing import pair_names, renamed
 from sportsreg_core.games.sports import Sport
 from sportsreg_core.games.teams import likeness, team_name
 from sportsreg_core.stats.estimate import Bools, Floats, Ints
+from sportsreg_core.words import listed
 
 _DISAGREEMENTS = {
     "score": "gives this game a different score",

@@ -8,9 +8,10 @@ import pandas as pd
 from sportsreg_core.games.audit import Facts
 from sportsreg_core.games.reading.choices import Choices, chosen_day
 from sportsreg_core.games.reading.join.seasons import starting_years
-from sportsreg_core.games.reading.notes import Notebook, listed
+from sportsreg_core.games.reading.notes import Notebook
 from sportsreg_core.games.sports import Sport
 from sportsreg_core.stats.estimate import Bools, Floats, Ints
+from sportsreg_core.words import listed
 
 # At least this share of the teams misses the playoffs.
 _LEFT_OUT = 0.22

@@ -11,12 +11,13 @@ from sportsreg_core.games.audit import direction_shown
 from sportsreg_core.games.quotes import UNNAMED_BOOK
 from sportsreg_core.games.reading.choices import Question, Sign, chosen_sign
 from sportsreg_core.games.reading.games.game_set import MARGINS, GameSet, LineColumn, filled_in
-from sportsreg_core.games.reading.notes import Notebook, shortened
+from sportsreg_core.games.reading.notes import Notebook
 from sportsreg_core.games.reading.roles.sheet import MODEL_KINDS
 from sportsreg_core.games.reading.vocabulary import means
 from sportsreg_core.games.sports import Sport
 from sportsreg_core.games.teams import team_name
 from sportsreg_core.stats.estimate import Floats
+from sportsreg_core.words import shortened
 
 # A favourite is clear at about -125, or where the two ways to read a line are this many SDs apart.
 _CLEAR_PRICES, _CLEAR_LINES = 0.3, 0.3

@@ -8,13 +8,14 @@ import numpy as np
 from sportsreg_core.errors import DataError
 from sportsreg_core.games.reading import values
 from sportsreg_core.games.reading.choices import Question
-from sportsreg_core.games.reading.notes import Note, listed, shortened
+from sportsreg_core.games.reading.notes import Note
 from sportsreg_core.games.reading.roles.guess import Guess
 from sportsreg_core.games.reading.roles.prices import PRICE_ROLES
 from sportsreg_core.games.reading.roles.scores import is_counts, is_pairs
 from sportsreg_core.games.reading.roles.sheet import BY_TEAM, ROLES, SCORES, Sheet
 from sportsreg_core.games.reading.roles.stats import is_game_fact, is_id
 from sportsreg_core.games.reading.vocabulary import key, known_headers, means, pattern
+from sportsreg_core.words import listed, shortened
 
 _UNKNOWN = "nothing says what it holds"
 _SPARE = "it is an id or a detail, or another column has its role"

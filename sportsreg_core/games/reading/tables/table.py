@@ -14,9 +14,10 @@ import pyarrow as pa
 from numpy.typing import DTypeLike, NDArray
 
 from sportsreg_core.games.reading.choices import Question
-from sportsreg_core.games.reading.notes import frozen, shortened
+from sportsreg_core.games.reading.notes import frozen
 from sportsreg_core.games.reading.values import MISSING, number
 from sportsreg_core.stats.estimate import Bools, Ints
+from sportsreg_core.words import shortened
 
 Texts = NDArray[np.object_]
 SWAP_MARKS = str.maketrans(".,", ",.")
