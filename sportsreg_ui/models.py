@@ -6,11 +6,13 @@ from typing import cast
 import pandas as pd
 import streamlit as st
 
+from sportsreg_core import lines
 from sportsreg_core.betting import weeks
 from sportsreg_core.games import League
 from sportsreg_core.lines import (
     BUILT,
     RATINGS,
+    ChanceModel,
     Choice,
     Estimates,
     Forecast,
@@ -52,6 +54,12 @@ def ratings(league: League, use_lines: bool) -> Ratings:
 def chances(league: League, use_lines: bool) -> pd.DataFrame:
     """Every game's margin, total and chances of each result, as in its matchup."""
     return predict_games(league, use_lines)
+
+
+@cached("Fitting the chances", keep=32)
+def chance_model(league: League, use_lines: bool, slate: int) -> ChanceModel:
+    """How results had fallen about the ratings before a slate."""
+    return lines.chance_model(ratings(league, use_lines), slate)
 
 
 @cached("Making the model's lines", keep=24)

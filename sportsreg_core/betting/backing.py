@@ -10,6 +10,7 @@ import pandas as pd
 from sportsreg_core.lines.forecast import Forecast
 from sportsreg_core.margins.market import has_line
 from sportsreg_core.margins.model import MarginModel
+from sportsreg_core.margins.scorelines import ScorelineModel, Scorelines
 from sportsreg_core.market.blend import Blend
 from sportsreg_core.market.chosen import ChosenBlend
 from sportsreg_core.market.standing import Basis
@@ -31,8 +32,8 @@ class ModelView:
     margins: pd.Series[float] = field(default_factory=_no_games)
     totals: pd.Series[float] = field(default_factory=_no_games)
     shares: pd.Series[float] = field(default_factory=_no_games)
-    to_win: pd.DataFrame | None = None
-    """By game, the `mean` and `draw` that give the model's own chances to win, if it has any."""
+    grid: ScorelineModel | None = None
+    """Where scores are goals, what turns a margin and a total into every chance."""
 
     def __repr__(self) -> str:
         return (
@@ -56,21 +57,22 @@ class ModelView:
         # Only margins are ever tested against the market.
         moved = mean + np.where(on_total, 0, np.nan_to_num(share * (own - mean)))
         alone = np.isnan(mean) & ~np.isnan(own)
-        draw = beliefs["draw"].to_numpy()
-        if self.to_win is not None:
-            known = self.to_win.reindex(games).to_numpy().T
-            own, draw = np.where(alone & ~on_total & ~np.isnan(known[0]), known, [own, draw])
         return beliefs[BELIEFS].assign(
-            mean=np.where(alone, own, moved), draw=draw, basis=np.where(alone, Basis.MODEL, beliefs["basis"])
+            mean=np.where(alone, own, moved), basis=np.where(alone, Basis.MODEL, beliefs["basis"])
         )
 
-    def with_chances(self, chances: pd.DataFrame, margins: MarginModel) -> ModelView:
-        """The view with moneylines and handicaps that agree with the chances in rows of `predict_games`."""
-        home, away, draw = (
-            chances[name].where(chances[name] > 0) for name in ("home_win", "away_win", "draw")
+    def on_grid(self, grid: ScorelineModel, totals: Forecast) -> ModelView:
+        """The view whose own prices come from a grid of scorelines, as a matchup's do."""
+        return replace(self, grid=grid, totals=totals.values.reindex(self.margins.index))
+
+    def scorelines(self, games: pd.Index) -> Scorelines | None:
+        """The final scores of these games, if the model has a grid."""
+        if self.grid is None:
+            return None
+        margins, totals = (
+            np.asarray(each.reindex(games), np.float64) for each in (self.margins, self.totals)
         )
-        games = margins.implied(0, 1 / home, 1 / away, draw_odds=1 / draw)
-        return replace(self, to_win=pd.DataFrame({"mean": games.expected_margin, "draw": draw}))
+        return self.grid.scorelines(margins, totals)[0]
 
 
 def model_view(

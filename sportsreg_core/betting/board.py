@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -81,12 +81,8 @@ class Board:
         lines = self.market.lines.reset_index()
         lines = lines.assign(**self.model.applied(lines, lines))
         total, fair = np.asarray(lines["market"] == "total"), np.full(len(lines), np.nan)
-        playoff = self.period.games["playoff"][lines["game"]].to_numpy()
-        for market, rows in (("spread", ~total), ("total", total)):
-            if self.market.models.of(market):
-                mean, draw = (lines[name].to_numpy()[rows] for name in ("mean", "draw"))
-                fair[rows] = self.market.models.distributions(market, mean, draw, playoff[rows]).fair_margin
-        fair[lines["mean"].isna()] = np.nan
+        for rows, games in self.market.distributions(lines["game"], lines["market"], lines):
+            fair[rows] = games.fair_margin
         # Where no book hangs a number, take the one that a book would.
         step = self.market.models.margins.line_step
         likely = np.round(fair / step) * step
@@ -129,7 +125,7 @@ class Board:
     def distribution(self, game: str, market: str, beliefs: Row | None = None) -> Distribution | None:
         """A game's home margin or total, by the board's beliefs or by an offer's; None if unknown."""
         beliefs = beliefs or self.line(game, market)
-        return self.market.believing(game, market, beliefs.mean, beliefs.draw)
+        return self.market.believing(game, market, beliefs.mean, beliefs.draw, beliefs.basis)
 
     def wager(self, offer: Row) -> Wager | None:
         """An offer with the very distribution that priced it; None if nothing did."""
@@ -187,6 +183,7 @@ def open_board(
     """
     staking, model, riding, games = staking or Staking(), model or ModelView(), riding or {}, period.games
     market = consensus(league, period.at, games.index, models)
+    market = replace(market, scorelines=model.scorelines(market.games.index))
     offers = price_offers(market)
     beliefs = model.applied(offers, offers)
     if not beliefs["mean"].equals(offers["mean"]):

@@ -34,7 +34,7 @@ def teaser_legs(board: Board, book: str, points: float) -> pd.DataFrame:
         "book", key=lambda books: books != TYPED_BOOK, kind="stable"
     )
     legs = legs.drop_duplicates(["game", "side"])
-    teased = board.market.price(legs.assign(line=legs["line"] + points), legs[["mean", "draw"]])
+    teased = board.market.price(legs.assign(line=legs["line"] + points), legs[["mean", "draw", "basis"]])
     classic = np.zeros(len(legs), bool)
     for low, high in sport_facts(board.league.sport).teaser_lines:
         classic |= legs["line"].between(low, high).to_numpy()

@@ -6,24 +6,26 @@ Each market has its own consensus, or the error of the league's curve would be s
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from datetime import datetime
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from sportsreg_core.errors import SportsRegError
 from sportsreg_core.games.clock import as_utc
 from sportsreg_core.games.league import League
 from sportsreg_core.games.quotes import TYPED_BOOK, UNNAMED_BOOK
 from sportsreg_core.margins.implied import ScoreModels, implied_by_quotes, score_models
+from sportsreg_core.margins.scorelines import Scorelines
 from sportsreg_core.market.standing import STALE_BASES, Basis, standing_quotes
 from sportsreg_core.prices.bets import price_selections
 from sportsreg_core.prices.selection import SIDES, BetType, Selections
-from sportsreg_core.stats.distribution import Distribution
-from sportsreg_core.stats.estimate import Floats
+from sportsreg_core.stats.distribution import Distribution, Distributions
+from sportsreg_core.stats.estimate import Bools, Floats
 
 # Removing the vig in proportion would flatter long shots.
 VIG = "Additive"
@@ -46,6 +48,8 @@ class Consensus:
     """As `standing_quotes` gives them."""
     views: pd.DataFrame
     """As `implied_by_quotes` gives them, with whether each is `wild`."""
+    scorelines: Scorelines | None = None
+    """A model's grid for each of `games`, to price whatever rests on that model alone."""
 
     def __repr__(self) -> str:
         return f"<Consensus of {self.views['company'].nunique()} books on {len(self.games):,} games>"
@@ -68,14 +72,13 @@ class Consensus:
         """The books' distribution of a game's home margin, or of its total; None if they quote neither."""
         if (game, market) not in self.lines.index:
             raise SportsRegError(f"This consensus has no {market} for the game {game}.")
-        mean, draw = self.lines[["mean", "draw"]].to_numpy()[self.lines.index.get_loc((game, market))]
-        return self.believing(game, market, mean, draw)
+        line = self.lines.iloc[self.lines.index.get_loc((game, market))]
+        return self.believing(game, market, *line[["mean", "draw", "basis"]])
 
-    def believing(self, game: str, market: str, mean: float, draw: float) -> Distribution | None:
-        """A game's home margin or total with this mean and chance of a draw; None if the mean is NaN."""
-        if np.isnan(mean):
-            return None
-        return self.models.distributions(market, mean, draw, self.games["playoff"][game])[0]
+    def believing(self, game: str, market: str, mean: float, draw: float, basis: int) -> Distribution | None:
+        """A game's home margin or total by one row of `beliefs`; None if the mean is NaN."""
+        groups = self.distributions([game], [market], {"mean": [mean], "draw": [draw], "basis": [basis]})
+        return groups[0][1][0] if groups else None
 
     def beliefs(self, asked: pd.DataFrame) -> pd.DataFrame:
         """What other books think of each row's `game`, `market` and `number`, leaving out its `company`.
@@ -131,18 +134,28 @@ class Consensus:
             beliefs = self.beliefs(bets.assign(number=Selections.in_table(bets).number))
         names = ("win", "push", "fair_odds", "ev", "kelly")
         figures = np.full((len(names), len(bets)), np.nan)
-        playoff = self.games["playoff"].to_numpy()[self.games.index.get_indexer(pd.Index(bets["game"]))]
-        mean, draw = beliefs["mean"].to_numpy(), beliefs["draw"].to_numpy()
-        total = np.asarray(bets["market"] == "total")
-        for market, rows in (("spread", ~total), ("total", total)):
-            if (rows := rows & ~np.isnan(mean)).any():
-                games = self.models.distributions(market, mean[rows], draw[rows], playoff[rows])
-                priced = price_selections(
-                    games, Selections.in_table(bets[rows]), bets["odds"].to_numpy()[rows]
-                )
-                figures[:, rows] = [getattr(priced, name) for name in names]
+        for rows, games in self.distributions(bets["game"], bets["market"], beliefs):
+            priced = price_selections(games, Selections.in_table(bets[rows]), bets["odds"].to_numpy()[rows])
+            figures[:, rows] = [getattr(priced, name) for name in names]
         worth = pd.DataFrame(figures.T, bets.index, list(names))
         return pd.concat([bets.drop(columns=[*beliefs, *names], errors="ignore"), beliefs, worth], axis=1)
+
+    def distributions(
+        self, games: ArrayLike, markets: ArrayLike, beliefs: pd.DataFrame | Mapping[str, ArrayLike]
+    ) -> list[tuple[Bools, Distributions]]:
+        """The margins or totals that `beliefs` give, in groups with a mask of the rows that each is for."""
+        at, total = self.games.index.get_indexer(pd.Index(np.asarray(games))), np.asarray(markets) == "total"
+        mean, draw, basis = (np.asarray(beliefs[name]) for name in ("mean", "draw", "basis"))
+        on_grid = (basis == Basis.MODEL) & (self.scorelines is not None)
+        playoff, groups = self.games["playoff"].to_numpy()[at], []
+        for market, own in (("spread", ~total), ("total", total)):
+            if self.scorelines and (rows := own & on_grid).any():
+                grids = Scorelines(self.scorelines.chances[at[rows]])
+                groups.append((rows, grids.totals if market == "total" else grids.margins))
+            if self.models.of(market) and (rows := own & ~on_grid & ~np.isnan(mean)).any():
+                on_curve = self.models.distributions(market, mean[rows], draw[rows], playoff[rows])
+                groups.append((rows, on_curve))
+        return groups
 
     def _event(self, rows: pd.DataFrame) -> np.ndarray:
         """A number for each game's margin, and another for its total."""

@@ -7,10 +7,8 @@ import streamlit as st
 
 from sportsreg_core.games import League, sport_of, team_name
 from sportsreg_core.lines import (
-    ChanceModel,
     Fixture,
     Matchup,
-    chance_model,
     current_teams,
     find_fixture,
     fixture_of,
@@ -163,9 +161,4 @@ def _prices(game: Matchup) -> None:
 @cached("Pricing the game", keep=64)
 def _priced(league: League, use_lines: bool, fixture: Fixture) -> Matchup:
     ratings = models.ratings(league, use_lines)
-    return price_fixture(ratings, fixture, _chance_model(league, use_lines, slate_of(ratings, fixture)))
-
-
-@cached("Fitting the chances", keep=32)
-def _chance_model(league: League, use_lines: bool, slate: int) -> ChanceModel:
-    return chance_model(models.ratings(league, use_lines), slate)
+    return price_fixture(ratings, fixture, models.chance_model(league, use_lines, slate_of(ratings, fixture)))

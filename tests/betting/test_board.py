@@ -21,6 +21,7 @@ from sportsreg_core.betting import (
     parlay_legs,
     read_offer,
     refit_week,
+    selection_of,
     teaser_legs,
     ticket_stake,
 )
@@ -28,7 +29,7 @@ from sportsreg_core.betting.shopping import NO_MARKET, STALE
 from sportsreg_core.betting.weeks import coming_week
 from sportsreg_core.export import to_csv
 from sportsreg_core.games import TYPED_BOOK, UNNAMED_BOOK
-from sportsreg_core.lines import Forecast
+from sportsreg_core.lines import Forecast, chance_model, fixture_of, price_fixture
 from sportsreg_core.margins import score_models
 from sportsreg_core.market import Basis, BlendChoice, choose_blend
 from tests.betting.books import GAME, NOON, board_of, even_books, nfl_models, quoted, with_books, with_reply
@@ -300,17 +301,16 @@ def test_past_weeks_share_a_fit_and_coming_ones_have_their_own(nfl):
     assert refit_week(nfl, 1999, 7) == 7
 
 
-def test_with_no_lines_soccers_moneylines_and_half_goal_handicaps_are_the_matchups(shared):
-    league = shared.uploaded("E0_2425.csv")
+@pytest.mark.parametrize("name", ["EPL", "NHL"])
+def test_with_no_lines_every_price_on_goals_is_the_matchups(name, shared):
+    league = shared.downloaded(name).seasons(2023, 2024)
     league, models = league.with_quotes(league.quotes[:0]), score_models(league)
-    chances = sr.predict_games(league).dropna()
-    view = model_view(league.games, models.margins, Forecast(chances["margin"])).with_chances(
-        chances, models.margins
-    )
-    ladder = board_of(league, 2024, 20, models=models, model=view).ladder(2)
-    halves = ladder.query("market == 'spread' and side == 'home' and line == -0.5")
-    assert len(halves) and list(halves["win"]) == pytest.approx(list(chances["home_win"][halves["game"]]))
-    wins = ladder[ladder["market"] == "moneyline"].pivot_table("win", "game", "side")[
-        ["home", "draw", "away"]
-    ]
-    np.testing.assert_allclose(wins, chances.loc[wins.index, ["home_win", "draw", "away_win"]], atol=1e-6)
+    ratings, week = sr.fit_ratings(league), league.games.query("season == 2024 and week == 25")
+    grid = chance_model(ratings, week["slate"].min())
+    view = model_view(week, models.margins, ratings.forecast).on_grid(grid, ratings.scoring.forecast)
+    board = board_of(league, 2024, 25, models=models, model=view)
+    for game in week.index[:3]:
+        matchup, ladder = price_fixture(ratings, fixture_of(ratings, game), grid), board.ladder(4, game)
+        assert set(ladder["market"]) == {"spread", "total", "moneyline"}
+        for bet in ladder.itertuples():
+            assert bet.fair_odds == pytest.approx(matchup.price(selection_of(bet), 2.0).fair_odds, rel=1e-4)

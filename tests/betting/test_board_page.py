@@ -9,12 +9,13 @@ from playwright.sync_api import expect
 import sportsreg_core as sr
 from sportsreg_core.betting import refit_week
 from sportsreg_core.margins import ScoreModels, margins_for, totals_for
+from sportsreg_core.prices import format_american
 from sportsreg_ui import saved_prices
 from sportsreg_ui.views.this_week.bet_list import calculator_link
 from tests import live, odds_service
 from tests.betting.books import GAME, board_of, even_books, quoted, with_books, with_reply
 from tests.leagues import with_model
-from tests.pages import open_page, words
+from tests.pages import assert_sound, open_page, words
 
 
 @pytest.fixture(autouse=True)
@@ -172,3 +173,18 @@ def test_on_a_phone_a_stake_is_on_the_screen_and_a_tap_opens_its_game(browser, t
         phone.get_by_role("link", name="Open in the EV calculator").first.click()
         phone.get_by_role("heading", name="EV calculator").wait_for()
         assert phone.locator(".stMain").evaluate("main => main.scrollTop") == 0
+
+
+def test_a_hockey_game_with_no_line_has_one_fair_moneyline_and_makes_a_parlay(shared):
+    league = shared.downloaded("NHL").seasons(2024, 2025).as_of(2025, 9)
+    first, second = league.games[league.games["date"] == "2025-12-04"][:2].itertuples()
+    price = format_american(1 / sr.predict_games(league)["home_win"][first.Index])
+    app = open_page("this_week", league, game=first.Index)
+    assert f"by the model, the fair line is {first.home} at {price}" in words(app)
+    assert f"a fair line of {first.home} at {price}" in words(app)
+
+    app.text_input("typed_offer").set_value(f"{first.home} ML -105; {second.home} ML -105").run()
+    app = open_page("this_week", league, this_week_view="Parlays")
+    legs = next(each for each in app.multiselect if each.label == "Legs")
+    assert_sound(legs.set_value(legs.options).run())
+    assert "parlay" in words(app) and "no market line" in words(app)

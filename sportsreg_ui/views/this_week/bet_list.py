@@ -7,6 +7,7 @@ import streamlit as st
 
 from sportsreg_core.betting import WILD, WILD_MODEL, Board, Row, offer_key, selection_of, target_odds
 from sportsreg_core.games import TYPED_BOOK, sport_facts
+from sportsreg_core.market import Basis
 from sportsreg_core.prices import format_american, parse_odds
 from sportsreg_ui import bet_logging, frame, navigation, saved_prices, typos
 from sportsreg_ui.margin_models import AS_OF, DRAW_FACTOR
@@ -70,7 +71,8 @@ def _why_unstaked(offer: Row) -> str:
 
 def calculator_link(board: Board, offer: Row) -> dict[str, str] | None:
     """The settings with which the EV calculator gives the board's figure for an offer; None if it cannot."""
-    wager = board.wager(offer) if isfinite(offer.odds) else None
+    on_grid = offer.basis == Basis.MODEL and board.model.grid
+    wager = board.wager(offer) if isfinite(offer.odds) and not on_grid else None
     if wager is None:
         return None
     period, game, price = board.period, board.period.games.loc[offer.game], _exactly(offer.odds)

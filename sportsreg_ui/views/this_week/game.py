@@ -7,8 +7,10 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from sportsreg_core.betting import BASIS_WORDS, Board, Hedge, Row, find_hedges, offer_key
+from sportsreg_core.games import sport_facts
 from sportsreg_core.market import Basis, line_history
-from sportsreg_core.prices import format_favourite
+from sportsreg_core.prices import format_favourite, price_spread
+from sportsreg_core.stats import Distribution
 from sportsreg_ui import controls, frame, local_time
 from sportsreg_ui.charts import board as charts
 from sportsreg_ui.text import ev_text, plain
@@ -57,25 +59,31 @@ def show(board: Board, game: str, top: DeltaGenerator) -> None:
 
 def _answer(board: Board, game: str) -> None:
     row: Row = board.period.games.loc[game]
-    spread, total = (board.line(game, market) for market in ("spread", "total"))
+    market = "moneyline" if sport_facts(board.league.sport).fixed_handicap else "spread"
+    basis, total = board.line(game, market).basis, board.line(game, "total").fair
     when = f", {local_time.moment(row.start)}" if pd.notna(row.start) else ""
-    if pd.isna(spread.fair):
+    margins = board.distribution(game, market)
+    if margins is None:
         frame.answer(f"{row.label}{when}: neither a book nor the model has a line.")
         return
-    source = "the books" if spread.basis == Basis.BOOKS else BASIS_WORDS[spread.basis]
-    if board.model.backed and spread.basis != Basis.MODEL:
+    source = "the books" if basis == Basis.BOOKS else BASIS_WORDS[basis]
+    if board.model.backed and basis != Basis.MODEL:
         source += " and the model"
-    points = f", with a total of {total.fair:.1f}" if pd.notna(total.fair) else ""
-    line = format_favourite(spread.fair, row.home, row.away)
-    mean = board.model.margins.get(game, nan)
-    own = board.market.models.distributions("spread", mean, nan, row.playoff).fair_margin[0]
-    frame.answer(f"{row.label}{when}: by {source}, the fair line is {line}{points}.")
-    others = {
-        board.model.name: nan if spread.basis == Basis.MODEL else own,
-        "Opening line": row.open_margin,
+    points = f", with a total of {total:.1f}" if pd.notna(total) else ""
+    frame.answer(f"{row.label}{when}: by {source}, the fair line is {_line(margins, row, market)}{points}.")
+    own = board.market.believing(game, market, board.model.margins.get(game, nan), nan, Basis.MODEL)
+    lines = {
+        board.model.name: _line(own, row, market) if own and basis != Basis.MODEL else "",
+        "Opening line": format_favourite(row.open_margin, row.home, row.away),
     }
-    lines = {name: format_favourite(margin, row.home, row.away) for name, margin in others.items()}
     frame.note(" ".join(f"{name}: {line}." for name, line in lines.items() if line))
+
+
+def _line(margins: Distribution, game: Row, market: str) -> str:
+    """A fair spread or, where the handicap never moves, the home side's fair moneyline."""
+    if market == "moneyline":
+        return f"{game.home} at {words.price(price_spread(margins, 0).fair_odds)}"
+    return format_favourite(margins.fair_margin, game.home, game.away)
 
 
 def _hedges(board: Board, game: str) -> None:

@@ -24,7 +24,7 @@ from sportsreg_core.betting import (
 from sportsreg_core.errors import MissingData
 from sportsreg_core.games import League, clock, sport_of
 from sportsreg_core.lines import RATINGS, Forecast, make_forecast, model_names
-from sportsreg_core.margins import MarginModel, ScoreModels, suits_scorelines
+from sportsreg_core.margins import MarginModel, ScorelineModel, ScoreModels, suits_scorelines
 from sportsreg_core.market import Blend, has_market, judge
 from sportsreg_ui import bet_logging, blends, controls, frame, models, shared_controls, staking, typos
 from sportsreg_ui.cache import cached
@@ -51,8 +51,12 @@ def draw(league: League) -> Board:
     words.write_prices_as(stakes)
     with st.popover("Model", icon=":material/tune:"):
         model = _pick_model(league, period, margins)
-    if model.name == RATINGS and period.games["home_moneyline"].isna().any() and suits_scorelines(league):
-        model = model.with_chances(models.chances(league, False).reindex(period.games.index), margins)
+    unquoted = period.games[["home_moneyline", "market_total"]].isna().to_numpy().any()
+    if unquoted and model.name == RATINGS and suits_scorelines(league):
+        with suppress(MissingData):
+            grid = models.chance_model(league, False, int(period.games["slate"].min()))
+            assert isinstance(grid, ScorelineModel)
+            model = model.on_grid(grid, models.ratings(league, False).scoring.forecast)
     riding = {}
     if not period.is_over:
         riding = {str(game): stake for game, stake in bet_logging.open_stakes(league).items()}

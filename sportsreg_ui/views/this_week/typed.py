@@ -49,7 +49,7 @@ def _example(board: Board) -> str:
     """The forms of a bet, with the first game's teams and lines."""
     game: Row = next(board.period.games.itertuples())
     spread, total = (board.line(game.Index, market).number for market in ("spread", "total"))
-    bets = [f"{format_line(spread, game.away)} -105"] * isfinite(spread) + [f"{game.away} ML +130"]
+    bets = [f"{format_line(spread, game.away)} -105"] * isfinite(spread) + [f"{game.away} ML"]
     return f"Such as {'; '.join(bets + [f'o{total:g}'] * isfinite(total))}"
 
 
