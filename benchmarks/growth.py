@@ -59,7 +59,7 @@ def cost(work, repeats):
 
 
 def report():
-    """Takes about ten minutes, since tracing memory is slow."""
+    """Takes about a quarter of an hour, since tracing memory is slow."""
     sizes = [{"seasons": 28}, {"seasons": 280}, {"seasons": 28, "teams": 320}]
     base, *larger = (jobs(sr.simulate_league(**size)) for size in sizes)
 

@@ -49,7 +49,7 @@ def visitors(cache, waves):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=PARTS, help=", ".join(PARTS))
-    parser.add_argument("--moves", type=int, default=9, help="of each page's slider")
+    parser.add_argument("--moves", type=int, default=15, help="of each page's slider")
     parser.add_argument("--starts", type=int, default=3, help="of a cold server")
     parser.add_argument("--waves", type=int, default=10, help="of ten visitors")
     asked = parser.parse_args()
