@@ -9,6 +9,7 @@ from sportsreg_ui.text import chart_text
 
 _PHONE_CHARACTERS = 32  # in a line of an axis title, beside a column of labels
 _PICTURE_CHARACTERS = 140
+_LEGEND_LINE = 21  # pixels
 
 
 def fit_phone(chart: Chart) -> None:
@@ -18,6 +19,9 @@ def fit_phone(chart: Chart) -> None:
     axis.title = {"text": "<br>".join(lines), "font": {"size": 12}}
     axis.tickfont.size = 10
     chart.layout.margin.update(l=4, r=8)
+    # A legend stacks there, and beyond two lines it would take its height from the plot.
+    entries = sum(bool(trace.name) and trace.showlegend is not False for trace in chart.data)
+    chart.layout.height += _LEGEND_LINE * max(entries - 2, 0)
 
 
 def axes(chart: Chart) -> str:

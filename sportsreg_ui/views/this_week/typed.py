@@ -9,7 +9,7 @@ from sportsreg_core.betting import Board, Row, TypedOffer, check_offer, offer_ke
 from sportsreg_core.errors import SportsRegError
 from sportsreg_core.games import TYPED_BOOK
 from sportsreg_core.prices import format_line
-from sportsreg_ui import saved_prices, typos
+from sportsreg_ui import frame, saved_prices, typos
 from sportsreg_ui.text import plain
 from sportsreg_ui.views.this_week import bet_list
 
@@ -59,8 +59,8 @@ def take(board: Board, game: str | None) -> None:
     if _ENTERED in state:
         _read(board, state.pop(_ENTERED), game)
         _finish()
-    if keys := state.pop(_SAVED, None):
-        # The open game's own are listed right below.
+    # On a phone every typed offer is listed right below, and elsewhere the open game's are.
+    if (keys := state.pop(_SAVED, None)) and not frame.on_phone():
         offers = board.offers[(board.offers["book"] == TYPED_BOOK) & (board.offers["game"] != game)]
         if said := [
             bet_list.sentence(board, offer) for offer in offers.itertuples() if offer_key(offer) in keys
