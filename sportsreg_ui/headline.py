@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 import pandas as pd
 
-from sportsreg_core.stats import Estimate
+from sportsreg_core.stats import BAND, Estimate
 from sportsreg_ui.frame import Stat
 from sportsreg_ui.text import interval, number
 
@@ -16,4 +16,4 @@ def estimate(label: str, of: Estimate, spec: str | Callable[[float], str], help:
 
 def rating(label: str, team: "pd.Series[float]") -> Stat:
     """A team's row of the power ratings."""
-    return estimate(label, Estimate(team["rating"], team["low"], team["high"], 0.8), "+.1f")
+    return estimate(label, Estimate(team["rating"], team["low"], team["high"], BAND), "+.1f")

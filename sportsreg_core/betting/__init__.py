@@ -32,7 +32,14 @@ from sportsreg_core.betting.luck import fit_form, running_hot
 from sportsreg_core.betting.model_bets import Bankroll
 from sportsreg_core.betting.offers import TypedOffer, check_offer, read_offer, split_offers
 from sportsreg_core.betting.outlook import DEEP_DRAWDOWN, NEXT_BETS, bankroll_outlook
-from sportsreg_core.betting.picks import games_near, likely_game, sides_called, typed_leg, typo_in
+from sportsreg_core.betting.picks import (
+    games_near,
+    likely_game,
+    readable_bet,
+    sides_called,
+    typed_leg,
+    typo_in,
+)
 from sportsreg_core.betting.results import NOT_PLAYED, with_results
 from sportsreg_core.betting.sheet import board_sheet
 from sportsreg_core.betting.shopping import BASIS_WORDS, WILD, WILD_MODEL

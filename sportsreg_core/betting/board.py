@@ -15,7 +15,7 @@ from sportsreg_core.betting.shopping import STALE, WILD, least_edge, price_offer
 from sportsreg_core.betting.staking import Staking, size_stakes
 from sportsreg_core.betting.weeks import BoardPeriod
 from sportsreg_core.games.league import League
-from sportsreg_core.games.quotes import TYPED_BOOK, UNNAMED_BOOK
+from sportsreg_core.games.quotes import TYPED_BOOK, UNNAMED_BOOK, game_positions
 from sportsreg_core.games.sports import sport_facts
 from sportsreg_core.margins.implied import ScoreModels
 from sportsreg_core.market.consensus import Consensus, consensus
@@ -202,7 +202,7 @@ def open_board(
     )
     offers["best"] = offers.index.isin(shown.drop_duplicates(["game", "market", "side"]).index)
 
-    at = games.index.get_indexer(pd.Index(offers["game"]))
+    at = game_positions(games, offers["game"])
     kelly = np.where(offers["best"], offers["kelly"], 0)
     offers["stake"] = size_stakes(
         kelly, offers["game"].to_numpy(), games["slate"].to_numpy()[at], staking, riding

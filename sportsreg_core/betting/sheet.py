@@ -4,6 +4,7 @@ import pandas as pd
 
 from sportsreg_core.betting.board import Board, target_odds
 from sportsreg_core.betting.shopping import BASIS_WORDS
+from sportsreg_core.games.quotes import game_positions
 from sportsreg_core.prices.odds import american
 
 
@@ -14,7 +15,7 @@ def board_sheet(board: Board) -> pd.DataFrame:
     rows = pd.concat([best.assign(target=target_odds(best)), usual], ignore_index=True)
     rows = rows.drop_duplicates(keys)
     games = board.period.games
-    rows = rows.assign(order=games.index.get_indexer(pd.Index(rows["game"]))).sort_values(["order", *keys])
+    rows = rows.assign(order=game_positions(games, rows["game"])).sort_values(["order", *keys])
     games = games.loc[rows["game"]].set_axis(rows.index)
     return pd.DataFrame(
         {

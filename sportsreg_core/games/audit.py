@@ -14,6 +14,7 @@ import pandas as pd
 
 from sportsreg_core.errors import DataError
 from sportsreg_core.games.league import League
+from sportsreg_core.games.quotes import game_positions
 from sportsreg_core.games.sports import Sport, sport_facts
 from sportsreg_core.games.teams import twin_names
 from sportsreg_core.stats.estimate import Bools, Floats, Ints
@@ -63,7 +64,7 @@ def audit(league: League) -> League:
     league = league.without(league.games.index[dropped]) if dropped else league
 
     quotes, dropped = league.quotes, []
-    by_position = quotes.assign(game=league.games.index.get_indexer(pd.Index(quotes["game"])))
+    by_position = quotes.assign(game=game_positions(league.games, quotes["game"]))
     for finding in check_prices(facts_of(league), by_position, sport):
         aside = finding.kind != "kept"
         notes.append(_named(pd.Index(quotes["game"].iloc[finding.where].unique()), finding.text, aside))

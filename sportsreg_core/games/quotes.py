@@ -115,7 +115,7 @@ def with_summary(games: pd.DataFrame, quotes: pd.DataFrame) -> pd.DataFrame:
     return games.assign(**summary)
 
 
-def game_positions(games: pd.DataFrame, ids: "pd.Series[str]") -> np.ndarray:
+def game_positions(games: pd.DataFrame, ids: "pd.Series[str] | np.ndarray") -> np.ndarray:
     """The position in `games` of each id, or -1."""
     codes, distinct = pd.factorize(ids, use_na_sentinel=False)
     return np.asarray(games.index.get_indexer(pd.Index(distinct))[codes])

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from sportsreg_core.errors import MissingData
 from sportsreg_core.games.league import League
+from sportsreg_core.games.quotes import game_positions
 from sportsreg_core.margins.fit import margins_for
 from sportsreg_core.margins.model import MarginModel, TotalModel, is_one_market
 from sportsreg_core.margins.totals import totals_for
@@ -67,7 +68,7 @@ def implied_by_quotes(
 
     mean, draw = np.full((2, len(first)), np.nan)
     if (rows := sound & ~total).any():
-        playoff = games["playoff"].to_numpy()[games.index.get_indexer(pd.Index(quotes["game"]))[first[rows]]]
+        playoff = games["playoff"].to_numpy()[game_positions(games, quotes["game"])[first[rows]]]
         home, away, level = prices[rows].T
         margins = models.margins.implied(-number[rows], home, away, playoff, draw_odds=level, vig=vig)
         mean[rows], draw[rows] = margins.expected_margin, np.where(level > 1, margins.around(0)[2], np.nan)

@@ -18,7 +18,7 @@ from numpy.typing import ArrayLike
 from sportsreg_core.errors import SportsRegError
 from sportsreg_core.games.clock import as_utc
 from sportsreg_core.games.league import League
-from sportsreg_core.games.quotes import TYPED_BOOK, UNNAMED_BOOK
+from sportsreg_core.games.quotes import TYPED_BOOK, UNNAMED_BOOK, game_positions
 from sportsreg_core.margins.implied import ScoreModels, implied_by_quotes, score_models
 from sportsreg_core.margins.scorelines import Scorelines
 from sportsreg_core.market.standing import STALE_BASES, Basis, standing_quotes
@@ -144,7 +144,7 @@ class Consensus:
         self, games: ArrayLike, markets: ArrayLike, beliefs: pd.DataFrame | Mapping[str, ArrayLike]
     ) -> list[tuple[Bools, Distributions]]:
         """The margins or totals that `beliefs` give, in groups with a mask of the rows that each is for."""
-        at, total = self.games.index.get_indexer(pd.Index(np.asarray(games))), np.asarray(markets) == "total"
+        at, total = game_positions(self.games, np.asarray(games)), np.asarray(markets) == "total"
         mean, draw, basis = (np.asarray(beliefs[name]) for name in ("mean", "draw", "basis"))
         on_grid = (basis == Basis.MODEL) & (self.scorelines is not None)
         playoff, groups = self.games["playoff"].to_numpy()[at], []
@@ -159,7 +159,7 @@ class Consensus:
 
     def _event(self, rows: pd.DataFrame) -> np.ndarray:
         """A number for each game's margin, and another for its total."""
-        position = self.games.index.get_indexer(pd.Index(rows["game"]))
+        position = game_positions(self.games, rows["game"])
         return np.asarray(2 * position + np.asarray(rows["market"] == "total"))
 
 

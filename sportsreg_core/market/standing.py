@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from sportsreg_core.games.league import League
-from sportsreg_core.games.quotes import OUTDATED, TYPED_BOOK, UNNAMED_BOOK, group_max
+from sportsreg_core.games.quotes import OUTDATED, TYPED_BOOK, UNNAMED_BOOK, game_positions, group_max
 from sportsreg_core.games.sports import sport_facts
 from sportsreg_core.margins.model import MarginModel
 from sportsreg_core.prices.vig import STANDARD_ODDS
@@ -53,7 +53,7 @@ def standing_quotes(
     that the quote can be for others, and whether it is `stale`, `three_way`, or has an `assumed` price.
     """
     quotes = league.quotes[league.quotes["game"].isin(games.index) & ~(league.quotes["odds"] <= 1)]
-    position = games.index.get_indexer(pd.Index(quotes["game"]))
+    position = game_positions(games, quotes["game"])
     starts = league.started_by.reindex(games.index).to_numpy("datetime64[ns]")[position]
     until = starts if at is None else np.fmin(starts, at.to_datetime64())
     time = quotes["time"].to_numpy("datetime64[ns]")

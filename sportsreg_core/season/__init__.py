@@ -8,7 +8,6 @@
 from sportsreg_core.season.bets import can_price, fair_prize_odds, price_prize, price_season_total, why_no_ev
 from sportsreg_core.season.forecast import (
     DRAW,
-    LEVEL,
     SeasonForecast,
     affordable_runs,
     forecast_season,

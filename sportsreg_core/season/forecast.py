@@ -24,7 +24,6 @@ from sportsreg_core.stats.distribution import Distribution
 from sportsreg_core.stats.estimate import BAND, Bools
 
 RUNS = 20_000
-LEVEL = BAND
 DRAW = "Draw"
 # A what-if rests on at least this many runs, which puts its chances within about 2 points.
 _FEWEST_RUNS = 2_500
@@ -139,7 +138,7 @@ class SeasonForecast:
         # A rare tie would make ranges such as 8.5 to 11, so those to come are left out of them.
         ties = self.standings["ties"].to_numpy() / 2
         totals = points if self.unit == "points" else self.runs.by_team["wins"] + ties
-        low, high = np.quantile(totals, [0.5 - LEVEL / 2, 0.5 + LEVEL / 2], axis=0, method="inverted_cdf")
+        low, high = np.quantile(totals, [0.5 - BAND / 2, 0.5 + BAND / 2], axis=0, method="inverted_cdf")
         table = self.standings[["division", "record", "rating", "change"]].rename(
             columns={"division": "group"}
         )

@@ -13,8 +13,8 @@ from sportsreg_core.games.metrics import named_metrics
 from sportsreg_core.lines.ratings import Ratings
 from sportsreg_core.margins.model import MarginModel
 from sportsreg_core.reversion.team_season import follow_season
-from sportsreg_core.season.forecast import LEVEL, SeasonForecast
-from sportsreg_core.stats.estimate import Estimate, z_score
+from sportsreg_core.season.forecast import SeasonForecast
+from sportsreg_core.stats.estimate import BAND, Estimate, z_score
 
 _MOST_STATS = 10
 _LUCKY_STATS = ["close_game_win_pct", "turnover_margin", "fumble_recovery_pct", "scoring_margin"]
@@ -43,11 +43,11 @@ def check_record(forecast: SeasonForecast, team: str) -> RecordCheck:
     """Set a team's results so far against what its rating says."""
     number, strengths, schedule = forecast.team_number(team), forecast.strengths, forecast.schedule
     edge, sd = strengths.rating[number], strengths.sd[number]
-    edges = edge + np.array([0, -1, 1]) * z_score(LEVEL) * sd
+    edges = edge + np.array([0, -1, 1]) * z_score(BAND) * sd
     # Doubt about the team draws its expected win rate towards a half.
     win_rates = scipy.special.ndtr(edges / [np.hypot(1, sd), 1, 1])
     talent, rating = (
-        Estimate(value, low, high, LEVEL)
+        Estimate(value, low, high, BAND)
         for value, low, high in (
             schedule.rules.points.per_game(win_rates, strengths.level_rate),
             edges * strengths.noise_sd,

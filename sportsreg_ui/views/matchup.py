@@ -17,7 +17,7 @@ from sportsreg_core.lines import (
     starters_for,
 )
 from sportsreg_core.prices import format_favourite
-from sportsreg_core.stats import Estimate
+from sportsreg_core.stats import BAND, Estimate
 from sportsreg_ui import controls, frame, headline, models, staking, wording
 from sportsreg_ui.cache import cached
 from sportsreg_ui.charts import scorelines as charts
@@ -124,7 +124,7 @@ def _stats(game: Matchup) -> list[Stat]:
         Stat(f"{game.fixture.home} win", f"{game.home_win:.1%}"),
         *draw,
         Stat(f"{game.fixture.away} win", f"{game.away_win:.1%}"),
-        headline.estimate("Expected margin", Estimate(game.margin, *game.margin_range, 0.8), "+.1f", about),
+        headline.estimate("Expected margin", Estimate(game.margin, *game.margin_range, BAND), "+.1f", about),
         Stat("Expected total", number(game.total, ".1f"), wording.scores()),
     ][:4]
 

@@ -1,6 +1,5 @@
 """The view in which a bet is typed in."""
 
-from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, date, datetime, time
 
@@ -15,10 +14,10 @@ from sportsreg_core.betting import (
     LoggedBet,
     games_near,
     likely_game,
+    readable_bet,
     typed_leg,
     typo_in,
 )
-from sportsreg_core.errors import SportsRegError
 from sportsreg_core.games import League, clock
 from sportsreg_core.prices import parse_bet, parse_odds
 from sportsreg_ui import bet_logging, frame, local_time, staking
@@ -61,9 +60,8 @@ def by_hand(league: League) -> None:
             kind = st.radio("Ticket", (PARLAY, TEASER), 0, str.title, f"{key}_kind", about, horizontal=True)
         foot = st.container()
     with layout.top, frame.explained():
-        if len(picks) == 1 and not price:
-            with suppress(SportsRegError):
-                price = parse_bet(picks[0]).price
+        if len(picks) == 1 and not price and (typed := readable_bet(picks[0])):
+            price = typed.price
         if not (picks and price and stake):
             frame.answer("Type a bet, its price and your stake.")
             return

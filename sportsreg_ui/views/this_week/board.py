@@ -105,7 +105,7 @@ def _freshness(board: Board) -> str:
         return "These games are over, and are shown as they closed."
     if pd.notna(seen):
         return f"Prices of {local_time.moment(seen)}."
-    snapshot = sources.downloaded(sources.underlying(sources.chosen()))
+    snapshot = sources.in_use().snapshot
     if snapshot and board.has_market and board.period.live:
         return f"Lines as downloaded {local_time.moment(snapshot.fetched)}."
     return ""
