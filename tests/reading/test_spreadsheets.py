@@ -5,8 +5,10 @@ import json
 import zipfile
 from datetime import date, time, timedelta
 
+import openpyxl
 import pandas as pd
 import pytest
+import xlwt
 
 import sportsreg_core as sr
 from sportsreg_core.games import read_prices
@@ -154,6 +156,42 @@ def week(nfl, monkeypatch):
     """Detroit is favoured by 3 over Dallas, Seattle by 7.5 at Atlanta, and Indianapolis by 1.5."""
     monkeypatch.setenv("SPORTSREG_NOW", "2025-12-04T15:00")
     return nfl.seasons(2025)
+
+
+def as_xlsx(rows, formats):
+    book, out = openpyxl.Workbook(), io.BytesIO()
+    book.active.append(["A sheet with no games"])
+    sheet = book.create_sheet("Games")
+    for row, cells in enumerate(rows):
+        for column, cell in enumerate(cells):
+            sheet.cell(row + 3, column + 2, cell).number_format = formats[column]
+    book.save(out)
+    return "games.xlsx", out.getvalue()
+
+
+def as_xls(rows, formats):
+    book, out = xlwt.Workbook(), io.BytesIO()
+    sheet = book.add_sheet("Games")
+    for row, cells in enumerate(rows):
+        for column, cell in enumerate(cells):
+            sheet.write(row + 2, column + 1, cell, xlwt.easyxf(num_format_str=formats[column]))
+    book.save(out)
+    return "games.xls", out.getvalue()
+
+
+@pytest.mark.parametrize("save", [as_xlsx, as_xls])
+@pytest.mark.parametrize(
+    ("number_format", "held"),
+    [
+        *((code, [0.07, 1, 0.5725]) for code in ("0%", "0.00%", "0.0%;[Red]-0.0%")),
+        *((code, [7, 100, 57.25]) for code in ("General", '0.0"%"', r"0.0\%", "0.0_%")),
+    ],
+)
+def test_a_workbooks_percentage_is_the_figure_that_it_shows(save, number_format, held):
+    rows = [["team", "game", "possession"], *(["Rovers", n + 1, share] for n, share in enumerate(held))]
+    league = sr.read_league(save([*rows, [None] * 3], ["General", "General", number_format]))
+    assert list(league.team_games["possession"]) == [7, 100, 57.25]
+    assert_same(league, read("team,game,possession\nRovers,1,7%\nRovers,2,100%\nRovers,3,57.25%"))
 
 
 def pasted(league, text):

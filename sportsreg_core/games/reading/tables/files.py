@@ -3,12 +3,10 @@
 import csv
 import io
 import re
-import zipfile
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
-from datetime import timedelta
 from itertools import islice, zip_longest
 from math import inf
 from typing import Any
@@ -21,13 +19,12 @@ from charset_normalizer import from_bytes
 
 from sportsreg_core.errors import DataError
 from sportsreg_core.games.reading import limits
+from sportsreg_core.games.reading.tables.workbooks import FORMATS, read_sheets
 from sportsreg_core.stats.estimate import Ints
 
 _ENCODINGS = ("utf_8", "utf_16", "cp1252")
 _SEPARATORS = (",", "\t", ";", "|")
-_FORMATS = "Save it as CSV, xlsx or Parquet."
 _SAMPLE_LINES = 60
-_SHARED_TEXT = re.compile(rb"""\st\s*=\s*["']s["'][^>]*>\s*<(?:\w+:)?v[^>]*>\s*(\d{1,9})""")
 
 
 @dataclass(frozen=True)
@@ -47,7 +44,9 @@ def read_grids(name: str, data: bytes) -> list[Grid]:
     if data.startswith(b"PAR1"):
         grids = [_parquet(name, data)]
     elif data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
-        grids = _workbook(name, data)
+        with _damage(name, "a sound workbook without a password"):
+            sheets = read_sheets(name, data)
+        grids = _grids(name, sheets)
     elif re.match(r"\s*<[!?a-zA-Z]", text := decode(name, data)):
         grids = _html(name, text)
     else:
@@ -63,7 +62,7 @@ def decode(name: str, data: bytes) -> str:
     fitting = from_bytes(data, cp_isolation=list(_ENCODINGS), threshold=inf)
     decoded = min(fitting, key=lambda match: _ENCODINGS.index(match.encoding), default=None)
     if decoded is None or "\0" in (text := str(decoded)):
-        raise DataError(f"{name}: it is not text in UTF-8, UTF-16 or Windows encoding. {_FORMATS}")
+        raise DataError(f"{name}: it is not text in UTF-8, UTF-16 or Windows encoding. {FORMATS}")
     return text.lstrip("\ufeff").rstrip("\r\n \x1a")
 
 
@@ -71,7 +70,7 @@ def _delimited(name: str, text: str) -> list[Grid]:
     if not text:
         return []
     if re.match(r"\s*([\[{]\s*[{\"]|%PDF)", text):
-        raise DataError(f"{name}: it is JSON or a PDF, not a table. {_FORMATS}")
+        raise DataError(f"{name}: it is JSON or a PDF, not a table. {FORMATS}")
     limits.check_shape(name, max(text.count("\n"), text.count("\r")) - limits.HEADER_ROWS, 0)
     with _damage(name, "text with one separator and matching quotes"):
         separator, width = _separator(text)
@@ -138,18 +137,6 @@ def _transposed(rows: list[list[str]], length: int) -> list[pa.Array]:
     return [pa.array(column[:length], pa.string()) for column in zip_longest(*rows, fillvalue="")]
 
 
-def _workbook(name: str, data: bytes) -> list[Grid]:
-    from python_calamine import CalamineWorkbook, SheetVisibleEnum
-
-    with _damage(name, "a sound workbook without a password"):
-        (_check_xlsx if data.startswith(b"PK") else _check_xls)(name, data)
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        shown = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
-        loaded = (book.get_sheet_by_name(title, load_merged_cells=False) for title in shown)
-        sheets = {sheet.name: sheet.to_python(skip_empty_area=False) for sheet in loaded}
-    return _grids(name, sheets)
-
-
 def _html(name: str, text: str) -> list[Grid]:
     """Some sites' "Excel" export is a web page."""
     import lxml.html
@@ -168,77 +155,16 @@ def _html(name: str, text: str) -> list[Grid]:
         size = sum(len(cell) for rows in sheets.values() for row in rows for cell in row)
         limits.check_bytes(name, size, unpacked=True)
     if not any(sheets.values()):
-        raise DataError(f"{name}: it is a web page with no table. {_FORMATS}")
+        raise DataError(f"{name}: it is a web page with no table. {FORMATS}")
     return _grids(name, sheets)
 
 
-def _grids(name: str, sheets: Mapping[str, Sequence[Sequence[object]]]) -> list[Grid]:
+def _grids(name: str, sheets: Mapping[str, list[list[str]]]) -> list[Grid]:
     sheets = {title: rows for title, rows in sheets.items() if rows}
     grids = []
     for title, rows in sheets.items():
-        columns = _transposed([[_cell_text(cell) for cell in row] for row in rows], len(rows))
-        grids.append(Grid(name if len(sheets) == 1 else f"{name} [{title}]", columns))
+        grids.append(Grid(name if len(sheets) == 1 else f"{name} [{title}]", _transposed(rows, len(rows))))
     return grids
-
-
-def _check_xls(name: str, data: bytes) -> None:
-    """xlrd keeps a text once however many cells use it, so it can measure what calamine would unpack."""
-    import xlrd  # type: ignore[import-untyped]
-
-    book = xlrd.open_workbook(file_contents=data, on_demand=True, ragged_rows=True, logfile=io.StringIO())
-    cells = text = 0
-    for sheet in book:
-        cells += sheet.nrows * sheet.ncols
-        limits.check_cells(name, cells)
-        text += sum(
-            len(cell) for at in range(sheet.nrows) for cell in sheet.row_values(at) if isinstance(cell, str)
-        )
-        limits.check_bytes(name, text, unpacked=True)
-
-
-def _check_xlsx(name: str, data: bytes) -> None:
-    """A sheet unpacks into a full rectangle, and a text that is stored once into every cell that uses it."""
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        limits.check_bytes(name, sum(member.file_size for member in archive.infolist()), unpacked=True)
-        if "xl/workbook.xml" not in archive.namelist():
-            if name.lower().endswith(".zip"):
-                raise DataError(f"{name}: it is a zip archive. Unpack it, and use the files inside.")
-            raise DataError(f"{name}: it is in another program's format, such as ods or Numbers. {_FORMATS}")
-        parts = [member for member in archive.namelist() if member.lower().endswith(".xml")]
-        shared = b"".join(archive.read(part) for part in parts if "sharedstrings" in part.lower())
-        sizes = dict(enumerate(map(len, re.split(rb"<(?:\w+:)?si[\s/>]", shared)[1:])))
-        cells = text = 0
-        for xml in map(archive.read, parts):
-            cells += _sheet_cells(name, xml)
-            uses = Counter(_SHARED_TEXT.findall(xml))
-            text += sum(sizes.get(int(at), 0) * count for at, count in uses.items())
-        limits.check_cells(name, cells)
-        limits.check_bytes(name, text, unpacked=True)
-
-
-def _sheet_cells(name: str, xml: bytes) -> int:
-    """At least the size of the rectangle that holds the cells with something in them."""
-    before, holds = rb"\sr\s*=\s*[\"']", rb"[^>]*(?<!/)>(?!</)"
-    rows = max(map(int, re.findall(before + rb"[A-Za-z]+(\d{4,12})" + holds, xml)), default=1000)
-    letters = set(re.findall(before + rb"([A-Za-z]{2,})\d" + holds, xml))
-    columns = max((_column_number(each.upper()) for each in letters), default=26)
-    limits.check_shape(name, rows - limits.HEADER_ROWS, columns)
-    return rows * columns
-
-
-def _column_number(letters: bytes) -> int:
-    return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters[:6])))
-
-
-def _cell_text(cell: object) -> str:
-    if isinstance(cell, timedelta):
-        # A spreadsheet takes 32:54 for hours and minutes.
-        minutes, seconds = divmod(round(cell.total_seconds()), 60)
-        return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}"
-    if not isinstance(cell, float):
-        return str(cell)
-    # A fourth decimal keeps a true 1.234 from looking like thousands.
-    return str(int(cell)) if cell.is_integer() else re.sub(r"\.\d{3}$", r"\g<0>0", str(cell))
 
 
 def _parquet(name: str, data: bytes) -> Grid:
