@@ -46,8 +46,8 @@ class Sport:
     """The months in which it plays."""
     opens: str | None = None
     """A month and day, such as "08-28", before which a game can only be preseason."""
-    cup_finals: Mapping[str, Sequence[str]] = field(default_factory=dict)
-    """The teams, by date, of each final in mid-season that counts in no record."""
+    cup_finals: Sequence[date] = ()
+    """The day of each final in mid-season that counts in no record."""
     regular_ends: Mapping[str, date] = field(default_factory=dict)
     """The last day of regular seasons that were cut short unevenly."""
     late_ends: Mapping[str, date] = field(default_factory=dict)

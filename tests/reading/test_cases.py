@@ -191,6 +191,13 @@ def test_the_cup_final_is_in_no_record(shared):
     assert (record(league, "OKC"), record(league, "MIL")) == ((68, 14), (48, 34))
 
 
+@pytest.mark.parametrize(("other_day", "finals"), [("2026-12-09", 1), ("2026-12-11", 0)])
+def test_the_cup_final_is_the_only_game_of_its_day(other_day, finals):
+    rows = f"date,home,away,home_pts,away_pts\n{other_day},DEN,UTA,110,99\n2026-12-11,BOS,LAL,120,118"
+    games = sr.read_league(("games.csv", rows.encode()), sport="NBA").games
+    assert games["playoff"].sum() == games["neutral"].sum() == finals
+
+
 def test_a_team_may_have_another_name_as_an_opponent():
     league = case("two_spellings_team_logs")
     assert (len(league.games), league.team_games["team"].nunique(), (league.played["margin"] > 0).sum()) == (

@@ -61,9 +61,10 @@ def flag_playoffs(
 def cup_finals(games: Facts, sport: Sport | None, book: Notebook) -> Bools:
     """The finals of a cup in mid-season, which are in no team's record."""
     finals = np.zeros(len(games["day"]), bool)
-    for day, teams in sport.cup_finals.items() if sport else ():
-        that_day = (games["day"] == np.datetime64(day).astype(int)) & (games["as_is"] == 0)
-        finals |= that_day & np.isin(games["home"], teams) & np.isin(games["away"], teams)
+    for day in sport.cup_finals if sport else ():
+        that_day = games["day"] == np.datetime64(day).astype(int)
+        # The final has its day to itself. With other games there, the file's dates are another zone's.
+        finals |= that_day & (games["as_is"] == 0) & (that_day.sum() == 1)
     if (finals & ~games["playoff"]).any():
         book.note("The cup final is not in the teams' records, so it counts with the playoffs.")
     return finals
