@@ -3,6 +3,7 @@
 import pandas as pd
 
 from sportsreg_core.games.quotes import as_quotes, quotes_in
+from sportsreg_core.games.reading.vocabulary import publishers
 
 # Max and Avg are not books. The exchange (BFE) is left out, since its prices are before commission.
 _BOOKS = {
@@ -10,8 +11,6 @@ _BOOKS = {
     "BW": "bwin", "CL": "Coral", "LB": "Ladbrokes", "PP": "Paddy Power", "PS": "Pinnacle", "SKB": "Sky Bet",
     "WH": "William Hill",
 }  # fmt: skip
-# The publisher warns that Pinnacle's prices, closing ones too, are out of date from this day on.
-_PINNACLE_STALE = pd.Timestamp("2025-07-23")
 _TOTAL = 2.5
 _TUESDAY, _FRIDAY = 1, 4
 
@@ -32,10 +31,9 @@ def average_lines(rows: pd.DataFrame) -> pd.DataFrame:
 def book_quotes(rows: pd.DataFrame, *, closing: bool) -> pd.DataFrame:
     """Every book's closing prices, or its earlier ones, as quotes whose `game` is the row's label."""
     mark = "C" if closing else ""
+    stale = next(layout.stale for layout in publishers() if layout.name == "football-data.co.uk")
     books = {
-        name: _markets(
-            rows[rows["Date"] < _PINNACLE_STALE] if code == "PS" else rows, code + mark, f"AH{mark}h"
-        )
+        name: _markets(rows[rows["Date"] < stale[name]] if name in stale else rows, code + mark, f"AH{mark}h")
         for code, name in _BOOKS.items()
         if f"{code}{mark}H" in rows
     }
