@@ -257,3 +257,17 @@ def test_stats_that_gain_a_game_id_are_still_each_teams_own(league):
         ["LA", 2.5],
         ["SEA", -4.5],
     ]
+
+
+@pytest.mark.parametrize("header", ["team,season,game,possession", "player,season,game,possession"])
+def test_a_share_and_a_percentage_are_never_one_stat(header):
+    def log(year, *figures):
+        rows = (f"Rovers,{year},{game},{figure}" for game, figure in enumerate(figures, 1))
+        return file("\n".join([header, *rows]), f"{year}.csv")
+
+    shares, percentages = log(2023, 0.4, 0.5, 0.6), log(2024, "45%", "55%", "62%")
+    with pytest.raises(sr.DataError, match=r'"possession" is about 0\.50 in 2023\.csv and 54 in 2024\.csv'):
+        sr.read_league(shares, percentages)
+    with pytest.raises(sr.DataError, match=r"about 0\.50 in 2023\.csv and 54 in"):
+        sr.add_files(sr.read_league(percentages), shares)
+    assert sr.read_league(shares, log(2024, 1.5, 2, 3)).team_games["possession"].max() == 3

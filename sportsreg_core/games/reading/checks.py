@@ -1,10 +1,13 @@
 """Stage 5: the audit of a table's games and quotes, whose findings name rows or become questions."""
 
+from collections.abc import Sequence
+
 import numpy as np
 import pandas as pd
 
 from sportsreg_core.errors import DataError
 from sportsreg_core.games.audit import check_prices, check_results
+from sportsreg_core.games.league import League
 from sportsreg_core.games.reading.choices import Question
 from sportsreg_core.games.reading.games.game_set import GameSet
 from sportsreg_core.games.reading.notes import Note, Notebook, Notes
@@ -30,6 +33,32 @@ def audit_games(games: GameSet, sport: Sport | None, *, leading: bool) -> tuple[
             options = {"they are the same": same, "they are different teams": {name: name for name in same}}
             raise Question(book.file, finding.text, "names", options)
     return games.without(aside), book.notes
+
+
+def check_scales(tables: Sequence[GameSet], onto: League | None) -> None:
+    """Refuse a stat that is a share in one place and a percentage in another, which would pass for talent."""
+    places = [(table.source.table.name, table.stats) for table in tables]
+    if onto:
+        for rows in (onto.team_games, onto.player_games):
+            places.append(
+                (onto.name, {name: rows[name].to_numpy() for name in rows.select_dtypes("float").columns})
+            )
+    shares: dict[str, tuple[str, float]] = {}
+    larger: dict[str, tuple[str, float]] = {}
+    for place, stats in places:
+        for stat, figures in stats.items():
+            own = figures[np.abs(figures) > 0]
+            if len(own) > 1 and 0 < own.min() < 1 and own.max() <= 1:
+                shares[stat] = place, own.mean()
+            elif len(own) > 1 and own.min() > 1:
+                larger[stat] = place, own.mean()
+    for stat in sorted(shares.keys() & larger.keys()):
+        (one, share), (other, percentage) = shares[stat], larger[stat]
+        if 50 < percentage / share < 200:
+            raise DataError(
+                f'"{stat}" is about {share:.2f} in {one} and {percentage:.0f} in {other}. '
+                "Write it as a percentage in both or in neither, or leave that column out of one."
+            )
 
 
 def audit_quotes(games: GameSet, quotes: pd.DataFrame, sport: Sport | None) -> tuple[pd.DataFrame, Notes]:

@@ -9,7 +9,7 @@ import numpy as np
 from sportsreg_core.errors import DataError
 from sportsreg_core.games.league import League
 from sportsreg_core.games.reading.cells.typed import type_cells
-from sportsreg_core.games.reading.checks import audit_games
+from sportsreg_core.games.reading.checks import audit_games, check_scales
 from sportsreg_core.games.reading.choices import Choices, check_choices, check_headers, with_choices
 from sportsreg_core.games.reading.games.fold import fold_rows
 from sportsreg_core.games.reading.games.game_set import GameSet
@@ -98,6 +98,7 @@ class Pipeline:
     def _league(self, name: str, tables: list[GameSet], names: TeamNames) -> League:
         """The league of the tables' games, or else of their teams' figures; and any players' games."""
         onto, sport = self.onto, names.sport
+        check_scales(tables, onto)
         known = games_of(onto) if onto and len(onto.games) else None
         # Opponents with no results are games only beside some that have results, or that have no figures.
         has_games = bool(known) or any(_is_of_games(each) and not _is_of_figures(each) for each in tables)
