@@ -1,7 +1,7 @@
 """Puts teams in order, in many runs at once: by record, then by the league's tie-breaks, then by lot."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
@@ -60,6 +60,7 @@ class _Ranker:
     scores: SeasonScores | None
     steps: Sequence[str]
     division_places: Ints | None = None
+    _scored: dict[str, Floats] = field(default_factory=dict)
 
     def places(self, groups: Ints) -> Ints:
         """Fill the places of each group from the top, one team at a time."""
@@ -98,8 +99,8 @@ class _Ranker:
             rows = unsettled
             for step in self.steps if self.scores else ():
                 before = tied[rows]
-                members = before if restart else level[rows]
-                tied[rows] = after = _highest(self._score(step, teams, runs[rows], members), before)
+                score, members = (self._score, before) if restart else (self._score_once, level[rows])
+                tied[rows] = after = _highest(score(step, teams, runs[rows], members), before)
                 # With `restart`, a tie that has lost a team waits for the next pass through the steps.
                 rows = rows[(after == before).all(axis=1) if restart else after.sum(axis=1) > 1]
                 if not rows.size:
@@ -108,6 +109,17 @@ class _Ranker:
             tied[rows] = np.arange(len(teams)) == lots.argmax(axis=1, keepdims=True)
             unsettled = unsettled[tied[unsettled].sum(axis=1) > 1]
         return tied
+
+    def _score_once(self, step: str, teams: Ints, runs: Ints, level: Bools) -> Floats:
+        """A step's scores among all the teams on one record, which serve for each of their places."""
+        if step not in self._scored:
+            self._scored[step] = np.full(self.record.shape, np.nan)
+        cells = runs[:, None], teams
+        score = self._scored[step][cells]
+        if (new := (np.isnan(score) & level).any(axis=1)).any():
+            score[new] = np.where(level[new], self._score(step, teams, runs[new], level[new]), score[new])
+            self._scored[step][cells] = score
+        return score
 
     def _score(self, step: str, teams: Ints, runs: Ints, members: Bools) -> Floats:
         assert self.scores
