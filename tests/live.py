@@ -139,11 +139,19 @@ def nudge(page):
     slider.press("ArrowRight" if rightwards else "ArrowLeft")
 
 
-def upload(page, file):
-    """Save a file as a new league, which stays in the server's workspace unless it is hosted."""
+def drop_in(page, file):
+    """Give a file to "Your data", and return the button that saves it once the page has stopped moving."""
     go_to(page, "Your data")
     page.locator(".stMain input[type=file]").set_input_files(file)
-    page.get_by_role("button", name="Save and use").click()
+    button = page.get_by_role("button", name="Save and use")
+    button.wait_for()
+    settle(page)
+    return button
+
+
+def upload(page, file):
+    """Save a file as a new league, which stays in the server's workspace unless it is hosted."""
+    drop_in(page, file).click()
     page.get_by_test_id("stSidebar").locator("input[value^='Saved: ']").wait_for()
     settle(page)
 

@@ -51,9 +51,7 @@ def test_text_has_a_contrast_of_four_and_a_half(dark, browser, app, tmp_path):
         "[data-tag]",
     ):
         assert contrast(visitor.locator(part).first, tmp_path / "part.png") >= 4.5, part
-    live.go_to(visitor, "Your data")
-    visitor.locator("input[type=file]").first.set_input_files(live.made_up_file("Club"))
-    assert contrast(visitor.get_by_role("button", name="Save and use"), tmp_path / "part.png") >= 4.5
+    assert contrast(live.drop_in(visitor, live.made_up_file("Club")), tmp_path / "part.png") >= 4.5
     visitor.context.close()
 
 
