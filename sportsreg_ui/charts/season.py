@@ -21,6 +21,8 @@ _TWO_SHADES = (
     _SHADES[1],
 )
 _ROW_HEIGHT = 22
+# A phone's column has room for about seven letters.
+_SHORT_HEADINGS = {"Conference": "Conf.", "Top four": "Top 4", "Top two": "Top 2", "Relegation": "Down"}
 
 
 def rating_text(value: float, forecast: SeasonForecast) -> str:
@@ -65,7 +67,8 @@ def forecast_table(
         labels += [f"<b>{chart_text(group)}</b>"] * bool(group) + [chart_text(team) for team in members.index]
     signed = (table[prizes] * [-1 if "relegation" in name else 1 for name in prizes]).reindex(rows)
     shade = np.column_stack([np.full((len(rows), shaded_from), np.nan), signed])
-    return _grid(labels, list(columns), pd.DataFrame(columns).reindex(rows), shade, _TWO_SHADES, -1, narrow)
+    headings = [_SHORT_HEADINGS.get(name, name) if narrow else name for name in columns]
+    return _grid(labels, headings, pd.DataFrame(columns).reindex(rows), shade, _TWO_SHADES, -1, narrow)
 
 
 def place_chances(places: pd.DataFrame, *, narrow: bool) -> Chart:
