@@ -1,10 +1,11 @@
 """Puts teams in order, in many runs at once: by record, then by the league's tie-breaks, then by lot."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from sportsreg_core.season.schedule import SeasonSchedule
 from sportsreg_core.season.scores import SeasonScores
@@ -60,23 +61,48 @@ class _Ranker:
     scores: SeasonScores | None
     steps: Sequence[str]
     division_places: Ints | None = None
-    _scored: dict[str, Floats] = field(default_factory=dict)
 
     def places(self, groups: Ints) -> Ints:
-        """Fill the places of each group from the top, one team at a time."""
-        places = np.zeros(self.record.shape, dtype=np.int64)
-        runs = np.arange(len(places))
+        """Each team's place in its group."""
+        rules, places = self.schedule.rules, np.zeros(self.record.shape, dtype=np.int64)
         for group in range(groups.max() + 1):
             teams = np.flatnonzero(groups == group)
-            record, unplaced = self.record[:, teams], np.ones((len(runs), len(teams)), dtype=bool)
-            for place in range(1, len(teams) + 1):
-                best = _highest(record, self._eligible(teams, unplaced))
-                tied = np.flatnonzero(best.sum(axis=1) > 1)
-                level = record[tied] == record[tied, best[tied].argmax(axis=1), None]
-                best[tied] = self._break_ties(teams, tied, best[tied], level)
-                chosen = best.argmax(axis=1)
-                places[runs, teams[chosen]] = place
-                unplaced[runs, chosen] = False
+            if rules.restart:
+                places[:, teams] = self._one_at_a_time(teams, self.record[:, teams])
+            elif rules.automatic:
+                places[:, teams] = self._one_at_a_time(teams, -self._by_sorting(teams))
+            else:
+                places[:, teams] = self._by_sorting(teams)
+        return places
+
+    def _by_sorting(self, teams: Ints) -> Ints:
+        """Places by record, then by each step's score among all the teams on that record, then by lot."""
+        record = self.record[:, teams]
+        keys, runs = [record], np.arange(len(record))
+        for step in self.steps if self.scores else ():
+            # Only a tie in which two teams are still level needs the next step.
+            own = np.array([key[runs] for key in keys])
+            ranked = np.take_along_axis(own, np.lexsort(own[::-1])[None], axis=2)
+            row, at = np.nonzero((np.diff(ranked) == 0).all(axis=0))
+            if not row.size:
+                break
+            ties = pd.DataFrame({"run": runs[row], "record": ranked[0, row, at]}).drop_duplicates()
+            tied_runs = ties["run"].to_numpy()
+            level = record[tied_runs] == ties[["record"]].to_numpy()
+            tie, column = np.nonzero(level)
+            score = np.zeros(record.shape)
+            score[tied_runs[tie], column] = self._score(step, teams, tied_runs, level)[level]
+            keys, runs = [*keys, score], np.unique(tied_runs)
+        return np.asarray(len(teams) - np.lexsort([self.lots[:, teams], *keys[::-1]]).argsort(axis=1))
+
+    def _one_at_a_time(self, teams: Ints, merit: Floats | Ints) -> Ints:
+        """Places filled from the top, each by the eligible team of highest merit."""
+        places, runs = np.zeros(merit.shape, dtype=np.int64), np.arange(len(merit))
+        for place in range(1, len(teams) + 1):
+            best = _highest(merit, self._eligible(teams, places == 0))
+            tied = np.flatnonzero(best.sum(axis=1) > 1)
+            best[tied] = self._break_ties(teams, tied, best[tied])
+            places[runs, best.argmax(axis=1)] = place
         return places
 
     def _eligible(self, teams: Ints, unplaced: Bools) -> Bools:
@@ -91,35 +117,21 @@ class _Ranker:
             eligible[:, own] = _highest(-places[:, own], eligible[:, own])
         return eligible
 
-    def _break_ties(self, teams: Ints, runs: Ints, tied: Bools, level: Bools) -> Bools:
-        """Narrow each row of `tied` to one team. `level` also has the teams on that record already placed."""
-        restart = self.schedule.rules.restart
+    def _break_ties(self, teams: Ints, runs: Ints, tied: Bools) -> Bools:
+        """Narrow each row of `tied` to one team, starting the steps again whenever it loses one."""
         unsettled = np.arange(len(runs))
         while unsettled.size:
             rows = unsettled
             for step in self.steps if self.scores else ():
                 before = tied[rows]
-                score, members = (self._score, before) if restart else (self._score_once, level[rows])
-                tied[rows] = after = _highest(score(step, teams, runs[rows], members), before)
-                # With `restart`, a tie that has lost a team waits for the next pass through the steps.
-                rows = rows[(after == before).all(axis=1) if restart else after.sum(axis=1) > 1]
+                tied[rows] = after = _highest(self._score(step, teams, runs[rows], before), before)
+                rows = rows[(after == before).all(axis=1)]
                 if not rows.size:
                     break
             lots = np.where(tied[rows], self.lots[runs[rows, None], teams], -np.inf)
             tied[rows] = np.arange(len(teams)) == lots.argmax(axis=1, keepdims=True)
             unsettled = unsettled[tied[unsettled].sum(axis=1) > 1]
         return tied
-
-    def _score_once(self, step: str, teams: Ints, runs: Ints, level: Bools) -> Floats:
-        """A step's scores among all the teams on one record, which serve for each of their places."""
-        if step not in self._scored:
-            self._scored[step] = np.full(self.record.shape, np.nan)
-        cells = runs[:, None], teams
-        score = self._scored[step][cells]
-        if (new := (np.isnan(score) & level).any(axis=1)).any():
-            score[new] = np.where(level[new], self._score(step, teams, runs[new], level[new]), score[new])
-            self._scored[step][cells] = score
-        return score
 
     def _score(self, step: str, teams: Ints, runs: Ints, members: Bools) -> Floats:
         assert self.scores
