@@ -6,7 +6,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, time
 from decimal import ROUND_HALF_UP, Decimal
-from functools import lru_cache
 from itertools import count, takewhile
 from uuid import uuid4
 
@@ -51,7 +50,6 @@ def is_day_only(moment: datetime) -> bool:
     return moment.time() == time()
 
 
-@lru_cache(maxsize=50_000)
 def league_key(league: League) -> str:
     """The name under which a league's bets are kept: its sport's, so that any copy of the NFL grades them."""
     return league.name if league.simulated else league.sport or league.name
