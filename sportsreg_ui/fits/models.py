@@ -30,7 +30,7 @@ from sportsreg_core.market import has_market
 from sportsreg_ui import controls, frame
 from sportsreg_ui.cache import cached, fitted
 
-_CHOICE = "built_model"
+_CHOICE, _USE_LINES = "built_model", "start_lines"
 Model = str | Choice
 """A name in the registry of models, or a choice in the model builder."""
 
@@ -98,10 +98,20 @@ def remember_choice(choice: Choice) -> None:
     st.session_state[_CHOICE] = choice
 
 
+def pick_use_lines(league: League) -> bool:
+    """One toggle for every page that shows a team's rating, drawn only where there are lines."""
+    # Older links to Matchup and the model builder have it under a name of their own.
+    if older := st.query_params.pop("rating_lines", None):
+        st.session_state["link"][_USE_LINES] = [older]
+    about = (
+        "The ratings also use the closing lines of earlier games, never a game's own or a later one's. "
+        f"This choice follows you from page to page. Off, they are the blend's and the board's “{RATINGS}”."
+    )
+    return has_market(league) and controls.toggle("Learn from betting lines", _USE_LINES, True, help=about)
+
+
 def learn_from_lines(league: League, key: str, default: bool) -> bool:
-    """A toggle for ratings that learn from lines, drawn only where there are lines."""
-    about = "The ratings also use the closing lines of earlier games, never a game's own or a later one's."
-    return has_market(league) and controls.toggle("Learn from betting lines", key, default, help=about)
+    return pick_use_lines(league)
 
 
 def note_tuning(league: League, first_season: int) -> None:

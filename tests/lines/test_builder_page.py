@@ -1,6 +1,6 @@
 import sportsreg_core as sr
 from sportsreg_core.lines.builder import Choice, build_lines
-from tests.pages import assert_sound, open_page, words
+from tests.pages import assert_sound, charts, open_page, words
 
 
 def test_the_2011_equation_and_its_errors(shared):
@@ -53,3 +53,19 @@ def test_ratings_for_a_past_week():
 def test_the_caption_counts_the_games_that_are_scored():
     app = open_page("model_builder", model_builder_view="Build your own")
     assert f"{app.metric[0].proto.delta_description} played" in words(app)
+
+
+def test_a_team_has_one_rating_on_every_page_and_an_older_link_still_sets_it():
+    league = sr.simulate_league(seasons=2, teams=8)
+    with_lines, without = (sr.fit_ratings(league, each).table()["rating"] for each in (True, False))
+    best = with_lines.idxmax()
+    assert f"{best} rates highest, {with_lines[best]:+.1f}" in words(open_page("model_builder", league))
+    (on_team,) = (
+        each
+        for each in charts(open_page("team", league, team=best))[0]["data"]
+        if "dash" in each.get("line", {}) and each["name"] == best
+    )
+    assert f"{on_team['y'][-1]:+.1f}" == f"{with_lines[best]:+.1f}" != f"{without.max():+.1f}"
+    app = open_page("model_builder", league, rating_lines="false")
+    assert f"rates highest, {without.max():+.1f}" in words(app) and "rating_lines" not in app.query_params
+    assert not app.switch_page("pages/season.py").run().toggle("start_lines").value

@@ -117,3 +117,8 @@ def test_an_unknown_league_in_mid_season_is_not_taken_to_be_decided():
     league = league.without(league.games.index[league.games["week"] > 6])
     assert "hold first place on the results in this data" in words(open_page("season", league))
     assert "At 3-1 (.750)" in words(open_page("hot_start", league, hot_start_view="Calculator"))
+
+
+def test_only_real_games_can_be_out_of_date(league):
+    assert "Not today's forecast" in words(open_page("season", league))
+    assert "Not today's" not in words(open_page("season", sr.simulate_league(seasons=1, teams=8)))

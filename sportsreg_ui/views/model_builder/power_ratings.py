@@ -22,7 +22,7 @@ def power_ratings(league: League) -> None:
     unit, week = wording.scores(), wording.sport().week_name
     with side:
         season = choose_season(league, "rating_season")
-        use_lines = models.learn_from_lines(league, "rating_lines", False)
+        use_lines = models.pick_use_lines(league)
         history = _history(league, use_lines, season)
         weeks = history["week"]
         asked = controls.slider(

@@ -53,7 +53,7 @@ def choose_season(league: League) -> SeasonChoice:
     weeks |= {week: f"Going into {name}" for week, name in reversed(_weeks(league, season).items())}
     about = "A past week shows the table and the forecast from only what was known then."
     week = controls.choice("As it looked", "season_week", list(weeks), name=weeks.__getitem__, help=about)
-    use_lines = models.learn_from_lines(league, "start_lines", True)
+    use_lines = models.pick_use_lines(league)
     usual = SeasonChoice(season, None if week == _LATEST else week, use_lines)
     try:
         choice = replace(usual, rules=json.dumps(saved_rules(league).get(season)))
@@ -157,5 +157,5 @@ def games_known(league: League, season: int, week: int | None) -> League:
 
 
 def _out_of_date(schedule: SeasonSchedule) -> list[str]:
-    late = schedule.overdue
+    late = 0 if sources.in_use().league.simulated else schedule.overdue
     return [f"Not today's forecast: it simulates {count(late, 'game')} dated before now."] if late else []
