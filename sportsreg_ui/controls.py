@@ -9,7 +9,7 @@ A key is shared by the whole app: use one key on two pages only for the same set
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any, Literal, TypeVar
 
 import streamlit as st
 
@@ -17,6 +17,7 @@ from sportsreg_ui.text import plain
 
 T = TypeVar("T")
 N = TypeVar("N", int, float)
+Width = int | Literal["stretch"]
 
 _KEPT: dict[str, Any] = {"persist_state": "session"}
 _MOST_CHARACTERS = 200
@@ -49,6 +50,7 @@ def slider(
     step: N | None = None,
     format: str | None = None,
     measure: object = None,
+    width: Width = "stretch",
 ) -> N:
     """A number on a slider; with nothing to choose between, as with a single season, there is no slider.
 
@@ -59,7 +61,7 @@ def slider(
     _drop_if_measure_changed(key, measure)
     start = min(max(default, low), high)
     value = _prepare(key, start, lambda text: _number(text[-1], low, high), (low, high, step))
-    return st.slider(plain(label), low, high, value, step, format, key, help, **_KEPT)
+    return st.slider(plain(label), low, high, value, step, format, key, help, width=width, **_KEPT)
 
 
 def seasons(label: str, key: str, labels: Sequence[int], latest: int, *, help: str) -> tuple[int, int]:
@@ -86,6 +88,7 @@ def choice(
     default: T | None = None,
     name: Callable[[T], str] = str,
     always_linked: bool = False,
+    width: Width = "stretch",
 ) -> T:
     """One of many, from a drop-down list. The URL holds the option's name.
 
@@ -94,7 +97,9 @@ def choice(
     value = _prepare_one_of(key, options, default, name)
     if always_linked:
         _write_link(key, [name(value)])
-    chosen: T = st.selectbox(plain(label), options, options.index(value), name, key, help, **_KEPT)
+    chosen: T = st.selectbox(
+        plain(label), options, options.index(value), name, key, help, width=width, **_KEPT
+    )
     return chosen
 
 
@@ -173,11 +178,19 @@ def toggle(label: str, key: str, default: bool = False, *, help: str) -> bool:
     return st.toggle(plain(label), value, key=key, help=help, **_KEPT)
 
 
-def typed(label: str, key: str, default: str = "", *, help: str, placeholder: str | None = None) -> str:
+def typed(
+    label: str,
+    key: str,
+    default: str = "",
+    *,
+    help: str,
+    placeholder: str | None = None,
+    width: Width = "stretch",
+) -> str:
     """A line of text."""
     shown = _prepare(key, default, lambda text: text[-1][:_MOST_CHARACTERS])
     value: str = st.text_input(
-        plain(label), shown, _MOST_CHARACTERS, key, help=help, placeholder=placeholder, **_KEPT
+        plain(label), shown, _MOST_CHARACTERS, key, help=help, placeholder=placeholder, width=width, **_KEPT
     )
     return value
 

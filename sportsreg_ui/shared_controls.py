@@ -5,14 +5,19 @@ from collections.abc import Sequence
 import streamlit as st
 
 from sportsreg_ui import controls, wording
+from sportsreg_ui.controls import Width
 
 
 def season(
-    key: str, labels: Sequence[int], default: int | None = None, help: str = "The season to look at."
+    key: str,
+    labels: Sequence[int],
+    default: int | None = None,
+    help: str = "The season to look at.",
+    width: Width = "stretch",
 ) -> int:
     """One of these seasons, listed from the latest, which is the one chosen if there is no `default`."""
     name = wording.sport().season_name
-    return controls.choice("Season", key, labels[::-1], default=default, name=name, help=help)
+    return controls.choice("Season", key, labels[::-1], default=default, name=name, help=help, width=width)
 
 
 def teaser_points(usual: float) -> float:
@@ -22,10 +27,17 @@ def teaser_points(usual: float) -> float:
 
 
 def quoted(
-    label: str, key: str, terms: object, default: str = "", *, help: str, placeholder: str | None = None
+    label: str,
+    key: str,
+    terms: object,
+    default: str = "",
+    *,
+    help: str,
+    placeholder: str | None = None,
+    width: Width = "stretch",
 ) -> str:
     """A typed price or line. It holds only for its `terms`, so the field empties when they change."""
     if st.session_state.get(f"{key}_terms", terms) != terms:
         controls.reset(key)
     st.session_state[f"{key}_terms"] = terms
-    return controls.typed(label, key, default, help=help, placeholder=placeholder).strip()
+    return controls.typed(label, key, default, help=help, placeholder=placeholder, width=width).strip()

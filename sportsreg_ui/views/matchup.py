@@ -39,7 +39,7 @@ def show(league: League) -> None:
     """The view of any two teams, at home or on neutral ground."""
     teams, options = st.columns([3, 1])
     with options:
-        use_lines = models.learn_from_lines(league, "rating_lines", False)
+        use_lines = models.pick_use_lines(league)
         neutral = controls.toggle("Neutral ground", "neutral", help="Neither team has the home advantage.")
     with teams.container(horizontal=True):
         assumed = _pick_fixture(league, use_lines, neutral)
