@@ -86,6 +86,11 @@ class Sheet:
     today: float = nan
     """For a sheet that is added to a league, the day that its dates should be near."""
 
+    @staticmethod
+    def of(table: TextTable, choices: Choices) -> "Sheet":
+        """A table whose columns have no roles."""
+        return Sheet(table, choices, PublisherLayout(), {})
+
     @property
     def name(self) -> str:
         return self.table.name
