@@ -37,8 +37,10 @@ def luck_table(league: League, season: int | None = None, week: int | None = Non
     return tabulate_luck(league, simulate_season(league, season=season, week=week), week)
 
 
-def tabulate_luck(league: League, forecast: SeasonForecast, week: int | None = None) -> pd.DataFrame:
-    """`luck_table` from the forecast that was made going into that week."""
+def tabulate_luck(
+    league: League, forecast: SeasonForecast, week: int | None = None, *, with_stats: bool = True
+) -> pd.DataFrame:
+    """`luck_table` from the forecast that was made going into that week. The stats take the longest."""
     schedule, table = forecast.schedule, record_luck(league, forecast)
     levels = [check_record(forecast, team).talent.columns("talent") for team in table.index]
     left = pd.Series(schedule.count(schedule.coming & ~schedule.playoff), schedule.teams.index)
@@ -47,8 +49,8 @@ def tabulate_luck(league: League, forecast: SeasonForecast, week: int | None = N
         games_left=left, rest=(final[forecast.unit] - forecast.standings["points"]) / left.where(left > 0)
     )
     table[["final", "final_low", "final_high"]] = final
-    known = league if week is None else league.as_of(schedule.season, week)
-    for metric in lucky_metrics(league):
+    known = league.as_of(schedule.season, week) if with_stats and week is not None else league
+    for metric in lucky_metrics(league) if with_stats else ():
         with suppress(MissingData):
             stat = follow_season(known, metric.name, schedule.season).so_far()
             for column, suffix in (("so_far", ""), ("talent", "_talent"), ("real_share", "_real")):
