@@ -16,7 +16,7 @@ from sportsreg_core.games.teams import team_name
 from sportsreg_core.market.consensus import consensus
 from sportsreg_core.prices import Selection, parse_odds
 from sportsreg_core.workspace import BetLog
-from tests.betting.books import archive
+from tests.betting.books import archive, has_edge
 from tests.shared_data import nfl_league
 
 BETTORS, LOOKS, EDGE = 1000, (25, 100, 500, 2500), 0.03
@@ -51,7 +51,7 @@ def false_alarms(moves):
     random, rows = np.random.default_rng(1), []
     for style in STYLES:
         logs = (bettor(random, moves, LOOKS[-1], 0, style) for _ in range(BETTORS))
-        told = np.array([[judge_bets(log[:size]).has_edge for size in LOOKS] for log in logs])
+        told = np.array([[has_edge(judge_bets(log[:size])) for size in LOOKS] for log in logs])
         ever = told.any(axis=1).mean()
         shares = {
             f"{size:,} bets": f"{share:.1%}" for size, share in zip(LOOKS, told.mean(axis=0), strict=True)

@@ -158,8 +158,14 @@ class LoggedBet:
             raise SportsRegError("A logged bet's odds are a decimal price above 1.")
         if self.kind not in KINDS or not self.legs or (self.kind == SINGLE and len(self.legs) > 1):
             raise SportsRegError("A bet is a single, with one leg, or a parlay or a teaser.")
+        stake = to_cents(self.stake)
         for result, profit in ((self.result, self.profit), (self.file_result, self.file_profit)):
-            _check_settlement(result, profit, to_cents(self.stake))
+            if result is not None:
+                check_word(result, RESULTS, "A result")
+            if result == CASHED_OUT and profit is None:
+                raise SportsRegError("A bet that was cashed out needs the amount that came back.")
+            if profit is not None and not (is_number(profit) and -stake <= profit < 1e13):
+                raise SportsRegError("No bet loses more than its stake.")
         if self.profit is not None and not self.result:
             raise SportsRegError("Say what the result was, as well as what came back.")
         if self.file_close is not None:
@@ -171,18 +177,16 @@ class LoggedBet:
         check_kind(bool, self.bonus, self.live)
         check_word(self.promotion or BOOST, PROMOTIONS, "A promotion")
         tags = ",".join(map(str, self.tags)) if isinstance(self.tags, list | tuple) else _tidy(self.tags)
-        tidy = {
-            "stake": to_cents(self.stake),
-            "odds": float(self.odds),
-            "smaller": tuple(self.smaller),
-            "other_ids": tuple(self.other_ids),
-            "book": known_book(_tidy(self.book)) or _tidy(self.book),
-            "note": _tidy(self.note),
-            "tags": tuple(dict.fromkeys(filter(None, map(_tidy, tags.split(","))))),
-            "placed": self.placed and self.placed.replace(tzinfo=self.placed.tzinfo or UTC).astimezone(UTC),
-        }
-        for name, value in tidy.items():
-            object.__setattr__(self, name, value)
+        vars(self).update(
+            stake=stake,
+            odds=float(self.odds),
+            smaller=tuple(self.smaller),
+            other_ids=tuple(self.other_ids),
+            book=known_book(book := _tidy(self.book)) or book,
+            note=_tidy(self.note),
+            tags=tuple(dict.fromkeys(filter(None, map(_tidy, tags.split(","))))),
+            placed=self.placed and self.placed.replace(tzinfo=self.placed.tzinfo or UTC).astimezone(UTC),
+        )
         if len(self.legs) > 1:
             _ = self.payout  # which refuses terms that could not be settled later
 
@@ -233,6 +237,11 @@ class LoggedBet:
         known = len(prices) == len(self.legs)
         return parlay_payout(prices if known else [STANDARD_ODDS] * len(self.legs), self.odds, self.on_push)
 
+    def settle(self, shares: Sequence[tuple[float, float]]) -> float:
+        """The profit per unit risked, from each leg's shares won and lost; NaN while it is undecided."""
+        won, lost = shares[0]
+        return won * (self.odds - 1) - lost if len(shares) == 1 else self.payout.settle(shares)
+
     @property
     def name(self) -> str:
         """The bet in words, such as "KC -3" or "Parlay: KC -3 | Over 44.5"."""
@@ -245,12 +254,3 @@ class LoggedBet:
 
 def _tidy(text: object) -> str:
     return "" if text is None else str(text).replace("\0", "").strip()
-
-
-def _check_settlement(result: str | None, profit: float | None, stake: float) -> None:
-    if result is not None:
-        check_word(result, RESULTS, "A result")
-    if result == CASHED_OUT and profit is None:
-        raise SportsRegError("A bet that was cashed out needs the amount that came back.")
-    if profit is not None and not (is_number(profit) and -stake <= profit < 1e13):
-        raise SportsRegError("No bet loses more than its stake.")

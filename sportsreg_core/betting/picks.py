@@ -13,19 +13,16 @@ from math import isnan
 
 import pandas as pd
 
-from sportsreg_core.errors import MissingData, SportsRegError
+from sportsreg_core.errors import SportsRegError
 from sportsreg_core.games.clock import as_utc, now
 from sportsreg_core.games.league import League
 from sportsreg_core.games.matching.schedule import IN_PLAY, Schedule, games_near, schedule_of
 from sportsreg_core.games.matching.teams import likeliest_teams, listed_teams, teams_in
 from sportsreg_core.games.sports import known_sports
 from sportsreg_core.games.teams import is_place, squash, team_name
-from sportsreg_core.market.consensus import consensus
 from sportsreg_core.prices.bet_text import NotUnderstood, TypedBet, parse_bet
 from sportsreg_core.prices.checks import check_kind
-from sportsreg_core.prices.markets import MAIN_MARKETS
 from sportsreg_core.prices.selection import Selection
-from sportsreg_core.prices.typos import Typo, find_typo
 from sportsreg_core.words import listed
 
 # A team's own total is seldom hung this far above the score that is expected of it.
@@ -58,15 +55,11 @@ class Pick:
 
     def __str__(self) -> str:
         home, away = self.league.teams_of(self.game)
-        start = self.league.starts[self.game]
-        day = self.league.games["date"][self.game]
+        start, day = self.league.starts[self.game], self.league.games["date"][self.game]
         when = "" if pd.isna(day) else f", {day:%a %d %b}"
-        hour = (
-            ""
-            if pd.isna(start) or not schedule_of(self.league).sport.doubleheaders
-            else f" ({start:%H:%M} UTC)"
-        )
-        return f"{self.name} in {away} at {home}{when}{hour} ({self.league.sport or self.league.name})"
+        if pd.notna(start) and schedule_of(self.league).sport.doubleheaders:
+            when += f" ({start:%H:%M} UTC)"
+        return f"{self.name} in {away} at {home}{when} ({self.league.sport or self.league.name})"
 
 
 class NoGame(SportsRegError):
@@ -137,19 +130,6 @@ def read_pick(
 def has_three_way_moneylines(league: League) -> bool:
     """Whether a moneyline in this league loses on a draw, unless the bettor says otherwise."""
     return schedule_of(league).sport.draw_name == "draw"
-
-
-def price_typo(league: League, game: str, selection: Selection, price: str) -> Typo | None:
-    """The reason to doubt a bet at a typed price, by the market's line on its game if there is one."""
-    if selection.market not in MAIN_MARKETS or not league.quotes["game"].eq(game).any():
-        return None
-    try:
-        market = consensus(league, games=[game]).distribution(game, selection.market)
-    except MissingData:
-        return None
-    home, away = league.teams_of(game)
-    team = home if selection.team == "home" else away
-    return None if market is None else find_typo(market, selection, price, team)
 
 
 def _checked(when: date | None) -> date | None:

@@ -9,7 +9,8 @@ from sportsreg_core.errors import SportsRegError
 
 def is_number(value: object) -> bool:
     """Whether the value is one finite number."""
-    return isinstance(value, Real) and isfinite(value)
+    # A float is a Real too, but is far quicker to tell.
+    return isinstance(value, (float, Real)) and isfinite(value)
 
 
 def check_numbers(what: str, *values: object) -> None:

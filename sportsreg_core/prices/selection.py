@@ -12,8 +12,7 @@ from numpy.typing import ArrayLike
 from sportsreg_core.errors import SportsRegError
 from sportsreg_core.prices import markets
 from sportsreg_core.prices.checks import check_numbers, check_word
-from sportsreg_core.prices.markets import FIGURES, LOSE, MARKETS, Market, Team, Terms
-from sportsreg_core.prices.markets import Side as Side
+from sportsreg_core.prices.markets import FIGURES, LOSE, MARKETS, Market, Side, Team, Terms
 from sportsreg_core.prices.odds import as_numbers, format_line
 from sportsreg_core.stats.estimate import Floats
 
@@ -37,18 +36,17 @@ class Selection:
     """For a moneyline: the draw is on offer too, so a tie loses instead of returning the stake."""
 
     def __post_init__(self) -> None:
-        check_word(self.side, self.rules.sides, f"The side of a {self.market}")
+        rules = markets.market_called(self.market)
+        check_word(self.side, rules.sides, f"The side of a {self.market}")
         if as_numbers(self.line, "Lines").ndim or isinstance(self.line, str):
             raise SportsRegError("A selection's line is one number, such as -3.5.")
-        if not self.rules.has_line:
-            object.__setattr__(self, "line", 0.0)
-        three_way = self.rules.may_be_three_way and (bool(self.three_way) or self.side == "draw")
-        object.__setattr__(self, "three_way", three_way)
+        three_way = rules.may_be_three_way and (bool(self.three_way) or self.side == "draw")
+        vars(self).update(line=self.line if rules.has_line else 0.0, three_way=three_way)
 
     @property
     def rules(self) -> Market:
         """Its market's entry in the table."""
-        return markets.market_called(self.market)
+        return MARKETS[self.market]
 
     @property
     def terms(self) -> Terms:

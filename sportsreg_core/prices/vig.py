@@ -15,13 +15,12 @@ from sportsreg_core.stats.estimate import Floats, Ints
 STANDARD_ODDS = 1 + 100 / 110
 # Fair chances from the implied ones q, their sum, and the x between 0 and 1 that makes them add up to 1.
 _FORMULAS: dict[str, Callable[[Floats, Floats, Floats], Floats]] = {
-    "Additive": lambda q, _, x: np.maximum(q - x, 0),
     "Power": lambda q, _, x: q ** (1 / (1 - x)),
     "Shin": lambda q, book, x: 2 * q**2 / book / (np.sqrt(x**2 + 4 * (1 - x) * q**2 / book) + x),
 }
 # The most overround that is believed: in any market, and for each outcome of a long list such as futures.
 _MOST_VIG, _MOST_VIG_EACH = 0.25, 0.05
-METHODS = ("Proportional", *_FORMULAS)
+METHODS = ("Proportional", "Additive", *_FORMULAS)
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,8 +79,12 @@ def fair_chances(odds: ArrayLike, method: str = "Proportional") -> Floats:
     book = np.nansum(implied, axis=1, keepdims=True)
     chances = implied / book
     with_vig = np.flatnonzero(book > 1 + 1e-9)
-    if method in _FORMULAS and with_vig.size:
-        formula = _FORMULAS[method]
+    if method == "Additive":
+        # An equal share comes off each outcome that can bear it, and a longer shot goes to 0.
+        likeliest_first = -np.sort(-implied[with_vig])
+        cuts = (likeliest_first.cumsum(axis=1) - 1) / np.arange(1, implied.shape[1] + 1)
+        chances[with_vig] = np.maximum(implied[with_vig] - np.nanmax(cuts, axis=1, keepdims=True), 0)
+    elif (formula := _FORMULAS.get(method)) and with_vig.size:
 
         def surplus(x: Floats, rows: Ints) -> Floats:
             return np.asarray(np.nansum(formula(implied[rows], book[rows], x[:, None]), axis=1) - 1)

@@ -5,9 +5,10 @@ from __future__ import annotations
 import json
 import os
 import sqlite3
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime, timedelta
+from functools import lru_cache
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -50,9 +51,9 @@ declare_tables(
 )
 MOST_UNDONE = 100
 _ById = dict[str, LoggedBet | None]
-_Query = Callable[..., Iterable[sqlite3.Row]]
 # By its JSON, each bet that a workspace held when it was last read. A long log is slow to read afresh.
-_parsed: WeakKeyDictionary[Workspace, dict[str, LoggedBet | None]] = WeakKeyDictionary()
+_parsed: WeakKeyDictionary[Workspace, dict[str, LoggedBet]] = WeakKeyDictionary()
+_selection = lru_cache(maxsize=5000, typed=True)(Selection)
 
 
 class BetLog:
@@ -75,25 +76,25 @@ class BetLog:
 
     def bets(self) -> list[LoggedBet]:
         """Every bet, the earliest first."""
-        rows = self.workspace.rows("SELECT entry FROM bets ORDER BY placed, rowid")
-        bets = self._read(rows, is_whole=True)
-        if spoiled := len(rows) - len(bets):
-            self.problem = f"{count(spoiled, 'saved bet')} cannot be read. Look in the workspace's backups."
-        return bets
-
-    def _read(self, rows: Iterable[sqlite3.Row], is_whole: bool = False) -> list[LoggedBet]:
-        """The bets in some rows of entries. One that is spoiled does not hide the rest."""
-        known = _parsed.setdefault(self.workspace, {})
-        parsed = {entry: known.get(entry) or _from_json(entry) for [entry] in rows}
-        if is_whole:
-            known.clear()
-        known |= parsed
-        return [bet for bet in parsed.values() if bet]
+        return list(self._read().values())
 
     def get(self, bet: str) -> LoggedBet:
         """The bet with this id."""
-        with self.workspace.reading() as db:
-            return _held(db, bet)
+        for held in self._read("WHERE id = ?", str(bet)).values():
+            return held
+        raise SportsRegError("That bet is not in the log. It may have been deleted in another tab.")
+
+    def _read(self, where: str = "", *values: object) -> dict[str, LoggedBet]:
+        """Some bets or all, the earliest first, by their entries. A spoiled one does not hide the rest."""
+        rows = self.workspace.rows(f"SELECT entry FROM bets {where} ORDER BY placed, rowid", *values)
+        known = _parsed.setdefault(self.workspace, {})
+        bets = {entry: bet for [entry] in rows if (bet := known.get(entry) or _from_json(entry))}
+        if not where:
+            known.clear()
+        known |= bets
+        if spoiled := len(rows) - len(bets):
+            self.problem = f"{count(spoiled, 'saved bet')} cannot be read. Look in the workspace's backups."
+        return bets
 
     def add(
         self,
@@ -154,9 +155,7 @@ class BetLog:
         Without `corrections`, a row whose terms have changed is a second bet. `deleted` brings those back.
         """
         with self.workspace.transaction() as db:
-            outcome = self._merge(
-                lambda query, *values: db.execute(query, values), bets, corrections, deleted
-            )
+            outcome = self.would_record(*bets, corrections=corrections, deleted=deleted)
             changed: _ById = {old.id: None for old, new in outcome.known if old.id != new.id}
             changed |= {new.id: new for old, new in outcome.known if old != new}
             changed |= {bet.id: bet for bet in outcome.new}
@@ -167,19 +166,16 @@ class BetLog:
 
     def would_record(self, *bets: LoggedBet, corrections: bool = True, deleted: bool = False) -> Merge:
         """What `record` would do. It takes no lock on the log."""
-        return self._merge(self.workspace.rows, bets, corrections, deleted)
-
-    def _merge(self, rows: _Query, bets: Sequence[LoggedBet], corrections: bool, deleted: bool) -> Merge:
         check_kind(LoggedBet, *bets)
         if len(bets) == 1 and bets[0].sources == {LOGGED_HERE} and (placed := bets[0].placed):
             # Logging one bet must not take longer as the log grows.
-            query = "SELECT entry FROM bets WHERE id = ? OR (placed BETWEEN ? AND ? AND id NOT GLOB ?)"
+            where = "WHERE id = ? OR (placed BETWEEN ? AND ? AND id NOT GLOB ?)"
             around = (placed - FARTHEST).timestamp(), (placed + FARTHEST).timestamp()
-            held = rows(query, bets[0].id, *around, f"{LOGGED_HERE}-*")
+            held = self._read(where, bets[0].id, *around, f"{LOGGED_HERE}-*")
         else:
-            held = rows("SELECT entry FROM bets")
-        gone = set() if deleted else {id for [id] in rows("SELECT id FROM deleted_bets")}
-        return merge(bets, self._read(held), gone, corrections)
+            held = self._read()
+        gone = set() if deleted else {id for [id] in self.workspace.rows("SELECT id FROM deleted_bets")}
+        return merge(bets, list(held.values()), gone, corrections)
 
     def import_file(
         self,
@@ -237,13 +233,13 @@ class BetLog:
     def delete(self, bet: str) -> None:
         """Take a bet out of the log."""
         with self.workspace.transaction(deleting=True) as db:
-            held = _held(db, bet)
+            held = self.get(bet)
             _change(db, f"deleting {held.name}", {held.id: None})
             db.executemany("INSERT OR IGNORE INTO deleted_bets VALUES (?)", [(id,) for id in held.ids])
 
     def _alter(self, bet: str, verb: str, alter: Callable[[LoggedBet], LoggedBet]) -> None:
         with self.workspace.transaction() as db:
-            held = _held(db, bet)
+            held = self.get(bet)
             if (altered := alter(held)) != held:
                 _change(db, f"{verb} {held.name}", {held.id: altered})
 
@@ -258,8 +254,9 @@ class BetLog:
             latest = db.execute("SELECT max(id) FROM bet_changes").fetchone()[0]
             if latest is None or change not in (None, latest):
                 raise SportsRegError("That change cannot be undone: it is not the latest in the log.")
-            for bet, entry in db.execute("SELECT bet, entry FROM bets_before WHERE change = ?", (latest,)):
-                before, since = _from_json(entry), _from_json(_entry(db, bet))
+            query = "SELECT bet, old.entry, bets.entry FROM bets_before old LEFT JOIN bets ON id = bet"
+            for bet, *entries in db.execute(f"{query} WHERE change = ?", (latest,)).fetchall():
+                before, since = map(_from_json, entries)
                 _write(db, bet, bet_edits.with_results_of(before, since) if before and since else before)
             db.execute("DELETE FROM bet_changes WHERE id = ?", (latest,))
 
@@ -272,15 +269,15 @@ class BetLog:
         for league in leagues:
             check_league(league)
         simulated = bool(leagues) and leagues[0].simulated
-        held = [bet for bet in self.bets() if bet.simulated == simulated]
-        bets = with_results(held, *(league for league in leagues if league.simulated == simulated))
-        learned = [(old, new) for old, new in zip(held, bets, strict=True) if old is not new]
+        held = {entry: bet for entry, bet in self._read().items() if bet.simulated == simulated}
+        bets = with_results(list(held.values()), *(each for each in leagues if each.simulated == simulated))
+        learned = {old: bet for old, bet in zip(held, bets, strict=True) if bet is not held[old]}
+        changes = [(_to_json(bet), bet.id, old) for old, bet in learned.items()]
+        _parsed[self.workspace] |= {new: learned[old] for new, _, old in changes}
         try:
-            with self.workspace.transaction() if learned else self.workspace.reading() as db:
-                for old, new in learned:
-                    # Another tab may have changed the bet meanwhile, and its change must stand.
-                    if self._read(db.execute("SELECT entry FROM bets WHERE id = ?", (old.id,))) == [old]:
-                        _parsed[self.workspace][_write(db, new.id, new)] = new
+            with self.workspace.transaction() if changes else self.workspace.reading() as db:
+                # Another tab may have changed a bet meanwhile, and its change must stand.
+                db.executemany("UPDATE bets SET entry = ? WHERE id = ? AND entry = ?", changes)
         except DataError as error:
             self.problem = f"Your bets are graded, but their results could not be saved. {error}"
         return grade(bets)
@@ -300,9 +297,8 @@ class BetLog:
 
     def open_bets(self, league: League | None = None) -> list[LoggedBet]:
         """The real bets that have no result; or else those that wait for an unplayed game of this league."""
-        query = """SELECT entry FROM bets WHERE entry GLOB '*"home_score":null*'
-            OR entry GLOB '*"home_score": null*' ORDER BY placed, rowid"""
-        bets = [bet for bet in self._read(self.workspace.rows(query)) if not (bet.result or bet.file_result)]
+        unscored = """WHERE entry GLOB '*"home_score":null*' OR entry GLOB '*"home_score": null*'"""
+        bets = [bet for bet in self._read(unscored).values() if not (bet.result or bet.file_result)]
         if league is None:
             bets = [bet for bet in bets if not bet.simulated]
         else:
@@ -318,40 +314,29 @@ def _change(db: sqlite3.Connection, what: str, bets: _ById) -> None:
     if bets:
         change = db.execute("INSERT INTO bet_changes VALUES (NULL, ?)", (what,)).lastrowid or 0
         db.execute("DELETE FROM bet_changes WHERE id <= ?", (change - MOST_UNDONE,))
+        keep = "INSERT INTO bets_before VALUES (?1, ?2, (SELECT entry FROM bets WHERE id = ?2))"
         for id, bet in bets.items():
-            db.execute("INSERT INTO bets_before VALUES (?, ?, ?)", (change, id, _entry(db, id)))
+            db.execute(keep, (change, id))
             _write(db, id, bet)
 
 
-def _write(db: sqlite3.Connection, id: str, bet: LoggedBet | None) -> str:
-    """Save or delete one bet, and return its entry."""
+def _write(db: sqlite3.Connection, id: str, bet: LoggedBet | None) -> None:
+    """Save or delete one bet."""
     if bet is None:
         db.execute("DELETE FROM bets WHERE id = ?", (id,))
-        return ""
+        return
     db.executemany("DELETE FROM deleted_bets WHERE id = ?", [(each,) for each in bet.ids])
     is_free = bet.simulated or (bet.result or bet.file_result) == "void"
     db.execute(
         """INSERT INTO bets VALUES (?, ?, ?, ?) ON CONFLICT (id) DO UPDATE
         SET placed = excluded.placed, at_risk = excluded.at_risk, entry = excluded.entry""",
-        (id, bet.placed and bet.placed.timestamp(), 0 if is_free else bet.own_stake, entry := _to_json(bet)),
+        (id, bet.placed and bet.placed.timestamp(), 0 if is_free else bet.own_stake, _to_json(bet)),
     )
-    return entry
-
-
-def _held(db: sqlite3.Connection, id: str) -> LoggedBet:
-    if (bet := _from_json(_entry(db, id))) is None:
-        raise SportsRegError("That bet is not in the log. It may have been deleted in another tab.")
-    return bet
-
-
-def _entry(db: sqlite3.Connection, id: str) -> str | None:
-    row = db.execute("SELECT entry FROM bets WHERE id = ?", (str(id),)).fetchone()
-    return str(row["entry"]) if row else None
 
 
 def _to_json(bet: LoggedBet) -> str:
     def plain(value: Any) -> object:
-        if isinstance(value, LoggedBet | Leg | Selection):
+        if isinstance(value, (LoggedBet, Leg, Selection)):
             return vars(value)
         return value.isoformat() if isinstance(value, datetime) else value.item()
 
@@ -360,16 +345,12 @@ def _to_json(bet: LoggedBet) -> str:
 
 def _from_json(entry: str | None) -> LoggedBet | None:
     """The bet in an entry; None if there is none, or it is spoiled."""
-
-    def built(fields: dict[str, Any]) -> object:
-        fields |= {key: datetime.fromisoformat(at) for key in ("placed", "start") if (at := fields.get(key))}
-        if "legs" in fields:
-            fields["legs"] = tuple(fields["legs"])
-            return LoggedBet(**fields)
-        return Leg(**fields) if "pick" in fields else Selection(**fields)
-
     try:
-        bet: LoggedBet = json.loads(entry or "", object_hook=built)
-    except (SportsRegError, TypeError, ValueError):
+        bet = json.loads(entry or "")
+        for leg in bet["legs"]:
+            leg["selection"] = leg["selection"] and _selection(**leg["selection"])
+            leg["start"] = leg["start"] and datetime.fromisoformat(leg["start"])
+        bet["placed"] = bet["placed"] and datetime.fromisoformat(bet["placed"])
+        return LoggedBet(tuple(Leg(**leg) for leg in bet.pop("legs")), **bet)
+    except (SportsRegError, KeyError, TypeError, ValueError):
         return None
-    return bet

@@ -85,6 +85,11 @@ def logged(league, stake, market="spread", side="home", line=-2.5, game=GAME):
     return [LoggedBet((Leg.on(league, game, Selection(market, side, line)),), 1.95, stake)]
 
 
+def has_edge(record):
+    """Whether a `TrackRecord` puts either measure clearly above zero."""
+    return record.profit.estimate.low > 0 or record.closing.estimate.low > 0
+
+
 def board_of(league, season=2025, week=14, now=NOON, models=None, **options):
     """An NFL week's board, unless other `models` are given."""
     return open_board(league, board_period(league, now, season, week), models or nfl_models(), **options)

@@ -13,6 +13,7 @@ import pytest
 import sportsreg_core as sr
 from sportsreg_core.betting.log import last_leg
 from sportsreg_core.betting.log.results import BOOKS_CLOSE, DATA_CLOSE, MOVED, NOT_PLAYED
+from sportsreg_core.betting.promotions import typed_hedge
 from sportsreg_core.games.assemble import assemble_league
 from sportsreg_core.prices import Selection, Wager, parlay
 from sportsreg_core.prices.tickets import parlay_payout, teaser_payout
@@ -229,8 +230,8 @@ def test_a_boost_pays_its_boosted_price_and_a_ticket_knows_its_last_leg(club):
     assert outcome(log, club) == ("won", 217.5)
     ticket = log.add_ticket(club, [WIN, PUSH, TO_COME], parlay_payout([2.0, 1.8, 1.5]), 10)
     log.graded(club)
-    leg, odds = last_leg(log.get(ticket))
-    assert (leg.game, odds) == (BC, pytest.approx(3))
+    assert last_leg(log.get(ticket)).game == BC
+    assert typed_hedge(log.get(ticket), 2.0).outcomes["unhedged"].max() == 20
 
 
 def test_one_spoiled_bet_does_not_hide_the_rest(club):

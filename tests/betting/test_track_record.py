@@ -9,6 +9,7 @@ import pytest
 
 from sportsreg_core.betting.log import grade, judge_bets
 from sportsreg_core.betting.logged import Leg, LoggedBet
+from tests.betting.books import has_edge
 
 
 def record_of(won, clv=np.nan, games=None, odds=2.0, **columns):
@@ -28,8 +29,8 @@ def test_the_sentence_tells_luck_from_skill():
 
 
 def test_a_short_hot_run_or_one_long_shot_is_no_edge():
-    assert not record_of([True] * 15, 0.1).has_edge
-    assert not record_of([True] * 3 + [False] * 27, odds=101.0).has_edge
+    assert not has_edge(record_of([True] * 15, 0.1))
+    assert not has_edge(record_of([True] * 3 + [False] * 27, odds=101.0))
 
 
 def test_bets_on_one_game_are_one_piece_of_evidence():
@@ -37,7 +38,7 @@ def test_bets_on_one_game_are_one_piece_of_evidence():
     once, five_times = record_of(won), record_of(np.repeat(won, 5), games=np.repeat(range(30), 5))
     assert five_times.profit.error == pytest.approx(once.profit.error)
     assert five_times.over_time()["high"].iloc[-1] == pytest.approx(1.96 * 50 * 30**0.5, rel=1e-3)
-    assert not five_times.has_edge and record_of(np.repeat(won, 5)).has_edge
+    assert not has_edge(five_times) and has_edge(record_of(np.repeat(won, 5)))
 
 
 def test_nine_and_two_on_thursday_unders_is_no_system():

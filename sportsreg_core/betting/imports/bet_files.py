@@ -24,7 +24,7 @@ from sportsreg_core.games.reading.roles.sheet import Sheet
 from sportsreg_core.games.reading.tables.files import Grid, read_grids
 from sportsreg_core.games.reading.tables.table import SWAP_MARKS, TextColumn, TextTable, tidy
 from sportsreg_core.games.reading.values import NO_YEAR, is_date, is_missing, number, written_date
-from sportsreg_core.games.reading.vocabulary import PublisherLayout, key, rules
+from sportsreg_core.games.reading.vocabulary import key, rules
 from sportsreg_core.prices.checks import check_kind, check_word
 from sportsreg_core.words import count, listed
 
@@ -248,7 +248,7 @@ def _times(table: TextTable, header: str | None, order: Order | None, problems: 
             row, f"“{texts[row][:40]}” is not a date with its year, like 2024-09-08."
         )
     table = table.without(~table[header].filled | np.isin(table.rows, list(problems)))
-    sheet = Sheet(table, {"date_order": order} if order else {}, PublisherLayout(), {})
+    sheet = Sheet.of(table, {"date_order": order} if order else {})
     try:
         days = read_dates(sheet, header).tolist() if len(table.rows) else []
     except BadRows as error:

@@ -16,6 +16,7 @@ from sportsreg_core.games.teams import team_name
 from sportsreg_core.prices.selection import Selections
 
 FILE_CLOSE = "its file"
+ESTIMATED = "A leg dropped out, so this payout is an estimate. Check it against your book's."
 Shares = tuple[float, float]
 _WORDS = {shares: result for result, shares in SHARES.items() if result != "void"}
 _MOST_PUSHABLE_LEGS = 12
@@ -65,44 +66,39 @@ def leg_shares(legs: Sequence[Leg]) -> list[Shares]:
         if leg.selection and leg.home_score is not None and not leg.result
     }
     if scored:
-        rows = pd.DataFrame(list(scored.values()))
+        rows = pd.DataFrame(scored.values())
         won, lost = Selections.in_table(rows).settle(rows["home"], rows["away"])
         for at, pair in zip(scored, zip(won.tolist(), lost.tolist(), strict=True), strict=True):
             shares[at] = pair
     return shares
 
 
-def last_leg(bet: LoggedBet) -> tuple[Leg, float] | None:
-    """The one leg on which a bet still depends, and the decimal odds that it pays if that leg wins."""
+def last_leg(bet: LoggedBet) -> Leg | None:
+    """The one leg on which a bet still depends."""
     shares = leg_shares(bet.legs)
-    waiting = [at for at, (won, _) in enumerate(shares) if isnan(won)]
-    if len(waiting) != 1 or _final(bet, _by_score(bet, shares)).result != OPEN:
-        return None
-    shares[waiting[0]] = SHARES["won"]
-    return bet.legs[waiting[0]], bet.odds if len(shares) == 1 else 1 + bet.payout.settle(shares)
+    waiting = [leg for leg, (won, _) in zip(bet.legs, shares, strict=True) if isnan(won)]
+    return waiting[0] if len(waiting) == 1 and _final(bet, _by_score(bet, shares)).result == OPEN else None
 
 
 def _row(bet: LoggedBet, shares: list[Shares]) -> dict[str, object]:
-    first, single = bet.legs[0], bet.kind == SINGLE
-    by_score = _by_score(bet, shares)
-    graded = _final(bet, by_score)
+    by_score, single = _by_score(bet, shares), bet.kind == SINGLE
+    graded, selection = _final(bet, by_score), bet.legs[0].selection if single else None
     # Where a file's result is not the score's, the bet may have been matched to the wrong game.
-    doubted = _disagree(bet, by_score) and not bet.result
-    clv = nan if doubted else _closing_value(bet)
+    clv = nan if _disagree(bet, by_score) and not bet.result else _closing_value(bet)
     close = " and ".join(sorted({leg.close for leg in bet.legs if leg.close}))
     if isnan(clv) and bet.file_close and not bet.live:
         clv, close = bet.odds / bet.file_close - 1, FILE_CLOSE
     if isnan(clv) or graded.result == "void":
         clv, close = nan, ""
-    selection = first.selection if single else None
     # Until its game is found, it is not known which of a leg's teams is at home.
     matchups = (leg.matchup if leg.game else f"{leg.away} / {leg.home}" for leg in bet.legs if leg.matchup)
     leagues = tuple(dict.fromkeys(leg.league for leg in bet.legs))
-    return graded._asdict() | {
-        "placed": bet.placed,
+    return {
+        **vars(bet),
+        **graded._asdict(),
         "league": leagues[0] if len(leagues) == 1 else "Several",
         "leagues": leagues,
-        "game": first.game if single else "",
+        "game": bet.legs[0].game if single else "",
         "matchup": "; ".join(dict.fromkeys(matchups)),
         "bet": bet.name,
         "market": selection.market if selection else "other" if single else bet.kind,
@@ -112,10 +108,6 @@ def _row(bet: LoggedBet, shares: list[Shares]) -> dict[str, object]:
         "close": close,
         "words": " ".join(f"{leg.words} {_full_names(leg.league, leg.home, leg.away)}" for leg in bet.legs),
         "events": tuple(dict.fromkeys(_event(bet, leg) for leg in bet.legs)),
-        **{
-            name: getattr(bet, name)
-            for name in ("odds", "stake", "book", "ev", "tags", "note", "bonus", "promotion", "simulated")
-        },
     }
 
 
@@ -125,28 +117,17 @@ def _full_names(league: str, *teams: str) -> str:
 
 
 def _by_score(bet: LoggedBet, shares: list[Shares]) -> _Grade:
-    waiting = [leg for leg, (won, _) in zip(bet.legs, shares, strict=True) if isnan(won)]
-    if len(shares) == 1:
-        per_unit = nan if waiting else _per_unit(bet, shares[0])
-    else:
-        per_unit = bet.payout.settle(shares)
-    if isnan(per_unit):
+    if isnan(per_unit := bet.settle(shares)):
+        waiting = (leg for leg, (won, _) in zip(bet.legs, shares, strict=True) if isnan(won))
         return _Grade(OPEN, nan, "", next((leg.remark for leg in waiting if leg.remark), ""))
     result = "won" if per_unit > 1e-12 else "lost" if per_unit < -1e-12 else "push"
     if len(shares) == 1:
         result = bet.legs[0].result or _WORDS.get(shares[0], result)
     remark = next((leg.remark for leg in bet.legs if leg.remark and leg.home_score is not None), "")
-    if result == "won" and _is_estimate(bet, shares):
-        remark = "A leg dropped out, so this payout is an estimate. Check it against your book's."
+    if result == "won" and len(shares) > 1 and (winners := shares.count(SHARES["won"])) < len(shares):
+        known = winners - 2 < len(bet.smaller) if bet.kind == TEASER else all(leg.odds for leg in bet.legs)
+        remark = remark if known else ESTIMATED
     return _Grade(result, _money(bet, per_unit), "score", remark)
-
-
-def _is_estimate(bet: LoggedBet, shares: list[Shares]) -> bool:
-    """Whether a ticket was paid at a shorter price that nobody gave."""
-    winners = shares.count(SHARES["won"])
-    if winners == len(shares) or len(shares) == 1:
-        return False
-    return winners - 2 >= len(bet.smaller) if bet.kind == TEASER else not all(leg.odds for leg in bet.legs)
 
 
 def _final(bet: LoggedBet, by_score: _Grade) -> _Grade:
@@ -175,12 +156,7 @@ def _disagree(bet: LoggedBet, by_score: _Grade) -> bool:
 
 
 def _said(bet: LoggedBet, result: str, paid: float | None, by: str) -> _Grade:
-    return _Grade(result, _money(bet, _per_unit(bet, SHARES[result])) if paid is None else to_cents(paid), by)
-
-
-def _per_unit(bet: LoggedBet, shares: Shares) -> float:
-    won, lost = shares
-    return won * (bet.odds - 1) - lost
+    return _Grade(result, _money(bet, bet.settle([SHARES[result]])) if paid is None else to_cents(paid), by)
 
 
 def _money(bet: LoggedBet, per_unit: float) -> float:
@@ -191,26 +167,21 @@ def _closing_value(bet: LoggedBet) -> float:
     """The bet's EV by the closing lines. Legs on one game are not independent, so such a ticket has none."""
     chances = []
     for leg in bet.legs:
+        is_in_play = bet.placed and leg.start and leg.start < bet.placed < leg.start + IN_PLAY
         if leg.result == "void":
             chances.append((0.0, 1.0))
-        elif _is_in_play(bet, leg) or leg.close_win is None or leg.close_push is None:
+        elif bet.live or (is_in_play and not bet.day_only) or leg.close_win is None or leg.close_push is None:
             return nan
         else:
             chances.append((leg.close_win, leg.close_push))
     if len(chances) == 1:
         win, push = chances[0]
-        return _per_unit(bet, (win, 1 - win - push))
+        return bet.settle([(win, 1 - win - push)])
     ways = [[(1.0, win), *[(0.0, push)] * (push > 0)] for win, push in chances]
     if len({leg.game for leg in bet.legs}) < len(ways) or prod(map(len, ways)) > 2**_MOST_PUSHABLE_LEGS:
         return nan
     won, chance = np.moveaxis(np.array(list(product(*ways))), -1, 0)
     return float(chance.prod(axis=1) @ (1 + bet.payout.profits(won, np.zeros_like(won)))) - 1
-
-
-def _is_in_play(bet: LoggedBet, leg: Leg) -> bool:
-    if bet.live or not (bet.placed and leg.start) or bet.day_only:
-        return bet.live
-    return leg.start < bet.placed < leg.start + IN_PLAY
 
 
 def _event(bet: LoggedBet, leg: Leg) -> str:

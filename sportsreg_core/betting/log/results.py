@@ -1,8 +1,10 @@
 """What a league shows of logged bets: each leg's game, its final score, and its chances at the close."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import date, datetime, timedelta
+from math import isnan
+from typing import Any
 
 import pandas as pd
 
@@ -34,9 +36,11 @@ def with_results(bets: Sequence[LoggedBet], *leagues: League) -> list[LoggedBet]
     leagues = tuple(league for league in leagues if not league.games.empty)
     legs = [_matched(bet, leg, leagues) if leg.to_match else leg for bet in bets for leg in bet.legs]
     for league in reversed(leagues):
-        ours = [at for at, leg in enumerate(legs) if leg.game and _may_be_in(league, leg, names)]
-        for at, leg in zip(ours, _seen(league, [legs[at] for at in ours]), strict=True):
-            legs[at] = leg
+        # A user's own league gets a new name with each file added. If none has a leg's, its games must tell.
+        fitting = {league_key(league)} | (set() if league.sport else {leg.league for leg in legs} - names)
+        if ours := [at for at, leg in enumerate(legs) if leg.game and leg.league in fitting]:
+            for at, leg in zip(ours, _seen(league, [legs[at] for at in ours]), strict=True):
+                legs[at] = leg
     each = iter(legs)
     by_bet = [tuple(next(each) for _ in bet.legs) for bet in bets]
     return [bet if new == bet.legs else replace(bet, legs=new) for bet, new in zip(bets, by_bet, strict=True)]
@@ -68,82 +72,72 @@ def _matched(bet: LoggedBet, leg: Leg, leagues: Sequence[League]) -> Leg:
     return leg if why == leg.remark else replace(leg, remark=why)
 
 
-def _may_be_in(league: League, leg: Leg, names: set[str]) -> bool:
-    # A user's own league gets a new name with each file added. If none has the leg's, its games must tell.
-    return leg.league == league_key(league) or not (league.sport or leg.league in names)
+def _seen(league: League, legs: list[Leg]) -> Iterator[Leg]:
+    """The legs with their games' scores and closes, or with a remark on why there is no score."""
+    games, knows_overtime = _games_of(league, legs), league.games["ending"].notna().any()
+    # Soccer's scores are those of normal time already, and so are those of a league that marks no overtime.
+    never_level = sport_facts(league.sport).ties is False
+    plays_on = never_level or (knows_overtime and not has_three_way_moneylines(league))
+    games["regulation"] = [bool(plays_on and leg.selection and leg.selection.in_regulation) for leg in legs]
+    closes = _closes(league, legs, games[games["started"] & ~games["regulation"]])
+    game: Any
+    for at, (leg, game) in enumerate(zip(legs, games.itertuples(), strict=True)):
+        news, is_played = closes.get(at, {}), not isnan(game.home_score)
+        if is_played and (knows_overtime or not game.regulation):
+            scores = (game.away_score, game.home_score) if game.turned else (game.home_score, game.away_score)
+            home, away = (min(scores), min(scores)) if game.regulation and game.overtime else scores
+            news |= {"home_score": home, "away_score": away, "remark": MOVED if game.moved else ""}
+        elif leg.home_score is None and is_played:
+            news["remark"] = NO_REGULATION
+        elif leg.home_score is None and leg.league == league_key(league):
+            news["remark"] = NOT_PLAYED if game.overdue or (leg.remark and pd.isna(game.id)) else ""
+        yield leg if news.items() <= vars(leg).items() else replace(leg, **news)
 
 
-def _seen(league: League, legs: list[Leg]) -> list[Leg]:
-    if not legs:
-        return []
-    games = league.games.assign(start=league.likely_starts)
+def _games_of(league: League, legs: list[Leg]) -> pd.DataFrame:
+    """For each leg, its game's `id` and scores in this league, and how that differs from what was bet on."""
     asked = pd.DataFrame(map(vars, legs), columns=["game", "home", "away", "start"])
     asked["start"] = pd.to_datetime(asked["start"], utc=True).dt.as_unit("ns")
+    games = league.games.assign(start=league.likely_starts, started_by=league.started_by)
     ids = find_again(league, asked)
     found = games.reindex(ids).set_axis(asked.index)
-    turned = found["home"] == asked["away"]
-    home, away = (
-        found[f"{side}_score"].mask(turned, found[f"{other}_score"]).tolist()
-        for side, other in (("home", "away"), ("away", "home"))
-    )
-    moved = ((found["start"] - asked["start"]).abs() > _SAME_DAY).tolist()
-    played = games.loc[games["home_score"].notna(), "start"]
-    due = found["start"].fillna(asked["start"])
+    due, played = found["start"].fillna(asked["start"]), games["start"][games["home_score"].notna()]
     # A league that holds other seasons, or a few teams' games, says nothing of a game that it lacks.
     times = pd.DatetimeIndex(played.dropna().sort_values())
     has_the_fortnight = times.searchsorted(due) > times.searchsorted(due - timedelta(days=14))
-    covered = ids.notna() | (has_the_fortnight & (not league.logged_teams))
-    overdue = (covered & (due < played.max() - _OVERDUE)).tolist()
-
-    # Soccer's scores are those of normal time already, and so are those of a league that marks no overtime.
-    overtime, knows_overtime = found["ending"].notna().tolist(), games["ending"].notna().any()
-    never_level = sport_facts(league.sport).ties is False
-    has_overtime = never_level or (knows_overtime and not has_three_way_moneylines(league))
-    in_regulation = [has_overtime and bool(leg.selection and leg.selection.in_regulation) for leg in legs]
-
-    seen = list(legs)
-    for at, leg in enumerate(legs):
-        if not pd.isna(home[at]) and in_regulation[at] and not knows_overtime:
-            seen[at] = leg if leg.home_score is not None else replace(leg, remark=NO_REGULATION)
-        elif not pd.isna(home[at]):
-            scores = float(home[at]), float(away[at])
-            if in_regulation[at] and overtime[at]:
-                scores = min(scores), min(scores)
-            remark = MOVED if moved[at] else ""
-            if (*scores, remark) != (leg.home_score, leg.away_score, leg.remark):
-                seen[at] = replace(leg, home_score=scores[0], away_score=scores[1], remark=remark)
-        elif leg.home_score is None and leg.league == league_key(league) and (overdue[at] or leg.remark):
-            seen[at] = replace(leg, remark=NOT_PLAYED if overdue[at] or pd.isna(ids[at]) else "")
-    started = found["home_score"].notna() | (league.started_by.reindex(ids).set_axis(asked.index) <= now())
-    return _with_closes(league, seen, ids.where(started & ~pd.Series(in_regulation)), turned.tolist())
+    is_covered = ids.notna() | (has_the_fortnight & (not league.logged_teams))
+    return found[["home_score", "away_score"]].assign(
+        id=ids,
+        turned=found["home"] == asked["away"],
+        moved=(found["start"] - asked["start"]).abs() > _SAME_DAY,
+        overdue=is_covered & (due < played.max() - _OVERDUE),
+        overtime=found["ending"].notna(),
+        started=found["home_score"].notna() | (found["started_by"] <= now()),
+    )
 
 
-def _closing_quotes(league: League) -> pd.DataFrame:
-    """The data's own lines, and prices seen shortly before the start. An undated book's may be old."""
+def _closes(league: League, legs: list[Leg], games: pd.DataFrame) -> dict[Any, dict[str, Any]]:
+    """By position, each leg's fields for its close. One that is known gives way only to the books'."""
+    # The data's own lines, and prices seen shortly before the start. An undated book's may be old.
     quotes = league.quotes[league.quotes["book"] != TYPED_BOOK]
     age = league.started_by.reindex(quotes["game"]).set_axis(quotes.index) - quotes["time"]
-    return quotes[(age <= MOST_AGE) | ((quotes["book"] == UNNAMED_BOOK) & quotes["time"].isna())]
-
-
-def _with_closes(league: League, legs: list[Leg], games: "pd.Series[str]", turned: list[bool]) -> list[Leg]:
-    """The legs with their chances at the close. A known close gives way only to the books'."""
-    quotes = _closing_quotes(league)
-    by_books = set(quotes.loc[quotes["book"] != UNNAMED_BOOK, "game"])
-    can_improve = {"": set(quotes["game"]), DATA_CLOSE: by_books}
-    rows = {
-        at: {"game": game, **vars(leg.selection.turned() if turned[at] else leg.selection)}
-        for at, (leg, game) in enumerate(zip(legs, games.tolist(), strict=True))
-        if leg.selection and game in can_improve.get(leg.close, ())
+    quotes = quotes[(age <= MOST_AGE) | ((quotes["book"] == UNNAMED_BOOK) & quotes["time"].isna())]
+    by_books = quotes["game"][quotes["book"] != UNNAMED_BOOK]
+    can_improve = {"": set(quotes["game"].unique()), DATA_CLOSE: set(by_books.unique())}
+    picks = {
+        at: {"game": game, "odds": 2.0, **vars(pick.turned() if turned else pick)}
+        for at, game, turned in games[["id", "turned"]].itertuples()
+        if (pick := legs[at].selection) and game in can_improve.get(legs[at].close, ())
     }
-    if not rows:
-        return legs
-    picks = pd.DataFrame(list(rows.values()), list(rows))
+    if not picks:
+        return {}
+    bets = pd.DataFrame(picks.values(), list(picks))
     try:
-        market = consensus(replace(league, quotes=quotes), games=set(picks["game"]))
-        priced = market.price(picks.assign(odds=2.0))
+        priced = consensus(replace(league, quotes=quotes), games=set(bets["game"])).price(bets)
     except MissingData:  # too few results to say how they fall about a line
-        return legs
-    for at, win, push, basis in priced[["win", "push", "basis"]].dropna().itertuples():
-        if (close := _CLOSES.get(basis)) and close != legs[at].close:
-            legs[at] = replace(legs[at], close_win=float(win), close_push=float(push), close=close)
-    return legs
+        return {}
+    return {
+        at: {"close_win": win, "close_push": push, "close": close}
+        for at, win, push, basis in priced[["win", "push", "basis"]].dropna().itertuples()
+        if (close := _CLOSES.get(basis)) and close != legs[at].close
+    }

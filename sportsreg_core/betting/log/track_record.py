@@ -9,11 +9,10 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, tzinfo
-from math import inf, nan, sqrt
+from math import inf, log, log1p, nan, sqrt
 
 import numpy as np
 import pandas as pd
-from numpy.typing import ArrayLike
 
 from sportsreg_core.betting.logged import OPEN, is_day_only, to_cents
 from sportsreg_core.errors import SportsRegError
@@ -56,13 +55,19 @@ class Rate:
         """The rate with an interval that holds however often it is looked at."""
         if not self.can_be_judged:
             return Estimate(self.value, -inf, inf)
-        half = float(_errors_needed(self.independent, self.measure)) * self.error
+        # The standard errors that luck passes, in either direction and at any time, with a chance of 5%.
+        size = self.independent / _TUNED_TO[self.measure]
+        half = sqrt((1 + 1 / size) * (log1p(size) - 2 * log(0.05))) * self.error
         return Estimate(self.value, self.value - half, self.value + half)
 
     @property
-    def is_clear(self) -> bool:
-        """Whether it is further from zero than luck explains."""
-        return self.estimate.low > 0 or self.estimate.high < 0
+    def luck(self) -> str:
+        """Whether luck explains it, in words."""
+        if not self.can_be_judged:
+            return "too little to go on"
+        if self.estimate.low > 0 or self.estimate.high < 0:
+            return "more than luck explains"
+        return "well within luck" if abs(self.value) < 1.5 * self.error else "not yet beyond luck"
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,11 +77,6 @@ class TrackRecord:
     graded: pd.DataFrame
     profit: Rate
     closing: Rate
-
-    @property
-    def has_edge(self) -> bool:
-        """Whether either measure is clearly above zero."""
-        return self.profit.estimate.low > 0 or self.closing.estimate.low > 0
 
     @property
     def open_bets(self) -> pd.DataFrame:
@@ -101,13 +101,13 @@ class TrackRecord:
             all_open = len(self.open_bets) == len(self.graded)
             return f"None of your {'bets' if all_open else 'ordinary bets'} has been settled yet."
         up = f"{'up' if profit.value > 0 else 'down'} {abs(profit.value):.1%}" if profit.value else "even"
-        first = f"Over {count(profit.bets, 'bet')} you are {up}, which is {_luck(profit)}"
+        first = f"Over {count(profit.bets, 'bet')} you are {up}, which is {profit.luck}"
         if not closing.bets:
             return f"{first}; none has a closing line to be judged by."
         some = f"on the {closing.bets:,} with a closing line " if closing.bets != profit.bets else ""
         beat = f"you {'beat' if closing.value > 0 else 'trail'} the close by {abs(closing.value):.1%}"
-        luck = f"also {_luck(closing)}" if _luck(closing) == _luck(profit) else _luck(closing)
-        return f"{first}; {some}{beat}, which is {luck}."
+        also = "also " if closing.luck == profit.luck else ""
+        return f"{first}; {some}{beat}, which is {also}{closing.luck}."
 
     def over_time(self) -> pd.DataFrame:
         """After each settled bet: `profit`, what closing value `expected`, and luck's 95% band about that.
@@ -182,8 +182,7 @@ def decided_bets(graded: pd.DataFrame) -> pd.DataFrame:
 
 
 def _rate(bets: pd.DataFrame, measure: str) -> Rate:
-    if bets[measure].hasnans:
-        bets = bets[bets[measure].notna()]
+    bets = bets[bets[measure].notna()]
     if bets.empty:
         return Rate(measure, 0, nan, inf, 0)
     stakes = bets["stake"].to_numpy()
@@ -214,17 +213,3 @@ def _running_variance(bets: pd.DataFrame, amounts: Floats) -> Floats:
     parts = np.repeat(amounts / np.sqrt(sizes), sizes, axis=-1)
     so_far = pd.DataFrame(parts.T).groupby(game).cumsum().to_numpy().T.reshape(parts.shape)
     return np.asarray(np.cumsum(so_far**2 - (so_far - parts) ** 2, axis=-1)[..., sizes.cumsum() - 1])
-
-
-def _errors_needed(bets: ArrayLike, measure: str) -> Floats:
-    """The standard errors that luck passes, in either direction and at any time, with a chance of 5%."""
-    size = np.asarray(bets) / _TUNED_TO[measure]
-    return np.asarray(np.sqrt((1 + 1 / size) * (np.log1p(size) - 2 * np.log(0.05))))
-
-
-def _luck(rate: Rate) -> str:
-    if not rate.can_be_judged:
-        return "too little to go on"
-    if rate.is_clear:
-        return "more than luck explains"
-    return "well within luck" if abs(rate.value) < 1.5 * rate.error else "not yet beyond luck"

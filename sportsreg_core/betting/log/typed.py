@@ -1,19 +1,21 @@
 """From the words of a bet that is typed into the log, or corrected there, to its legs and its price."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import replace
 from datetime import date
 from math import isclose, prod
 from typing import Any, NamedTuple
 
 from sportsreg_core.betting.logged import Leg, LoggedBet, league_key
-from sportsreg_core.betting.picks import NoGame, Pick, WhichPick, price_typo, read_pick
-from sportsreg_core.errors import SportsRegError
+from sportsreg_core.betting.picks import NoGame, Pick, WhichPick, read_pick
+from sportsreg_core.errors import MissingData, SportsRegError
 from sportsreg_core.games.clock import now
 from sportsreg_core.games.league import League
 from sportsreg_core.games.matching import games_near
+from sportsreg_core.market.consensus import consensus
+from sportsreg_core.prices import MAIN_MARKETS, Typo, find_typo
 from sportsreg_core.prices.bet_text import readable_bet
-from sportsreg_core.prices.typos import Typo
 
 ON_NO_GAME = "None: I will settle it myself"
 
@@ -76,8 +78,13 @@ def typed_terms(picks: Sequence[str], odds: float | None) -> dict[str, Any]:
 
 def likely_typo(bet: LoggedBet, leagues: Sequence[League], price: str) -> Typo | None:
     """The reason to doubt a single at its typed price, by the market's line on its game."""
-    leg, typed = bet.legs[0], readable_bet(bet.legs[0].words)
-    for league in leagues:
-        if len(bet.legs) == 1 and leg.selection and leg.league == league_key(league) and not bet.live:
-            return price_typo(league, leg.game, leg.selection, price or (typed.price if typed else ""))
+    leg, pick, typed = bet.legs[0], bet.legs[0].selection, readable_bet(bet.legs[0].words)
+    league = next((league for league in leagues if leg.league == league_key(league)), None)
+    if bet.legs[1:] or bet.live or not (league and pick and pick.market in MAIN_MARKETS):
+        return None
+    with suppress(MissingData):
+        is_quoted = league.quotes["game"].eq(leg.game).any()
+        if is_quoted and (market := consensus(league, games=[leg.game]).distribution(leg.game, pick.market)):
+            team = leg.home if pick.team == "home" else leg.away
+            return find_typo(market, pick, price or (typed.price if typed else ""), team)
     return None

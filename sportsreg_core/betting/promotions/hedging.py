@@ -215,11 +215,11 @@ def in_words(stake: float, name: str, odds: float, book: str) -> str:
 
 
 def _open_leg(bet: LoggedBet) -> tuple[Leg, Selection]:
-    if (last := last_leg(bet)) is None:
+    if (leg := last_leg(bet)) is None:
         raise SportsRegError("Only an open single, or a ticket with one leg left, can be hedged.")
-    if last[0].selection is None:
-        raise SportsRegError(f"“{last[0].pick}” is on no known game, so it has no other side.")
-    return last[0], last[0].selection
+    if leg.selection is None:
+        raise SportsRegError(f"“{leg.pick}” is on no known game, so it has no other side.")
+    return leg, leg.selection
 
 
 def _hedge(bet: LoggedBet, offers: pd.DataFrame, bonus_worth: float) -> Hedge | None:
