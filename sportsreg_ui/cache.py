@@ -77,10 +77,13 @@ def _fits_in_use() -> _Fits:
     source, snapshot, unpriced, league = sources.in_use()
     if sources.is_public(source) and (league is unpriced or not workspace.hosted()):
         return _shared.setdefault(snapshot or unpriced, {})
-    if st.session_state.get("own_fits", (None,))[0] != source:
-        st.session_state["own_fits"] = source, {}
-    fits: _Fits = st.session_state["own_fits"][1]
-    return fits
+    return _own_fits(source)
+
+
+@st.cache_resource(scope="session", max_entries=1, show_spinner=False)
+def _own_fits(source: str) -> _Fits:
+    """Streamlit empties this as a tab closes. Its session state would stay until some later tab closed."""
+    return {}
 
 
 def _with_progress(function: Callable[P, R], progress: str) -> Callable[P, R]:
