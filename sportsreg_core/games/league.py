@@ -7,7 +7,7 @@ from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import cached_property
-from typing import Literal
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
@@ -104,6 +104,11 @@ class League:
             rows[self.game_of_row, away] = np.arange(len(away))
         return rows
 
+    @cached_property
+    def team_season_of_row(self) -> Ints:
+        """For each row of `team_games`, a number for its team's season, in order of season and then team."""
+        return np.asarray(self.team_games.groupby(["season", "team"]).ngroup())
+
     @property
     def subject(self) -> str:
         """Whose games the rows of `team_games` are: "team" or "player"."""
@@ -130,17 +135,17 @@ class League:
         games = self.games[self.games["home_score"].notna()]
         return games.assign(margin=games["home_score"] - games["away_score"])
 
-    @property
+    @cached_property
     def scheduled(self) -> Bools:
         """The regular-season rows of `team_games`, played or not; for team logs, those teams' own."""
         rows = self.team_games
         own = rows["team"].isin(self.logged_teams) if self.logged_teams else True
-        return np.asarray(~rows["playoff"] & own)
+        return (~rows["playoff"] & own).to_numpy()
 
-    @property
+    @cached_property
     def counted(self) -> Bools:
         """Those of them that have been played, and so count for records and metrics."""
-        return np.asarray(self.scheduled & self.team_games["played"].to_numpy())
+        return (self.team_games["played"] & self.scheduled).to_numpy()
 
     @property
     def regular_season(self) -> pd.DataFrame:
@@ -248,17 +253,15 @@ class League:
     def seasons(self, first: int, last: int | None = None) -> League:
         """The seasons from `first` to `last`, both included; one season if `last` is left out."""
         last = first if last is None else last
-        if not any(first <= season <= last for season in self.season_labels):
-            known = self.season_labels
+        known = self.season_labels
+        if not any(first <= season <= last for season in known):
             raise MissingData(
                 f"There is no season from {first} to {last}: choose from {known[0]} to {known[-1]}."
             )
-
-        def within(table: pd.DataFrame) -> pd.DataFrame:
-            return table if table.empty else table[table["season"].between(first, last)]
-
-        subset = self._cut_to(within(self.games), within(self.team_games))
-        return replace(subset, standings=within(self.standings), player_games=within(self.player_games))
+        tables = {name: getattr(self, name) for name in ("games", "team_games", "standings", "player_games")}
+        kept = {name: rows["season"].between(first, last) for name, rows in tables.items() if len(rows)}
+        cut = {name: tables[name][within] for name, within in kept.items() if not within.all()}
+        return self._cut_to(**cut) if cut else self
 
     def as_of(self, season: int, week: int) -> League:
         """The league as it looked going into that week.
@@ -286,7 +289,7 @@ class League:
         unpaired = games.index[distant & games["playoff"]]
         players = played_before(self.player_games, season, week, rows.loc[in_week, "date"].min())
         league = replace(league, models=league.models.reindex(games.index[~distant]), player_games=players)
-        league = league._cut_to(games.drop(unpaired), rows[~rows["game"].isin(unpaired)])
+        league = league._cut_to(games=games.drop(unpaired), team_games=rows[~rows["game"].isin(unpaired)])
         return league.with_quotes(league.quotes[league.quotes["game"].isin(games.index[~distant])])
 
     @cached_property
@@ -332,16 +335,17 @@ class League:
         """The league without the games that have these ids."""
         rows = self.team_games[~self.team_games["game"].isin(list(games))]
         rows = rows.assign(game_number=rows.groupby(["season", "team"]).cumcount() + 1)
-        return self._cut_to(self.games.drop(index=list(games)), rows)
+        return self._cut_to(games=self.games.drop(index=list(games)), team_games=rows)
 
-    def _cut_to(self, games: pd.DataFrame, team_games: pd.DataFrame) -> League:
+    def _cut_to(self, **tables: Any) -> League:
+        """The league with these tables in place of its own, and only what else belongs to their games."""
+        games, rows = tables.get("games", self.games), tables.get("team_games", self.team_games)
         return replace(
             self,
-            games=games,
-            team_games=team_games,
-            quotes=self.quotes[self.quotes["game"].isin(games.index)],
+            **tables,
+            quotes=self.quotes[game_positions(games, self.quotes["game"]) >= 0],
             models=self.models.reindex(games.index),
-            truth=None if self.truth is None else self.truth.loc[team_games.index],
+            truth=None if self.truth is None else self.truth.loc[rows.index],
         )
 
     def metric(self, name: str) -> pd.Series[float]:

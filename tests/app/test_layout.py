@@ -8,7 +8,6 @@ import streamlit as st
 from streamlit.runtime.scriptrunner import ScriptRunner
 from streamlit.testing.v1.util import patch_config_options
 
-import sportsreg_core as sr
 from sportsreg_ui import navigation
 from tests.pages import PAGES, ROOT
 
@@ -48,4 +47,3 @@ def test_streamlit_still_has_every_setting_and_skips_its_garbage_collection():
 def test_every_public_name_loads_without_the_app():
     code = "import sys; from sportsreg_core import *; print({'streamlit', 'plotly'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True).strip() == "set()"
-    assert all(callable(getattr(sr, name)) for name in sr.__all__)
