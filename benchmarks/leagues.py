@@ -113,9 +113,7 @@ def before_the_goalies(nhl):
     ratings, losses = fit_ratings(nhl), []
     for _, games in nhl.played.query("2021 <= season <= 2024").groupby("season"):
         early = (each.forecast.opening_values[games.index].to_numpy() for each in (ratings, ratings.scoring))
-        chances = (
-            chance_model(ratings, int(games["slate"].min())).scorelines(*early)[0].margins.win_probability
-        )
+        chances = chance_model(ratings, int(games["slate"].min())).results("margin", *early).win_probability
         losses += list(-np.log(np.where(games["margin"] > 0, chances, 1 - chances)))
     return np.mean(losses)
 
@@ -163,14 +161,10 @@ def side_bets(name, games):
     for _, scored in games.groupby("season"):
         model = chance_model(ratings, int(scored["slate"].min()))
         margin, total = scored["margin"].to_numpy(), scored["total"].to_numpy()
+        margins, sums = (model.results(figure, margin, total) for figure in ("margin", "total"))
         if isinstance(model, ScorelineModel):
-            final = model.scorelines(margin, total)[0]
-            margins, sums = final.margins, final.totals
             both = (scored[["home_score", "away_score"]] > 0).all(axis=1)
-            yield "both score", final.chances[:, 1:, 1:].sum(axis=(1, 2)), both
-        else:
-            margins = model.margins.distributions(expected_margin=margin)
-            sums = model.totals.distributions(expected_total=total)
+            yield "both score", model.grids(margin, total)[:, 1:, 1:].sum(axis=(1, 2)), both
         step = max(1, round(np.std(games["points"]) / 2))
         for line in np.floor(total) + step * np.array([[-1], [0], [1]]):
             yield "over", 1 - np.add(*sums.around(line)[1:]), scored["points"] > line

@@ -8,7 +8,6 @@ nearly the same target with far less noise, and the mix did better than results 
 import json
 import sys
 from copy import deepcopy
-from dataclasses import replace
 from functools import reduce
 from operator import getitem
 from typing import Any
@@ -23,7 +22,6 @@ from sportsreg_core.hot_starts.projection import project_season
 from sportsreg_core.hot_starts.results import games_played
 from sportsreg_core.lines.inputs import FilterInputs, filter_inputs
 from sportsreg_core.lines.kalman import run_filter
-from sportsreg_core.lines.line_ups import line_ups
 from sportsreg_core.lines.ratings import Ratings
 from sportsreg_core.lines.settings import RatingSettings
 from sportsreg_core.shipped import DATA
@@ -68,19 +66,17 @@ def scored(inputs: FilterInputs) -> Bools:
 
 def tune(leagues: list[League], start: Entry, use_lines: bool, margins: list[Any], held: set[str]) -> Entry:
     """The settings that suit these leagues best: for totals if given their expected `margins`."""
-    first_settings = RatingSettings.from_json(start)
-    inputs, markets = (
-        [
-            filter_inputs(league, first_settings, lines, own)
-            for league, own in zip(leagues, margins, strict=True)
+
+    def gathered(settings: RatingSettings, lines: bool) -> list[FilterInputs]:
+        return [
+            filter_inputs(league, settings, lines, own) for league, own in zip(leagues, margins, strict=True)
         ]
-        for lines in (use_lines, True)
-    )
+
     targets = [
         np.where(
             np.isnan(each.lines), each.margins, (1 - LINE_SHARE) * each.margins + LINE_SHARE * each.lines
         )
-        for each in markets
+        for each in gathered(RatingSettings.from_json(start), True)
     ]
     first = numbers(start, held if use_lines else held | {"line_pull"})
 
@@ -92,9 +88,7 @@ def tune(leagues: list[League], start: Entry, use_lines: bool, margins: list[Any
     def errors(factors: Floats) -> Floats:
         settings = RatingSettings.from_json(with_numbers(start, scaled(factors)))
         misses = []
-        for league, own, aim in zip(leagues, inputs, targets, strict=True):
-            if settings.line_ups:
-                own = replace(own, line_ups=line_ups(league, settings))
+        for own, aim in zip(gathered(settings, use_lines), targets, strict=True):
             miss = run_filter(own, settings).margins - aim
             misses.append(miss[scored(own)])
             if settings.line_ups:
@@ -109,10 +103,7 @@ def tune(leagues: list[League], start: Entry, use_lines: bool, margins: list[Any
     )
     entry = with_numbers(start, {name: float(f"{value:.4g}") for name, value in scaled(best.x).items()})
     settings = RatingSettings.from_json(entry)
-    inputs = [
-        replace(own, line_ups=line_ups(league, settings)) for league, own in zip(leagues, inputs, strict=True)
-    ]
-    runs = [(own, run_filter(own, settings)) for own in inputs]
+    runs = [(own, run_filter(own, settings)) for own in gathered(settings, use_lines)]
     squares = [((own.margins - run.margins) ** 2 / run.variances)[scored(own)] for own, run in runs]
     print(f"{leagues[0].name}: RMSE against the target {np.sqrt(np.mean(best.fun**2)):.4f}", flush=True)
     return entry | {"noise_sd": round(float(np.sqrt(np.concatenate(squares).mean())), 2)}

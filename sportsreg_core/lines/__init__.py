@@ -16,12 +16,12 @@ from sportsreg_core.lines.fixture import (
     current_teams,
     find_fixture,
     fixture_of,
-    rate_fixture,
+    players_of,
     slate_of,
     starters_for,
 )
 from sportsreg_core.lines.forecast import Forecast
-from sportsreg_core.lines.matchup import Matchup, price_fixture, price_game
+from sportsreg_core.lines.matchup import Matchup, price_fixture
 from sportsreg_core.lines.predict import ChanceModel, chance_model, predict_games, score_models
 from sportsreg_core.lines.ratings import RATINGS, Ratings, fit_ratings
 from sportsreg_core.lines.registry import (

@@ -9,6 +9,7 @@ import numpy as np
 
 from sportsreg_core.games.earlier import earlier_mean, earlier_sum
 from sportsreg_core.lines.inputs import AVERAGE_WINDOW, FilterInputs
+from sportsreg_core.lines.settings import RatingSettings
 from sportsreg_core.stats.estimate import Floats
 
 RECENT_GAMES = 3000
@@ -16,8 +17,10 @@ RECENT_GAMES = 3000
 PRIOR_SD = 0.1
 
 
-def calibrated(forecasts: Floats, inputs: FilterInputs, noise_sd: float) -> Floats:
-    """The forecasts of margins or totals, each corrected from earlier slates only."""
+def calibrated(forecasts: Floats, inputs: FilterInputs, settings: RatingSettings) -> Floats:
+    """The forecasts of margins or totals, each corrected from earlier slates only, if the sport does so."""
+    if not settings.calibrated:
+        return forecasts
     slates, played = inputs.slates, ~np.isnan(inputs.margins)
     if inputs.away_sign < 0:
         # No constant, so that evenly matched teams stay even.
@@ -29,5 +32,6 @@ def calibrated(forecasts: Floats, inputs: FilterInputs, noise_sd: float) -> Floa
     known, errors = terms[played], (inputs.margins - forecasts)[played]
     squares = earlier_sum(known[:, :, None] * known[:, None, :], slates[played], slates, RECENT_GAMES)
     products = earlier_sum(known * errors[:, None], slates[played], slates, RECENT_GAMES)
-    slopes = np.linalg.solve(squares + np.eye(2) * (noise_sd / PRIOR_SD) ** 2, products[:, :, None])
+    prior = np.eye(2) * ((settings.noise_sd or 1) / PRIOR_SD) ** 2
+    slopes = np.linalg.solve(squares + prior, products[:, :, None])
     return np.asarray(forecasts + (slopes[:, :, 0] * terms).sum(axis=1))

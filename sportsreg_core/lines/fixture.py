@@ -1,4 +1,4 @@
-"""A game between any two teams, put into a league's schedule to be forecast like any other."""
+"""A game between any two teams, with any starters, forecast from ratings that are already fitted."""
 
 from __future__ import annotations
 
@@ -8,12 +8,10 @@ import numpy as np
 import pandas as pd
 
 from sportsreg_core.errors import MissingData, SportsRegError
-from sportsreg_core.games.league import League
 from sportsreg_core.games.matching import likeliest_teams, teams_called
-from sportsreg_core.lines.ratings import Ratings, fit_ratings
-
-SIDES = ("home", "away")
-_IMAGINED = "matchup"
+from sportsreg_core.lines.calibration import calibrated
+from sportsreg_core.lines.ratings import Ratings
+from sportsreg_core.stats.estimate import Ints
 
 
 @dataclass(frozen=True)
@@ -34,8 +32,9 @@ class Fixture:
 
 def current_teams(ratings: Ratings) -> list[str]:
     """The teams of the season that is under way or about to start, in alphabetical order."""
-    rows = ratings.league.team_games
-    return sorted(rows.loc[rows["season"] == ratings.moment()[0], "team"].unique())
+    inputs = ratings.inputs
+    teams = np.unique(inputs.teams[inputs.seasons == ratings.moment()[0]])
+    return sorted(inputs.team_names[team] for team in teams)
 
 
 def find_fixture(ratings: Ratings, home: str, away: str, neutral: bool = False) -> Fixture:
@@ -45,50 +44,46 @@ def find_fixture(ratings: Ratings, home: str, away: str, neutral: bool = False) 
         raise SportsRegError("neutral is True or False.")
     if home == away:
         raise SportsRegError("A matchup needs two different teams.")
-    season, slate = ratings.moment()
-    games = ratings.league.games
+    inputs, games, (season, slate) = ratings.inputs, ratings.league.games, ratings.moment()
+    teams = [inputs.team_names.index(team) for team in (home, away)]
     # A game can be left over from a day that has results.
-    coming = games[(games["slate"] >= slate - 1) & (games["season"] == season) & games["home_score"].isna()]
-    soon = coming[coming["week"] <= coming["week"].min() + 1]
-    meetings = soon[(soon["home"] == home) & (soon["away"] == away) & (soon["neutral"] == neutral)]
+    coming = (inputs.slates >= slate - 1) & (inputs.seasons == season) & np.isnan(inputs.margins)
+    soon = coming & (games["week"] <= games["week"][coming].min() + 1)
+    meetings = games.index[soon & (inputs.teams == teams).all(axis=1) & (games["neutral"] == neutral)]
     if len(meetings):
-        return fixture_of(ratings, meetings.index[0])
-    named = coming["slate"].max() if len(coming) else slate
-    starters = [_last_starter(ratings, team, named) for team in (home, away)]
+        return fixture_of(ratings, meetings[0])
+    if ratings.settings[0].rotation:
+        return Fixture(home, away, bool(neutral))
+    # Each has the quarterback who was last named for it.
+    so_far = (inputs.seasons <= season)[:, None]
+    starters = [inputs.starter_names[inputs.starters[so_far & (inputs.teams == team)][-1]] for team in teams]
     return Fixture(home, away, bool(neutral), starters[0], starters[1])
 
 
 def fixture_of(ratings: Ratings, game: str) -> Fixture:
     """A scheduled game, with the starters that the ratings assume."""
-    if game not in ratings.league.games.index:
+    inputs, games = ratings.inputs, ratings.league.games
+    if game not in games.index:
         raise MissingData(f"There is no game {game!r} here: use a label of league.games.")
-    row = ratings.league.games.loc[[game]].iloc[0]
-    starters = [
-        name
-        if isinstance(name := row[f"{side}_quarterback"], str)
-        else _last_starter(ratings, row[side], row["slate"])
-        for side in SIDES
-    ]
-    return Fixture(row["home"], row["away"], bool(row["neutral"]), starters[0], starters[1], game)
+    starters = [inputs.starter_names[number] for number in inputs.starters[games.index.get_loc(game)]]
+    return Fixture(
+        *ratings.league.teams_of(game), bool(games["neutral"][game]), starters[0], starters[1], game
+    )
 
 
 def starters_for(ratings: Ratings, fixture: Fixture, team: str) -> list[str]:
     """Who could start for a team: its own recent starters, latest first, and then everyone else's."""
-    rows = ratings.league.team_games
-    season, slate = ratings.moment(slate_of(ratings, fixture))
-    rated = ratings.quarterbacks(slate).index
-    recent = rows[(rows["season"] >= season - 1) & (rows["slate"] < slate) & rows["quarterback"].isin(rated)]
-    latest = recent.iloc[::-1].drop_duplicates("quarterback")
-    own = latest["team"] == team
-    return [*latest.loc[own, "quarterback"], *sorted(latest.loc[~own, "quarterback"])]
-
-
-def rate_fixture(ratings: Ratings, fixture: Fixture) -> tuple[Ratings, str]:
-    """Ratings whose schedule has this fixture with its starters, and the game's id there."""
-    if fixture.game and replace(fixture, out=(), playing=()) == fixture_of(ratings, fixture.game):
-        return ratings, fixture.game
-    league, game = _with_fixture(ratings, fixture)
-    return fit_ratings(league, ratings.use_lines), game
+    inputs, (season, slate) = ratings.inputs, ratings.moment(slate_of(ratings, fixture))
+    if not ratings.settings[0].quarterback.variance:
+        return []
+    recent = (inputs.seasons >= season - 1) & (inputs.slates < slate) & ~np.isnan(inputs.margins)
+    # Each one's latest team, with the latest to start first.
+    teams: dict[str, str] = {}
+    for starter, own in zip(inputs.starters[recent].flat[::-1], inputs.teams[recent].flat[::-1], strict=True):
+        if name := inputs.starter_names[starter]:
+            teams.setdefault(name, inputs.team_names[own])
+    own_starters = [name for name in teams if teams[name] == team]
+    return own_starters + sorted(teams.keys() - own_starters)
 
 
 def slate_of(ratings: Ratings, fixture: Fixture) -> int:
@@ -98,39 +93,77 @@ def slate_of(ratings: Ratings, fixture: Fixture) -> int:
     return int(ratings.league.games["slate"][fixture.game])
 
 
-def _with_fixture(ratings: Ratings, fixture: Fixture) -> tuple[League, str]:
-    """The league with this fixture on its schedule, and the game's id there."""
-    league = ratings.league if fixture.game else _with_new_game(ratings, fixture)
-    game, rows = fixture.game or _IMAGINED, league.team_games.copy()
-    own = league.rows_of_game[league.games.index.get_loc(game)]
-    rows.loc[rows.index[own], "quarterback"] = np.array([fixture.home_starter, fixture.away_starter])
-    return replace(league, team_games=rows), game
+def players_of(ratings: Ratings, fixture: Fixture) -> list[pd.DataFrame]:
+    """Where line-ups are rated, each side's players with their `chance`, `minutes` and `points`."""
+    rosters = ratings.inputs.line_ups.rosters
+    return [rosters.going_into(row) for row in _rows(ratings, fixture)] if rosters else []
 
 
-def _with_new_game(ratings: Ratings, fixture: Fixture) -> League:
-    """The league with one more game, just after the latest result. With no date, nobody is tired."""
-    league, (season, slate) = ratings.league, ratings.moment()
-    games, rows = league.games, league.team_games
-    game = {"season": season, "slate": slate, "neutral": fixture.neutral, "playoff": False}
-    sides = [
-        game | {"game": _IMAGINED, "side": side, "team": getattr(fixture, side), "played": False}
-        for side in SIDES
-    ]
-    for side in SIDES:
-        last = rows[(rows["team"] == getattr(fixture, side)) & (rows["season"] == season)].iloc[-1]
-        game |= {side: last["team"], f"{side}_conference": games[f"{last['side']}_conference"][last["game"]]}
-    return replace(
-        league,
-        games=pd.concat([games, pd.DataFrame([game], [_IMAGINED])]),
-        team_games=pd.concat([rows, pd.DataFrame(sides)], ignore_index=True),
+def team_news(ratings: Ratings, fixture: Fixture) -> float:
+    """What the players who are out, and those sure to play, add to the expected home margin."""
+    known = {name for players in players_of(ratings, fixture) for name in players.index}
+    for name in (*fixture.out, *fixture.playing):
+        if name not in known:
+            raise MissingData(f"No player called {name!r} has a box score for either team of late.")
+        if name in fixture.out and name in fixture.playing:
+            raise SportsRegError(f"{name} cannot both be out and play.")
+    if not (rosters := ratings.inputs.line_ups.rosters):
+        return 0.0
+    home, away = (rosters.worth_of_news(row, fixture.out, fixture.playing) for row in _rows(ratings, fixture))
+    return home - away
+
+
+def forecast_fixture(ratings: Ratings, fixture: Fixture, margin: float = 0.0) -> tuple[float, float]:
+    """The expected margin before any team news, and its variance as in `Ratings.variances`.
+
+    Given `Ratings.scoring` and that `margin`, it is the total.
+    """
+    inputs, settings = ratings.inputs, ratings.settings[0]
+    game = ratings.league.games.index == fixture.game
+    if fixture.game and replace(fixture, out=(), playing=()) == fixture_of(ratings, fixture.game):
+        return ratings.expected[game].item(), ratings.variances[game].item()
+    season, slate = ratings.moment(slate_of(ratings, fixture))
+    states, at, rows = ratings.states_at(slate), np.array([slate]), _rows(ratings, fixture)
+    home, away = (inputs.team_names.index(team) for team in (fixture.home, fixture.away))
+    home_qb, away_qb = (
+        states[0].last_starter[team] if name is None else inputs.starter_names.index(name)
+        for team, name in ((home, fixture.home_starter), (away, fixture.away_starter))
     )
+    hosted = float(inputs.away_sign > 0 or not fixture.neutral)
+    by_run = [[state.forecast(home, away, home_qb, away_qb, hosted)] for state in states]
+    expected, variance = ratings.average(by_run, at)
+
+    def backup(team: int, starter: int) -> float:
+        earlier = (inputs.seasons == season) & (inputs.slates < slate) & ~np.isnan(inputs.margins)
+        starts = np.bincount(inputs.starters[earlier][inputs.teams[earlier] == team], minlength=starter + 1)
+        return float((starts.max() - starts[starter]) / max(starts.max(), 1))
+
+    # With no date, nobody is tired.
+    rest = inputs.rest[game] if fixture.game else np.full((1, 2), np.nan)
+    backups = np.array([[backup(home, home_qb), backup(away, away_qb)]])
+    expected += settings.one_game_points(rest, backups, np.array([margin]), inputs.away_sign)
+    expected += inputs.park_points(settings, np.array([home]), at) + inputs.line_ups.expected[rows] @ [1, -1]
+    # It is calibrated as one more game of the schedule, with no result.
+    with_it = replace(
+        inputs,
+        slates=np.append(inputs.slates, slate),
+        margins=np.append(inputs.margins, np.nan),
+        expected_margins=np.append(inputs.expected_margins, margin),
+    )
+    expected = calibrated(np.append(ratings.uncalibrated, expected), with_it, settings)[-1]
+    return float(expected), variance.item() + inputs.line_ups.doubt[rows].sum()
 
 
-def _last_starter(ratings: Ratings, team: str, slate: int) -> str | None:
-    """The quarterback last named for a team up to that slate; None where starters take turns."""
-    rows = ratings.league.team_games
-    names = rows.loc[(rows["team"] == team) & (rows["slate"] <= slate), "quarterback"].dropna()
-    return None if names.empty or ratings.settings[0].rotation else str(names.iloc[-1])
+def _rows(ratings: Ratings, fixture: Fixture) -> Ints:
+    """Each side's place among the line-ups: in this game, or else in its next."""
+    inputs = ratings.inputs
+    if fixture.game:
+        return np.asarray(inputs.rows[ratings.league.games.index.get_loc(fixture.game)])
+    coming = (inputs.slates >= ratings.moment()[1])[:, None]
+    teams = (inputs.team_names.index(team) for team in (fixture.home, fixture.away))
+    return np.array(
+        [inputs.rows[coming & (inputs.teams == team)].min(initial=inputs.rows.size + team) for team in teams]
+    )
 
 
 def _find_team(ratings: Ratings, name: object) -> str:

@@ -11,14 +11,14 @@ variances are kept, not covariances, so a game touches five numbers however many
 
 from dataclasses import dataclass
 from itertools import islice, pairwise
-from math import isnan
+from math import inf, isnan
 from statistics import fmean
 
 import numpy as np
 
 from sportsreg_core.lines.inputs import FilterInputs
-from sportsreg_core.lines.settings import LONGEST_BREAK, RatingProcess, RatingSettings
-from sportsreg_core.stats.estimate import Bools, Floats
+from sportsreg_core.lines.settings import LONGEST_BREAK, RatingSettings
+from sportsreg_core.stats.estimate import Floats
 
 
 @dataclass(frozen=True, eq=False)
@@ -38,85 +38,66 @@ class FilterRun:
     """The same for the starting quarterback alone."""
     openings: Floats
     """States by season and team, before the season's first game."""
+    final: "FilterState"
 
 
-def run_filter(inputs: FilterInputs, settings: RatingSettings) -> FilterRun:
-    """Run the filter through the games, forecasting each slate before learning from it."""
-    state = _FilterState(inputs, settings)
+def run_filter(inputs: FilterInputs, settings: RatingSettings, until: float = inf) -> FilterRun:
+    """Run the filter through the games, forecasting each slate before learning from it.
+
+    With `until`, it learns nothing from that slate on, and its `final` state is the one going into it.
+    """
+    state = FilterState(inputs, settings)
     circumstances, line_ups = inputs.circumstances(settings), inputs.line_ups
     # Looking back, it is known who played; a forecast has only who was expected to.
     explained = circumstances + inputs.home_lead(line_ups.played)
-    performances, lines = inputs.performances(settings) - explained, inputs.lines - explained
-    columns = (
-        *inputs.teams.T,
-        *inputs.starters.T,
-        inputs.hosted,
-        performances,
-        lines,
-        *inputs.starter_evidence(settings).T,
-    )
+    performances = np.where(inputs.slates < until, inputs.performances - explained, np.nan)
+    evidence = performances, inputs.lines - explained, *inputs.starter_evidence.T
+    columns = *inputs.teams.T, *inputs.starters.T, inputs.hosted, *evidence
     games = zip(*(column.tolist() for column in columns), strict=True)
     seasons = inputs.seasons.tolist()
     slate_starts = np.flatnonzero(np.diff(inputs.slates, prepend=-1)).tolist()
     before: list[float] = []
     after: list[float] = []
-    homes: list[float] = []
     openings = []
     for start, end in pairwise([*slate_starts, len(seasons)]):
-        if start == 0 or seasons[start] != seasons[start - 1]:
+        if (start == 0 or seasons[start] != seasons[start - 1]) and inputs.slates[start] <= until:
             season = inputs.seasons == seasons[start]
             members = dict(zip(inputs.teams[season].flat, inputs.starters[season].flat, strict=True))
-            state.open_season(
-                members, min(seasons[start] - seasons[start - 1], LONGEST_BREAK) if start else 0
-            )
-            openings.append(state.all_teams() + _opening_line_ups(inputs, season))
-            has_line_ups = line_ups.has_box_score[inputs.rows[season]].any()
+            state.open_season(members, min(seasons[start] - seasons[max(start - 1, 0)], LONGEST_BREAK))
+            teams, first = np.unique(inputs.teams[season], return_index=True)
+            rows = inputs.rows[season].ravel()
+            openings.append(np.array(state.all_teams()))
+            openings[-1][teams] += np.column_stack([line_ups.expected, line_ups.doubt])[rows[first]]
+            has_line_ups = line_ups.has_box_score[rows].any()
             state.process = settings.line_ups.team if settings.line_ups and has_line_ups else settings.team
-        homes += (state.home, state.home_variance) * (end - start)
         state.play_slate(list(islice(games, end - start)), before, after)
 
-    sides, home = np.reshape(before, (-1, 2, 2)), np.reshape(homes, (-1, 2))
+    margins, variances, home_advantage = np.reshape(before, (-1, 3)).T
     by_row = np.empty((inputs.rows.size, 4))
     by_row[inputs.rows] = np.reshape(after, (-1, 2, 4))
     return FilterRun(
-        margins=sides[:, 0, 0]
-        + inputs.away_sign * sides[:, 1, 0]
-        + home[:, 0] * inputs.hosted
-        + circumstances
-        + inputs.home_lead(line_ups.expected),
-        variances=1
-        + sides[:, :, 1].sum(axis=1)
-        + line_ups.doubt[inputs.rows].sum(axis=1)
-        + home[:, 1] * inputs.hosted,
-        home_advantage=home[:, 0],
-        after=by_row[:, :2] + np.column_stack([line_ups.usual_after, line_ups.doubt]),
+        margins=margins + circumstances + inputs.home_lead(line_ups.expected),
+        variances=variances + line_ups.doubt[inputs.rows].sum(axis=1),
+        home_advantage=home_advantage,
+        after=by_row[:, :2] + np.column_stack([line_ups.usual_after, line_ups.doubt])[: len(by_row)],
         starters=by_row[:, 2:],
         openings=np.array(openings),
+        final=state,
     )
-
-
-def _opening_line_ups(inputs: FilterInputs, season: Bools) -> Floats:
-    """By team, what its line-up adds to its state before its first game of that season."""
-    teams, first = np.unique(inputs.teams[season], return_index=True)
-    rows = inputs.rows[season].ravel()[first]
-    states = np.zeros((len(inputs.team_names), 2))
-    states[teams] = np.column_stack([inputs.line_ups.expected[rows], inputs.line_ups.doubt[rows]])
-    return states
 
 
 # Home and away team, their quarterbacks, hosted, performance, line, and the evidence on each starter.
 _Game = tuple[int, int, int, int, float, float, float, float, float]
 
 
-class _FilterState:
+class FilterState:
     """Plain lists and floats, which beat arrays when a step touches so few numbers.
 
     A `starter` is a quarterback or whatever takes his place, and `home_qb` and `away_qb` are their numbers.
     """
 
     def __init__(self, inputs: FilterInputs, settings: RatingSettings) -> None:
-        teams = len(inputs.team_names)
-        starters = max(teams, int(inputs.starters.max()) + 1)
+        teams, starters = len(inputs.team_names), len(inputs.starter_names)
         self.settings, self.away_sign = settings, inputs.away_sign
         self.process = settings.team
         self.team, self.team_variance = [0.0] * teams, [settings.team.variance] * teams
@@ -131,6 +112,16 @@ class _FilterState:
         self.teams_seen: set[int] = set()
         self.starters_seen: set[int] = set()
         self.last_members: set[int] = set()
+
+    def forecast(
+        self, home: int, away: int, home_qb: int, away_qb: int, hosted: float
+    ) -> tuple[float, float]:
+        """A game's expected result and its variance, leaving aside line-ups and what lasts one game."""
+        team, team_var = self.team, self.team_variance
+        starter, starter_var = self.starter, self.starter_variance
+        sides = team[home] + starter[home_qb] + self.away_sign * (team[away] + starter[away_qb])
+        doubt = team_var[home] + starter_var[home_qb] + team_var[away] + starter_var[away_qb]
+        return sides + self.home * hosted, 1 + doubt + self.home_variance * hosted
 
     def all_teams(self) -> list[tuple[float, float]]:
         return [
@@ -169,29 +160,23 @@ class _FilterState:
             self.last_starter[team] = conference
 
     def rest_between_seasons(self, years: int) -> None:
-        def revert(
-            ratings: list[float], variances: list[float], seen: set[int], rules: RatingProcess
-        ) -> None:
+        for ratings, variances, seen, rules in (
+            (self.team, self.team_variance, self.teams_seen, self.process),
+            (self.starter, self.starter_variance, self.starters_seen, self.settings.quarterback),
+        ):
             kept, added = rules.over_off_seasons(years)
             for who in seen:
                 ratings[who] *= kept
                 variances[who] = variances[who] * kept**2 + added
-
-        revert(self.team, self.team_variance, self.teams_seen, self.process)
-        revert(self.starter, self.starter_variance, self.starters_seen, self.settings.quarterback)
         self.home_variance += self.settings.home.turnover * years
 
     def play_slate(self, games: list[_Game], before: list[float], after: list[float]) -> None:
-        """Record every game's states first, so that no forecast sees a result from its own slate."""
+        """Record every game's forecast first, so that none sees a result from its own slate."""
+        for game in games:
+            before += (*self.forecast(*game[:5]), self.home)
+
         team, team_var = self.team, self.team_variance
         starter, starter_var = self.starter, self.starter_variance
-        for game in games:
-            home, away, home_qb, away_qb = game[:4]
-            before += (
-                team[home] + starter[home_qb], team_var[home] + starter_var[home_qb],
-                team[away] + starter[away_qb], team_var[away] + starter_var[away_qb],
-            )  # fmt: skip
-
         keep, drift = self.process.keep, self.process.drift
         line_pull, starter_weight = self.settings.line_pull, self.settings.starter_weight
         sign, rotation, last_starter = self.away_sign, self.settings.rotation, self.last_starter

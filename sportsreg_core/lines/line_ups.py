@@ -6,6 +6,8 @@
 The filter rates only what the line-ups leave unexplained, so an injury or a trade shows after one game.
 """
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -14,7 +16,7 @@ import pandas as pd
 
 from sportsreg_core.games.league import League
 from sportsreg_core.lines.settings import LineUpSettings, RatingSettings
-from sportsreg_core.stats.estimate import Bools, Floats, Ints
+from sportsreg_core.stats.estimate import Bools, Floats
 
 # A newcomer is expected to play ten minutes, on the evidence of a third of a game.
 _PRIOR_MINUTES, _PRIOR_GAMES = 10, 0.3
@@ -24,7 +26,10 @@ _STILL_OUT = 0.8
 
 @dataclass(frozen=True, eq=False)
 class LineUps:
-    """Line-ups in points a game, by row of `team_games`. All are 0 in a league without box scores."""
+    """Line-ups in points a game, all 0 in a league without box scores.
+
+    They are by row of `team_games`, and then by team for a game after all of those.
+    """
 
     played: Floats
     """Of those who did play, as they were valued before the game; without a box score, the expected."""
@@ -34,24 +39,28 @@ class LineUps:
     doubt: Floats
     """The variance of the expected one, as a multiple of a game's noise. It falls as a season goes on."""
     has_box_score: Bools
-    rosters: "_Rosters | None" = None
+    rosters: Rosters | None = None
 
 
-@dataclass(frozen=True, eq=False)
-class _Rosters:
-    """The first three have a row for each count of games played, and a column a player in a team's season."""
+class Rosters:
+    """Who plays for each team. Arrays have a row a count of games played, and a column a player's season."""
 
-    recent: Floats
-    """His share of the team's last game or two."""
-    usual: Floats
-    latest: Ints
-    """His latest game so far, as a position in `careers`."""
-    careers: pd.DataFrame
-    team_seasons: Ints
-    """By column."""
-    known: pd.DataFrame
-    """By row of `team_games`: the `team_season` and count of `games` that it goes by, and their `recency`."""
-    team_minutes: float
+    def __init__(self, careers: pd.DataFrame, known: pd.DataFrame, rules: LineUpSettings) -> None:
+        self.careers, self.known, self.team_minutes = careers, known, rules.team_minutes
+        team_season, games = known[["own_season", "games_after"]].to_numpy()[careers["row"]].T
+        players = careers["number"].max() + 1
+        columns, column = np.unique(team_season * players + careers["number"].to_numpy(), return_inverse=True)
+        self.team_seasons = columns // players
+        appearances = np.full((games.max() + 1, len(columns)), -1, dtype=np.int32)
+        appearances[games, column] = np.arange(len(careers))
+        # His latest game so far, as a position in `careers`.
+        self.latest = np.maximum.accumulate(appearances)
+        game_counts = np.minimum(np.arange(len(appearances)), 1)[:, None]
+        # His share of the team's last game or two, and of its games in general.
+        self.recent, self.usual = (
+            _fading_sums(appearances >= 0, keep) / np.maximum(_fading_sums(game_counts, keep), 1)
+            for keep in (rules.recent_keep, rules.usual_keep)
+        )
 
     def worth(self, chances: Floats) -> Floats:
         """The line-ups with these chances of playing, by count of games and team-season."""
@@ -72,22 +81,20 @@ class _Rosters:
         by_name: pd.DataFrame = table.set_index("player")[["chance", "minutes", "points"]]
         return by_name.sort_values("minutes", ascending=False)
 
-
-def worth_of_news(
-    players: pd.DataFrame, out: Sequence[str], playing: Sequence[str], rules: LineUpSettings
-) -> float:
-    """The points that a side, as `going_into` gives it, gains if these are surely out, and those playing."""
-    known = players["chance"].mask(players.index.isin(out), 0).mask(players.index.isin(playing), 1)
-    before, after = (
-        _filled(np.dot(chances, players["points"]), np.dot(chances, players["minutes"]), rules.team_minutes)
-        for chances in (players["chance"], known)
-    )
-    return float(after - before)
+    def worth_of_news(self, row: int, out: Sequence[str], playing: Sequence[str]) -> float:
+        """The points that a side gains if these players are surely out, and those playing."""
+        players = self.going_into(row)
+        known = players["chance"].mask(players.index.isin(out), 0).mask(players.index.isin(playing), 1)
+        chances = np.array([players["chance"], known])
+        before, after = _filled(chances @ players["points"], chances @ players["minutes"], self.team_minutes)
+        return float(after - before)
 
 
 def line_ups(league: League, settings: RatingSettings) -> LineUps:
     """Value the line-up of every side in every game, where the sport rates them and the league has them."""
-    rows, rules = league.team_games, settings.line_ups
+    rows, rules = league.team_games[["team", "season", "slate"]], settings.line_ups
+    after_all = rows.groupby("team", sort=False, as_index=False).last().assign(slate=rows["slate"].max() + 1)
+    rows = pd.concat([rows, after_all], ignore_index=True)
     box = _box_scores(league, rules) if rules else pd.DataFrame()
     if rules is None or box.empty:
         nothing = np.zeros(len(rows))
@@ -96,7 +103,7 @@ def line_ups(league: League, settings: RatingSettings) -> LineUps:
     has_box_score = np.bincount(box["row"], minlength=len(rows)) > 0
     known = _known_before(rows, has_box_score, rules)
     own, so_far = known["own_season"].to_numpy(), known["games_after"].to_numpy()
-    rosters = _rosters(careers, known, rules)
+    rosters = Rosters(careers, known, rules)
 
     usual, recent = rosters.worth(rosters.usual), rosters.worth(rosters.recent)
     at = known["games"].to_numpy(), known["team_season"].to_numpy()
@@ -149,7 +156,10 @@ def _careers(box: pd.DataFrame, rules: LineUpSettings) -> pd.DataFrame:
 
 
 def _known_before(rows: pd.DataFrame, has_box_score: Bools, rules: LineUpSettings) -> pd.DataFrame:
-    """The table of `_Rosters.known`, with each row's `own_season` and its box scores once it is played."""
+    """By row: the `team_season` and count of `games` that its line-up goes by, and their `recency`.
+
+    Beside them are its `own_season`, and that season's box scores once it is played, `games_after`.
+    """
     own = rows.groupby(["team", "season"]).ngroup().to_numpy()
     after = pd.Series(has_box_score).groupby(own).cumsum().to_numpy()
     known = pd.DataFrame({"team_season": own, "games": after}).where(pd.Series(has_box_score), axis=0)
@@ -159,21 +169,6 @@ def _known_before(rows: pd.DataFrame, has_box_score: Bools, rules: LineUpSetting
     between = rows["slate"].groupby([own, after - has_box_score]).rank(method="min").to_numpy() - 1
     recency = rules.recent_share * _STILL_OUT**between * (known["team_season"] == own)
     return known.assign(recency=recency, own_season=own, games_after=after)
-
-
-def _rosters(careers: pd.DataFrame, known: pd.DataFrame, rules: LineUpSettings) -> _Rosters:
-    team_season, games = known[["own_season", "games_after"]].to_numpy()[careers["row"]].T
-    players = careers["number"].max() + 1
-    columns, column = np.unique(team_season * players + careers["number"].to_numpy(), return_inverse=True)
-    latest = np.full((games.max() + 1, len(columns)), -1, dtype=np.int32)
-    latest[games, column] = np.arange(len(careers))
-    game_counts = np.minimum(np.arange(len(latest)), 1)[:, None]
-    recent, usual = (
-        _fading_sums(latest >= 0, keep) / np.maximum(_fading_sums(game_counts, keep), 1)
-        for keep in (rules.recent_keep, rules.usual_keep)
-    )
-    latest = np.maximum.accumulate(latest)
-    return _Rosters(recent, usual, latest, careers, columns // players, known, rules.team_minutes)
 
 
 def _fading_sums(values: np.ndarray, keep: float) -> Floats:

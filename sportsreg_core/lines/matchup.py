@@ -12,15 +12,15 @@ import pandas as pd
 from sportsreg_core.errors import MissingData, SportsRegError
 from sportsreg_core.games.league import League
 from sportsreg_core.games.sports import sport_facts
-from sportsreg_core.lines.fixture import Fixture, find_fixture, rate_fixture, slate_of
+from sportsreg_core.lines.fixture import Fixture, find_fixture, forecast_fixture, slate_of, team_news
 from sportsreg_core.lines.predict import ChanceModel, chance_model
 from sportsreg_core.lines.ratings import Ratings, fit_ratings
-from sportsreg_core.margins.scorelines import ScorelineModel, Scorelines
+from sportsreg_core.margins.scorelines import ScorelineModel, results_on
 from sportsreg_core.prices.bets import Bet, price_selection
 from sportsreg_core.prices.markets import FIGURES, MARKETS
 from sportsreg_core.prices.selection import Selection
 from sportsreg_core.stats.distribution import Distribution
-from sportsreg_core.stats.estimate import BAND, z_score
+from sportsreg_core.stats.estimate import BAND, Floats, z_score
 
 LIKELIEST_SCORES = 10
 _Row = tuple[str, str, float, float, float]
@@ -67,24 +67,39 @@ def matchup(
 
 def price_fixture(ratings: Ratings, fixture: Fixture, model: ChanceModel) -> Matchup:
     """The matchup of a fixture, from the ratings as they stood going into it."""
-    return price_game(*rate_fixture(ratings, fixture), fixture, model)
-
-
-def price_game(ratings: Ratings, game: str, fixture: Fixture, model: ChanceModel) -> Matchup:
-    """The matchup of a fixture, given what `rate_fixture` makes of it."""
     if fixture.home_starter is not None and fixture.home_starter == fixture.away_starter:
         raise SportsRegError("One player cannot start for both teams.")
-    margin, total = (each.expected[ratings.league.games.index == game] for each in (ratings, ratings.scoring))
-    margin = margin + ratings.team_news(game, fixture.out, fixture.playing)
-    fixed, sd = sport_facts(ratings.league.sport).fixed_handicap, float(ratings.line_sds[game])
+    league, (margin, variance) = ratings.league, forecast_fixture(ratings, fixture)
+    total, _ = forecast_fixture(ratings.scoring, fixture, margin)
+    margin += team_news(ratings, fixture)
+    fixed, grid, regulation = sport_facts(league.sport).fixed_handicap, None, None
     if isinstance(model, ScorelineModel):
-        final, regulation = model.scorelines(margin, total)
-        known = regulation if model.knows_overtime or not model.overtime else None
-        results = {figure: final.results(figure)[0] for figure in FIGURES}
-        return Matchup(fixture, results, sd, fixed or model.overtime, final, known)
-    playoff, figures = ratings.league.games["playoff"][game], filter(model.can_price, FIGURES)
-    results = {figure: model.results(figure, margin, total, playoff=playoff)[0] for figure in figures}
-    return Matchup(fixture, results, sd, fixed)
+        fixed, grid = fixed or model.overtime, model.grids(margin, total)
+        results = {figure: results_on(grid, figure)[0] for figure in FIGURES}
+        if model.knows_overtime or not model.overtime:
+            regulation = results_on(model.grids(margin, total, in_regulation=True), "margin")[0]
+    else:
+        playoff = league.games["playoff"].get(fixture.game, False)
+        figures = filter(model.can_price, FIGURES)
+        results = {figure: model.results(figure, margin, total, playoff=playoff)[0] for figure in figures}
+    margins, totals = results["margin"], results["total"]
+    noise = ratings.noise(np.array([slate_of(ratings, fixture)])).item()
+    half = z_score(BAND) * ((variance - 1) * noise) ** 0.5
+    return Matchup(
+        fixture,
+        margins,
+        totals,
+        margin=margins.expected_margin,
+        margin_range=(margins.expected_margin - half, margins.expected_margin + half),
+        total=totals.expected_margin,
+        home_win=margins.chance_above(0),
+        draw=margins.chance(0),
+        away_win=margins.flipped().chance_above(0),
+        results=results,
+        regulation=regulation,
+        fixed_handicap=fixed,
+        scorelines=None if grid is None else grid[0],
+    )
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,14 +107,21 @@ class Matchup:
     """One game's chances. Margins are home minus away, and count overtime; a shoot-out is one goal."""
 
     fixture: Fixture
+    margins: Distribution
+    totals: Distribution
+    margin: float
+    margin_range: tuple[float, float]
+    """The 80% interval of the expected `margin`, from what is not known of the teams."""
+    total: float
+    home_win: float
+    draw: float
+    away_win: float
     results: Mapping[str, Distribution]
     """By figure that a bet can settle on, such as "total" or "home score"."""
-    line_sd: float
-    """Of the expected margin, from what is not known of the teams."""
+    regulation: Distribution | None
+    """The margin before any overtime, on which books settle a three-way bet, where that is known."""
     fixed_handicap: bool
-    scorelines: Scorelines | None = None
-    regulation: Scorelines | None = None
-    """The scores before any overtime, on which books settle a three-way bet."""
+    scorelines: Floats | None
 
     def __repr__(self) -> str:
         home, away = self.fixture.home, self.fixture.away
@@ -110,57 +132,16 @@ class Matchup:
         )
 
     @property
-    def margins(self) -> Distribution:
-        """The chance of each home margin."""
-        return self.results["margin"]
-
-    @property
-    def totals(self) -> Distribution:
-        """The chance of each total."""
-        return self.results["total"]
-
-    @property
-    def margin(self) -> float:
-        """The expected home margin."""
-        return self.margins.expected_margin
-
-    @property
-    def margin_range(self) -> tuple[float, float]:
-        """The 80% interval of the expected margin."""
-        half = z_score(BAND) * self.line_sd
-        return self.margin - half, self.margin + half
-
-    @property
-    def total(self) -> float:
-        """The expected total of both scores."""
-        return self.totals.expected_margin
-
-    @property
     def scores(self) -> tuple[float, float]:
         """The home side's expected score, and the away side's."""
         return (self.total + self.margin) / 2, (self.total - self.margin) / 2
-
-    @property
-    def home_win(self) -> float:
-        """The chance that the home side wins."""
-        return self.margins.chance_above(0)
-
-    @property
-    def draw(self) -> float:
-        """The chance that the game ends level."""
-        return self.margins.chance(0)
-
-    @property
-    def away_win(self) -> float:
-        """The chance that the away side wins."""
-        return self.margins.flipped().chance_above(0)
 
     @property
     def grid(self) -> pd.DataFrame:
         """For goals, the chance of each final score: home goals by row, and away goals by column."""
         if self.scorelines is None:
             raise MissingData("Only a sport of goals has a grid of scorelines.")
-        return pd.DataFrame(self.scorelines.chances[0]).rename_axis(index="home", columns="away")
+        return pd.DataFrame(self.scorelines).rename_axis(index="home", columns="away")
 
     def price(self, selection: Selection, odds: float | str = "+100") -> Bet:
         """A selection's chances and `fair_odds`, with its EV and Kelly stake at these odds.
@@ -172,8 +153,8 @@ class Matchup:
         figure = selection.rules.settles_on
         if figure not in self.results:
             raise MissingData(f"Only a sport of goals has chances for “{selection.name()}”.")
-        if selection.in_regulation and self.regulation is not None:
-            return price_selection(self.regulation.results(figure)[0], selection, odds)
+        if selection.in_regulation and figure == "margin" and self.regulation:
+            return price_selection(self.regulation, selection, odds)
         if selection.in_regulation and not self.draw:
             raise MissingData("This bet is settled before overtime, which this data does not show.")
         return price_selection(self.results[figure], selection, odds)

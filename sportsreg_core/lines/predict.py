@@ -14,7 +14,7 @@ from sportsreg_core.lines.ratings import Ratings, fit_ratings
 from sportsreg_core.margins.fit import fit_on_games, margins_for
 from sportsreg_core.margins.implied import ScoreModels
 from sportsreg_core.margins.market import market_on_margins, market_on_totals
-from sportsreg_core.margins.model import MarginModel, TotalModel
+from sportsreg_core.margins.model import TotalModel
 from sportsreg_core.margins.scorelines import ScorelineModel, fit_scorelines, suits_scorelines
 from sportsreg_core.margins.stored import prefers_shipped, shipped_margins, shipped_totals
 from sportsreg_core.margins.totals import fit_team_scores, fit_totals_on_games, totals_for
@@ -62,13 +62,9 @@ def chances_at(ratings: Ratings, slate: int, games: pd.Index[str]) -> pd.DataFra
     return pd.DataFrame(chances, games, _CHANCES)
 
 
-def _chances(model: ScorelineModel | MarginModel, margins: Floats, totals: Floats, playoff: Bools) -> Floats:
+def _chances(model: ChanceModel, margins: Floats, totals: Floats, playoff: Bools) -> Floats:
     """A row a game, of _CHANCES. Only a grid needs the totals."""
-    if isinstance(model, ScorelineModel):
-        games = model.scorelines(margins, totals)[0].results("margin")
-    else:
-        games = model.distributions(expected_margin=margins, playoff=playoff)
-    _, away_win, draw = games.around(0)
+    _, away_win, draw = model.results("margin", margins, totals, playoff=playoff).around(0)
     return np.column_stack([1 - draw - away_win, draw, away_win])
 
 
@@ -76,14 +72,14 @@ def chance_model(ratings: Ratings, slate: int) -> ChanceModel:
     """The model that `predict_games` uses on a slate, from how earlier results fell about the ratings."""
     league = ratings.league
     refit = _last_refit(league, slate)
-    margins, games = _margins_before(ratings, refit), _games_before(league, refit)
-    if isinstance(margins, ScorelineModel):
-        return margins
-    if margins.fitted_on.source == "shipped":
+    model, games = _margins_before(ratings, refit), _games_before(league, refit)
+    if isinstance(model, ScorelineModel):
+        return model
+    if model.margins.fitted_on.source == "shipped":
         totals = shipped_totals()
     else:
-        totals = fit_totals_on_games(games, league.sport, ratings.scoring.forecast.values)
-    return ScoreModels(margins, totals, lambda: _fit_scores(ratings, games))
+        totals = fit_totals_on_games(games, league.sport, ratings.totals)
+    return ScoreModels(model.margins, totals, lambda: _fit_scores(ratings, games))
 
 
 def score_models(
@@ -110,17 +106,15 @@ def score_models(
 
 def _fit_scores(ratings: Ratings, games: pd.DataFrame) -> ScorelineModel | TotalModel:
     fit = fit_scorelines if suits_scorelines(ratings.league) else fit_team_scores
-    return fit(games, ratings.league.sport, ratings.forecast.values, ratings.scoring.forecast.values)
+    return fit(games, ratings.league.sport, ratings.margins, ratings.totals)
 
 
-def _margins_before(ratings: Ratings, slate: int) -> ScorelineModel | MarginModel:
+def _margins_before(ratings: Ratings, slate: int) -> ChanceModel:
     league, games = ratings.league, _games_before(ratings.league, slate)
-    margins = ratings.forecast.values
     if suits_scorelines(league):
-        return fit_scorelines(games, league.sport, margins, ratings.scoring.forecast.values)
-    if prefers_shipped(games, league.sport, "home_score"):
-        return shipped_margins()
-    return fit_on_games(games, league.sport, margins)
+        return fit_scorelines(games, league.sport, ratings.margins, ratings.totals)
+    shipped = prefers_shipped(games, league.sport, "home_score")
+    return ScoreModels(shipped_margins() if shipped else fit_on_games(games, league.sport, ratings.margins))
 
 
 def _games_before(league: League, slate: int) -> pd.DataFrame:

@@ -8,6 +8,7 @@ from functools import cached_property
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from sportsreg_core.errors import MissingData, SportsRegError
 from sportsreg_core.games.earlier import earlier_sum
@@ -15,8 +16,7 @@ from sportsreg_core.games.league import League, check_league
 from sportsreg_core.lines.calibration import calibrated
 from sportsreg_core.lines.forecast import Forecast
 from sportsreg_core.lines.inputs import FilterInputs, filter_inputs
-from sportsreg_core.lines.kalman import FilterRun, run_filter
-from sportsreg_core.lines.line_ups import worth_of_news
+from sportsreg_core.lines.kalman import FilterRun, FilterState, run_filter
 from sportsreg_core.lines.settings import RatingSettings, Target, candidates, last_tuned_season, tuning_for
 from sportsreg_core.margins.market import has_line
 from sportsreg_core.stats.estimate import BAND, Bools, Floats, Ints, z_score
@@ -25,6 +25,8 @@ from sportsreg_core.stats.estimate import BAND, Bools, Floats, Ints, z_score
 NOISE_WINDOW = 1500
 # How many games a sport's first guess at the noise is worth.
 NOISE_PRIOR_GAMES = 50
+# More than any league has, so that one number can hold a team and a slate.
+_SLATES = 2**32
 RATINGS, RATINGS_WITH_LINES = "Power ratings", "Ratings with past lines"
 
 
@@ -93,7 +95,7 @@ class Ratings:
     def forecast(self) -> Forecast:
         """The expected home margin (or total) of every game, knowing who starts."""
         inputs, games = self.inputs, self.league.games
-        margins = self._calibrated(self._average([run.margins for run in self.runs], inputs.slates))
+        margins = calibrated(self.uncalibrated, inputs, self.settings[0])
         if inputs.away_sign > 0 and not self.settings[0].home.start:
             # In an unknown sport, nothing says what a total is until there is a result.
             margins = np.where(np.isnan(self.noise(inputs.slates)), np.nan, margins)
@@ -125,16 +127,14 @@ class Ratings:
         return self.scoring.forecast.to_series()
 
     @cached_property
-    def margin_sds(self) -> pd.Series[float]:
-        """The SD of each margin about its forecast; NaN in an unknown sport until there is a result."""
-        slates = self.inputs.slates
-        variances = self._average([run.variances for run in self.runs], slates) * self.noise(slates)
-        return pd.Series(np.sqrt(variances), index=self.league.games.index, name="margin_sd")
+    def uncalibrated(self) -> Floats:
+        """The forecasts as the filters made them."""
+        return self.average([run.margins for run in self.runs], self.inputs.slates)
 
-    @property
-    def line_sds(self) -> pd.Series[float]:
-        """The SD of each expected margin: the part of `margin_sds` that is doubt about the teams."""
-        return (self.margin_sds**2 - self.noise(self.inputs.slates)) ** 0.5
+    @cached_property
+    def variances(self) -> Floats:
+        """Of each result about its forecast, in multiples of `noise`: 1, plus doubt about the teams."""
+        return self.average([run.variances for run in self.runs], self.inputs.slates)
 
     def table(self, slate: int | None = None) -> pd.DataFrame:
         """Each team's `rating`, `sd` and 80% band (`low` to `high`) going into `slate`, best first.
@@ -152,33 +152,15 @@ class Ratings:
         """
         season, slate = self.moment(slate)
         process, rows = self.settings[0].quarterback, self.league.team_games
-        starts = rows.assign(rating=self.runs[0].starters[:, 0], variance=self.runs[0].starters[:, 1])
+        rating, variance = self.runs[0].starters.T
+        starts = rows[["quarterback", "season"]].assign(rating=rating, variance=variance)
         rated = process.variance > 0 and not self.settings[0].conferences
-        starts = starts[rows["played"] & (rows["slate"] < slate) & rated]
-        latest = starts.groupby("quarterback")[["season", "rating", "variance"]].last()
+        latest = starts[rows["played"] & (rows["slate"] < slate) & rated].groupby("quarterback").last()
         breaks = [process.over_off_seasons(season - last) for last in latest["season"]]
         kept, added = np.reshape(breaks, (-1, 2)).T
         variance = (latest["variance"] * kept**2 + added) * self.noise(np.array([slate]))[0]
         table = pd.DataFrame({"value": latest["rating"] * kept - process.start, "sd": variance**0.5})
         return table.sort_values("value", ascending=False)
-
-    def players(self, game: str) -> list[pd.DataFrame]:
-        """Where line-ups are rated, each side's players with their `chance`, `minutes` and `points`."""
-        rosters, rows = self.inputs.line_ups.rosters, self.inputs.rows[self.league.games.index.get_loc(game)]
-        return [rosters.going_into(row) for row in rows] if rosters else []
-
-    def team_news(self, game: str, out: Sequence[str], playing: Sequence[str]) -> float:
-        """What it adds to a game's expected home margin if these players are out, and those sure to play."""
-        sides, rules = self.players(game), self.settings[0].line_ups
-        for name in (*out, *playing):
-            if not any(name in players.index for players in sides):
-                raise MissingData(f"No player called {name!r} has a box score for either team of late.")
-            if name in out and name in playing:
-                raise SportsRegError(f"{name} cannot both be out and play.")
-        if not sides or rules is None:
-            return 0.0
-        home, away = (worth_of_news(players, out, playing, rules) for players in sides)
-        return home - away
 
     def history(self, season: int) -> pd.DataFrame:
         """The columns of `table` by `team` and `week`, up to the week after the last result."""
@@ -203,49 +185,53 @@ class Ratings:
     def home_advantage(self, slates: Ints) -> Floats:
         """The home advantage in points, going into each of `slates`."""
         games = self._first_game(slates)
-        return self._average([run.home_advantage[games] for run in self.runs], slates)
+        return self.average([run.home_advantage[games] for run in self.runs], slates)
 
     def noise(self, slates: Ints) -> Floats:
         """The variance of a margin between known teams, in squared points, going into each of `slates`."""
-        squares, count = self._earlier_errors(slates, NOISE_WINDOW)
-        guess = self.settings[0].noise_sd
-        if guess is not None:
-            squares, count = squares + NOISE_PRIOR_GAMES * guess**2, count + NOISE_PRIOR_GAMES
-        return self._average(list(squares.T), slates) / np.where(count > 0, count, np.nan)
+        return self._by_slate[1].take(slates, mode="clip")
 
-    def going_into(self, seasons: Ints, teams: Ints, slates: Ints) -> tuple[Floats, Floats]:
-        """Rating and variance (in multiples of `noise`) for each season, team number and slate.
+    def drift(self, slates: Ints) -> Floats:
+        """The variance that a game adds to a rating, as judged going into each of `slates`."""
+        return self.average([each.team.drift for each in self.settings], slates)
+
+    def average(self, by_run: Sequence[ArrayLike], slates: Ints) -> Floats:
+        """The runs' figures, each by its weight going into `slates`. A figure's columns come back as rows."""
+        weights = self._by_slate[0].take(slates, axis=0, mode="clip").T
+        return np.asarray(sum(own * np.transpose(each) for own, each in zip(weights, by_run, strict=True)))
+
+    def going_into(self, seasons: Ints, teams: Ints, slates: Ints) -> Floats:
+        """Ratings and then variances (in multiples of `noise`) for each season, team number and slate.
 
         These ratings are not centred, so only their differences mean anything.
         """
         keys, rows = self._results_by_team
-        span = self._slate_count
-        latest = np.searchsorted(keys, teams * span + np.minimum(slates, span - 1)) - 1
+        latest = np.searchsorted(keys, teams * _SLATES + slates) - 1
         row = rows[latest]
         game = self.league.game_of_row[row]
-        has_played = (keys[latest] // span == teams) & (self.inputs.seasons[game] == seasons)
+        has_played = (keys[latest] // _SLATES == teams) & (self.inputs.seasons[game] == seasons)
         opening = np.searchsorted(np.unique(self.inputs.seasons), seasons)
         states = [
             np.where(has_played[:, None], run.after[row], run.openings[opening, teams]) for run in self.runs
         ]
-        return self._mix(states, slates)
+        return self.average(states, slates)
+
+    def coming_out_of(self, rows: Ints) -> Floats:
+        """Ratings and then variances just after the games at these positions in `league.team_games`."""
+        slates = self.inputs.slates[self.league.game_of_row[rows]]
+        return self.average([run.after[rows] for run in self.runs], slates)
 
     def average_team(self, season: int, slates: Ints) -> Floats:
         """The mean of the season's uncentred ratings going into each of `slates`."""
-        teams = self._teams_in(season)
         distinct, place = np.unique(slates, return_inverse=True)
-        at = np.repeat(distinct, len(teams))
-        rating, _ = self.going_into(np.full(len(at), season), np.tile(teams, len(distinct)), at)
-        return np.asarray(rating.reshape(len(distinct), -1).mean(axis=1)[place])
+        return np.asarray(self._all_teams(season, distinct)[1].mean(axis=1)[place])
 
-    def coming_out_of(self, rows: Ints) -> tuple[Floats, Floats]:
-        """Rating and variance just after the games at these positions in `league.team_games`."""
-        slates = self.inputs.slates[self.league.game_of_row[rows]]
-        return self._mix([run.after[rows] for run in self.runs], slates)
-
-    def drift(self, slates: Ints) -> Floats:
-        """The variance that a game adds to a rating, as judged going into each of `slates`."""
-        return np.asarray(self._weights(slates) @ [each.team.drift for each in self.settings])
+    def states_at(self, slate: int) -> list[FilterState]:
+        """Each filter as it stood going into a slate. With no result or new season since, that is its end."""
+        inputs = self.inputs
+        if (self._played & (inputs.slates >= slate)).any() or self.moment(slate)[0] != inputs.seasons[-1]:
+            return [run_filter(inputs, each, until=slate).final for each in self.settings]
+        return [run.final for run in self.runs]
 
     def __repr__(self) -> str:
         return f"<Ratings of {len(self.inputs.team_names):,} teams, from {self._played.sum():,} games>"
@@ -269,53 +255,39 @@ class Ratings:
 
     def _opening_margins(self) -> Floats:
         """Each team as its last game left it, and with that game's quarterback."""
-        inputs = self.inputs
+        inputs, settings = self.inputs, self.settings[0]
         if inputs.line_ups.rosters:
             # Who is expected to play comes from earlier games, so nothing is late news.
-            return self._calibrated(self.runs[0].margins)
-        circumstances = inputs.circumstances(self.settings[0], at_open=True)
-        return self._calibrated(self._from_ratings(inputs.slates) + circumstances)
+            return calibrated(self.uncalibrated, inputs, settings)
+        early = self._from_ratings(inputs.slates) + inputs.circumstances(settings, at_open=True)
+        return calibrated(early, inputs, settings)
 
     def _from_ratings(self, slates: Ints) -> Floats:
         """Each game from its two ratings and its ground, as they stood going into that game's entry here."""
         inputs = self.inputs
         home, away = (self.going_into(inputs.seasons, teams, slates)[0] for teams in inputs.teams.T)
-        return home + inputs.away_sign * away + self.home_advantage(slates) * inputs.hosted
+        return np.asarray(home + inputs.away_sign * away + self.home_advantage(slates) * inputs.hosted)
 
-    def _calibrated(self, forecasts: Floats) -> Floats:
-        settings = self.settings[0]
-        return (
-            calibrated(forecasts, self.inputs, settings.noise_sd or 1) if settings.calibrated else forecasts
-        )
-
-    def _teams_in(self, season: int) -> Ints:
+    def _all_teams(self, season: int, slates: Ints) -> tuple[Ints, Floats, Floats]:
+        """The season's teams; and their ratings and variances, with a row for each of `slates`."""
         inputs = self.inputs
-        return np.unique(inputs.teams[(inputs.seasons == season)[:, None] & ~inputs.outsiders])
+        teams = np.unique(inputs.teams[(inputs.seasons == season)[:, None] & ~inputs.outsiders])
+        at = np.repeat(slates, len(teams))
+        states = self.going_into(np.full(len(at), season), np.tile(teams, len(slates)), at)
+        return teams, *states.reshape(2, len(slates), len(teams))
 
     def _tables(self, season: int, slate_by_week: pd.Series[int]) -> pd.DataFrame:
         # An unknown sport has no scale until its first result.
-        slate_by_week = slate_by_week[~np.isnan(self.noise(np.asarray(slate_by_week)))]
-        if slate_by_week.empty:
+        weeks = slate_by_week[~np.isnan(self.noise(np.asarray(slate_by_week)))]
+        if weeks.empty:
             raise MissingData("There are no earlier results to rate the teams on.")
-        slates = np.asarray(slate_by_week)
-        teams = self._teams_in(season)
-        at = np.repeat(slates, len(teams))
-        rating, variance = self.going_into(np.full(len(at), season), np.tile(teams, len(slates)), at)
-        rating = rating - self.average_team(season, at)
-        sd = np.sqrt(variance * self.noise(at))
-        half = z_score(BAND) * sd
-        names = np.tile(np.array(self.inputs.team_names, dtype=object)[teams], len(slates))
-        return pd.DataFrame(
-            {
-                "week": slate_by_week.index.repeat(len(teams)),
-                "slate": at,
-                "team": names,
-                "rating": rating,
-                "sd": sd,
-                "low": rating - half,
-                "high": rating + half,
-            }
-        )
+        teams, ratings, variances = self._all_teams(season, np.asarray(weeks))
+        table = weeks.repeat(len(teams)).rename_axis("week").reset_index(name="slate")
+        table["team"] = np.tile(np.array(self.inputs.team_names)[teams], len(weeks))
+        table["rating"] = (ratings - ratings.mean(axis=1, keepdims=True)).ravel()
+        table["sd"] = np.sqrt(variances.ravel() * self.noise(table["slate"].to_numpy()))
+        half = z_score(BAND) * table["sd"]
+        return table.assign(low=table["rating"] - half, high=table["rating"] + half)
 
     def _first_game(self, slates: Ints) -> Ints:
         return np.minimum(np.searchsorted(self.inputs.slates, slates), len(self.inputs.slates) - 1)
@@ -324,50 +296,34 @@ class Ratings:
     def _played(self) -> Bools:
         return ~np.isnan(self.inputs.margins)
 
-    @property
-    def _slate_count(self) -> int:
-        """One more than the last slate can be asked about: the time after every game."""
-        return int(self.inputs.slates[-1]) + 2
-
     @cached_property
     def _results_by_team(self) -> tuple[Ints, Ints]:
         """Played rows of `team_games` by team and then slate, after the sorted keys that find them."""
         inputs, played = self.inputs, self._played
         rows = inputs.rows[played].ravel()
-        keys = (inputs.teams[played] * self._slate_count + inputs.slates[played, None]).ravel()
+        keys = (inputs.teams[played] * _SLATES + inputs.slates[played, None]).ravel()
         order = np.argsort(keys, kind="stable")
         # The leading -1 is found by a team that has yet to play.
         return np.append(-1, keys[order]), np.append(0, rows[order])
 
-    def _earlier_errors(self, slates: Ints, window: int | None = None) -> tuple[Floats, Floats]:
-        """Over earlier games: each run's sum of squared standardised errors, and their number."""
-        when = self.inputs.slates[self._played]
-        return earlier_sum(self._squares, when, slates, window), earlier_sum(
-            np.ones(len(when)), when, slates, window
-        )
-
     @cached_property
-    def _squares(self) -> Floats:
-        squares = [(self.inputs.margins - run.margins) ** 2 / run.variances for run in self.runs]
-        return np.column_stack(squares)[self._played]
+    def _by_slate(self) -> tuple[Floats, Floats]:
+        """Each run's weight, and the noise, going into every slate and then after them all."""
+        inputs, played = self.inputs, self._played
+        slates = np.arange(inputs.slates[-1] + 2)
 
-    @cached_property
-    def _weights_by_slate(self) -> Floats:
-        """Each run's posterior probability: its normal likelihood with the unknown noise integrated out."""
-        slates = np.arange(self._slate_count)
-        squares, count = self._earlier_errors(slates)
-        variances = np.column_stack([run.variances for run in self.runs])[self._played]
-        widths = earlier_sum(np.log(variances), self.inputs.slates[self._played], slates)
-        fit = -0.5 * (widths + count[:, None] * np.log(np.maximum(squares, np.finfo(float).tiny)))
+        def earlier(values: Floats, window: int | None = None) -> Floats:
+            return earlier_sum(values[played], inputs.slates[played], slates, window)
+
+        variances = np.column_stack([run.variances for run in self.runs])
+        squares = np.column_stack([inputs.margins - run.margins for run in self.runs]) ** 2 / variances
+        games = np.ones((len(played), 1))
+        # A run's posterior probability is its normal likelihood with the unknown noise integrated out.
+        fit = -0.5 * (earlier(np.log(variances)) + earlier(games) * np.log(earlier(squares).clip(1e-300)))
         weights = np.exp(fit - fit.max(axis=1, keepdims=True))
-        return np.asarray(weights / weights.sum(axis=1, keepdims=True))
-
-    def _weights(self, slates: Ints) -> Floats:
-        return self._weights_by_slate[np.minimum(slates, self._slate_count - 1)]
-
-    def _average(self, by_run: list[Floats], slates: Ints) -> Floats:
-        return np.asarray((np.column_stack(by_run) * self._weights(slates)).sum(axis=1))
-
-    def _mix(self, states: list[Floats], slates: Ints) -> tuple[Floats, Floats]:
-        rating, variance = (self._average([state[:, part] for state in states], slates) for part in (0, 1))
-        return rating, variance
+        weights /= weights.sum(axis=1, keepdims=True)
+        guess = self.settings[0].noise_sd or 0
+        prior = NOISE_PRIOR_GAMES if guess else 0
+        count = earlier(games, NOISE_WINDOW) + prior
+        noise = (earlier(squares, NOISE_WINDOW) + prior * guess**2) / np.where(count > 0, count, np.nan)
+        return weights, (weights * noise).sum(axis=1)

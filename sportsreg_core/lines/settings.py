@@ -4,16 +4,21 @@ import json
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cache
+from operator import itemgetter
 from typing import Any, Literal
+
+import numpy as np
 
 from sportsreg_core.games.league import League
 from sportsreg_core.games.sports import sport_of
 from sportsreg_core.shipped import DATA
+from sportsreg_core.stats.estimate import Floats
 
 Target = Literal["margins", "totals"]
 
 # Seasons; labels such as 22023 and 32023 must not age the ratings by ten thousand years.
 LONGEST_BREAK = 10
+_CONSTANTS = json.loads((DATA / "ratings.json").read_text(encoding="utf-8"))
 
 
 @dataclass(frozen=True)
@@ -37,11 +42,6 @@ class RatingProcess:
         """The share of a rating that is left after this many off-seasons, and the variance that they add."""
         years = min(years, LONGEST_BREAK)
         return self.carry**years, self.turnover * sum(self.carry ** (2 * year) for year in range(years))
-
-    @classmethod
-    def stationary(cls, variance: float, keep: float, carry: float) -> "RatingProcess":
-        """A process under which the spread of talent stays the same."""
-        return cls(variance, keep, variance * (1 - keep**2), carry, variance * (1 - carry**2))
 
 
 @dataclass(frozen=True)
@@ -111,6 +111,14 @@ class RatingSettings:
     lasting: float = 1.0
     """For season projections: the share of a rating's variance and drift that is not passing form."""
 
+    def one_game_points(
+        self, rest: Floats, backup: Floats, expected_margins: Floats, away_sign: int
+    ) -> Floats:
+        """By game, the points from each side's rest and backup (a column a side), and from a mismatch."""
+        rest = np.clip(np.nan_to_num(rest, nan=np.inf), *self.rest_days)
+        home, away = (self.rest_points * rest - self.backup_points * backup).T
+        return np.asarray(home + away_sign * away + self.lopsided_points * expected_margins**2)
+
     @classmethod
     def from_json(cls, entry: Mapping[str, Any]) -> "RatingSettings":
         """Read the settings from an entry of data/ratings.json."""
@@ -128,7 +136,7 @@ def tuning_for(league: League) -> str | None:
     # Any league of soccer that counts shots is rated as those that the settings were tuned on.
     if not league.sport and "shots_on_target" in league.stats and sport_of(league).draw_name == "draw":
         return "soccer"
-    for name, entry in reversed(_constants()["tuned"].items()):
+    for name, entry in reversed(_CONSTANTS["tuned"].items()):
         if league.sport in entry["leagues"] and set(entry.get("needs", ())) <= set(league.stats):
             return str(name)
     return None
@@ -137,25 +145,22 @@ def tuning_for(league: League) -> str | None:
 def last_tuned_season(league: League) -> int | None:
     """The last season that the league's settings were tuned on: only later ones are a fair test of them."""
     name = tuning_for(league) if league.sport else None
-    return int(_constants()["tuned"][name]["last_season"]) if name else None
+    return int(_CONSTANTS["tuned"][name]["last_season"]) if name else None
 
 
 @cache
 def candidates(tuning: str | None, use_lines: bool, target: Target = "margins") -> tuple[RatingSettings, ...]:
     """The tuned settings of that name or, without any, a range of them for the games to choose among."""
-    if tuned := _constants()["tuned"].get(tuning, {}).get(target):
+    if tuned := _CONSTANTS["tuned"].get(tuning, {}).get(target):
         entry = tuned.get("lines", tuned["results"]) if use_lines else tuned["results"]
         return (RatingSettings.from_json(entry),)
-    untuned = _constants()["untuned"][target]
+    untuned = _CONSTANTS["untuned"][target]
+    # Each process adds back the variance that it takes, so the spread of talent stays the same.
+    teams = [
+        RatingProcess(talent, keep, talent * (1 - keep**2), carry, talent * (1 - carry**2))
+        for talent in untuned["talent"]
+        for keep, carry in map(itemgetter("keep", "carry"), untuned["paces"])
+    ]
     return tuple(
-        RatingSettings(
-            RatingProcess.stationary(variance, **pace), RatingProcess(**untuned["home"]), untuned["line_pull"]
-        )
-        for variance in untuned["talent"]
-        for pace in untuned["paces"]
+        RatingSettings(team, RatingProcess(**untuned["home"]), untuned["line_pull"]) for team in teams
     )
-
-
-@cache
-def _constants() -> Any:
-    return json.loads((DATA / "ratings.json").read_text(encoding="utf-8"))

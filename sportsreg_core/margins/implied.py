@@ -60,12 +60,11 @@ class ScoreModels:
             return self.margins.distributions(expected_margin=margin, draw=draw, playoff=playoff)
         if figure == "total" and self.totals:
             return self.totals.distributions(expected_total=total)
-        margin, total = np.broadcast_arrays(np.atleast_1d(margin), np.atleast_1d(total))
         if isinstance(self.scores, ScorelineModel):
-            return self.scores.scorelines(margin, total)[0].results(figure)
+            return self.scores.results(figure, margin, total)
         assert self.scores is not None
-        lead = margin if figure == "home score" else -margin
-        return self.scores.distributions(expected_total=(total + lead) / 2)
+        both = np.add(total, margin) if figure == "home score" else np.subtract(total, margin)
+        return self.scores.distributions(expected_total=both / 2)
 
 
 def implied_by_quotes(models: ScoreModels, quotes: pd.DataFrame, games: pd.DataFrame) -> pd.DataFrame:

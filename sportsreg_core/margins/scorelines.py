@@ -13,6 +13,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from sportsreg_core.games.league import League
 from sportsreg_core.games.sports import sport_facts, sport_of
@@ -48,20 +49,6 @@ def suits_scorelines(league: League) -> bool:
 
 
 @dataclass(frozen=True, eq=False)
-class Scorelines:
-    """The chance of each score, by game, home goals and away goals."""
-
-    chances: Floats
-
-    def results(self, figure: str) -> Distributions:
-        """Each game's chances of every value of a figure that bets settle on."""
-        results = FIGURES[figure](_HOME.astype(float), _AWAY.astype(float)).astype(np.int64)
-        outcomes = np.unique(results)
-        cells = self.chances.reshape(len(self.chances), -1)
-        return Distributions.of_rows(outcomes, cells @ (results.reshape(-1, 1) == outcomes))
-
-
-@dataclass(frozen=True, eq=False)
 class ScorelineModel:
     """Gives the chance of every score, from a game's expected margin and total."""
 
@@ -72,18 +59,23 @@ class ScorelineModel:
     knows_overtime: bool
     """Whether the data says which games did, without which regulation's chances are a guess."""
 
-    def scorelines(self, margins: Floats, totals: Floats) -> tuple[Scorelines, Scorelines]:
-        """The final scores that have these expected margins and totals, and then the scores in regulation."""
-        home, away, home_share = self._rates(margins, totals)
-        regulation = home[:, :, None] * away[:, None, :] * self.factors[_KIND]
-        regulation /= regulation.sum(axis=(1, 2), keepdims=True)
-        if not self.overtime:
-            return Scorelines(regulation), Scorelines(regulation)
-        level = regulation * _LEVEL
-        final = regulation - level
-        final[:, 1:] += level[:, :-1] * home_share[:, None, None]
-        final[:, :, 1:] += level[:, :, :-1] * (1 - home_share[:, None, None])
-        return Scorelines(final), Scorelines(regulation)
+    def grids(self, margins: ArrayLike, totals: ArrayLike, in_regulation: bool = False) -> Floats:
+        """By game, home goals and away goals: the chances, from the expected final margins and totals."""
+        home, away, home_share = self._rates(*np.broadcast_arrays(*np.atleast_1d(margins, totals)))
+        grids: Floats = home[:, :, None] * away[:, None, :] * self.factors[_KIND]
+        grids /= grids.sum(axis=(1, 2), keepdims=True)
+        if self.overtime and not in_regulation:
+            level = grids * _LEVEL
+            grids -= level
+            grids[:, 1:] += level[:, :-1] * home_share[:, None, None]
+            grids[:, :, 1:] += level[:, :, :-1] * (1 - home_share[:, None, None])
+        return grids
+
+    def results(
+        self, figure: str, margin: ArrayLike, total: ArrayLike, playoff: ArrayLike = False
+    ) -> Distributions:
+        """That figure's chances, as `ScoreModels.results` gives them. A playoff game is like any other."""
+        return results_on(self.grids(margin, total), figure)
 
     def _rates(self, margins: Floats, totals: Floats) -> tuple[Floats, Floats, Floats]:
         """Each side's Poisson chances, and the home side's share of overtime wins."""
@@ -101,6 +93,15 @@ class ScorelineModel:
                 break
             rates = np.clip(rates * wanted / means, 1e-3, GOALS[-1])
         return home, away, shares[0]
+
+
+def results_on(grids: Floats, figure: str) -> Distributions:
+    """Each grid's chances of every value of a figure that bets settle on."""
+    results = FIGURES[figure](_HOME.astype(float), _AWAY.astype(float)).astype(np.int64)
+    outcomes = np.unique(results)
+    return Distributions.of_rows(
+        outcomes, grids.reshape(len(grids), -1) @ (results.reshape(-1, 1) == outcomes)
+    )
 
 
 def fit_scorelines(

@@ -9,12 +9,11 @@ from sportsreg_core.games import League, sport_of, team_name
 from sportsreg_core.lines import (
     Fixture,
     Matchup,
-    Ratings,
     current_teams,
     find_fixture,
     fixture_of,
-    price_game,
-    rate_fixture,
+    players_of,
+    price_fixture,
     slate_of,
     starters_for,
 )
@@ -81,10 +80,10 @@ def _pick_fixture(league: League, use_lines: bool, neutral: bool) -> Fixture:
 
 def _pick_players(league: League, use_lines: bool, fixture: Fixture) -> Fixture:
     fixture = _pick_starters(league, use_lines, fixture)
-    ratings, game = _rated(league, use_lines, fixture)
+    sides = players_of(models.ratings(league, use_lines), fixture)
     out: list[str] = []
     playing: list[str] = []
-    for team, players in zip((fixture.home, fixture.away), ratings.players(game), strict=False):
+    for team, players in zip((fixture.home, fixture.away), sides, strict=False):
         key, names = f"{team}_{fixture.game or 'any'}", players.index.unique().tolist()
         out += controls.several(f"Out for {team}", f"out_{key}", names, [], help="Those who will not play.")
         missed = players.index[players["chance"] < _IN_DOUBT].unique().tolist()
@@ -116,7 +115,7 @@ def _pick_starters(league: League, use_lines: bool, fixture: Fixture) -> Fixture
 
 def _line(game: Matchup) -> str:
     """The fair spread or, where scores are low and lines coarse, the home side's fair moneyline."""
-    if game.fixed_handicap or game.scorelines:
+    if game.fixed_handicap or game.scorelines is not None:
         return f"{game.fixture.home} at {staking.price(1 / game.home_win)}"
     return format_favourite(game.margins.fair_margin, game.fixture.home, game.fixture.away)
 
@@ -151,7 +150,7 @@ def _details(league: League, game: Matchup) -> None:
     frame.note(_NO_EDGE)
     if game.fixture.game and pd.notna(date := league.games["date"][game.fixture.game]):
         frame.note(f"This is their game of {date:%d %b %Y}, from what was known before it.")
-    if game.scorelines and not game.draw:
+    if game.scorelines is not None and not game.draw:
         frame.note(
             "Scores count overtime, and a shoot-out as one goal, as books do unless a bet says regulation."
         )
@@ -169,12 +168,7 @@ def _prices(game: Matchup) -> None:
     frame.download(game.markets, "fair_prices")
 
 
-@fitted("Rating the game", keep=2)
-def _rated(league: League, use_lines: bool, fixture: Fixture) -> tuple[Ratings, str]:
-    return rate_fixture(models.ratings(league, use_lines), fixture)
-
-
 @fitted("Pricing the game", keep=64)
 def _priced(league: League, use_lines: bool, fixture: Fixture) -> Matchup:
-    model = models.chance_model(league, use_lines, slate_of(models.ratings(league, use_lines), fixture))
-    return price_game(*_rated(league, use_lines, replace(fixture, out=(), playing=())), fixture, model)
+    ratings = models.ratings(league, use_lines)
+    return price_fixture(ratings, fixture, models.chance_model(league, use_lines, slate_of(ratings, fixture)))

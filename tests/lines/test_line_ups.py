@@ -2,13 +2,14 @@
 
 from dataclasses import replace
 from functools import cache
+from operator import attrgetter
 
 import numpy as np
 import pandas as pd
 import pytest
 
 import sportsreg_core as sr
-from sportsreg_core.lines import chance_model, find_fixture, price_game, rate_fixture, slate_of
+from sportsreg_core.lines import chance_model, find_fixture, fixture_of, players_of, price_fixture, slate_of
 from sportsreg_core.lines.calibration import calibrated
 from sportsreg_core.lines.inputs import filter_inputs
 from sportsreg_core.lines.settings import candidates, last_tuned_season
@@ -31,8 +32,12 @@ def test_a_forecast_knows_neither_who_played_in_its_game_nor_any_later_one(week)
     cut = with_players(week)
     known = cut.games["slate"] <= cut.played["slate"].max() + 1
     whole, then = (sr.fit_ratings(league) for league in (two_seasons(), cut))
-    for figure in ("margins", "margin_sds"):
-        np.testing.assert_allclose(getattr(whole, figure)[known.index][known], getattr(then, figure)[known])
+    for figure in (
+        attrgetter("expected"),
+        attrgetter("variances"),
+        lambda each: each.noise(each.inputs.slates),
+    ):
+        np.testing.assert_allclose(figure(whole)[: known.sum()], figure(then)[: known.sum()])
 
 
 def test_a_line_up_is_its_players_rates_times_their_minutes():
@@ -41,7 +46,9 @@ def test_a_line_up_is_its_players_rates_times_their_minutes():
     ratings, rows = sr.fit_ratings(league), league.team_games
     rules = ratings.settings[0].line_ups
     row = np.flatnonzero((rows["team"] == "DEN") & ~rows["played"])[0]
-    players = ratings.players(rows["game"].iloc[row])[int(rows["side"].iloc[row] == "away")]
+    players = players_of(ratings, fixture_of(ratings, rows["game"].iloc[row]))[
+        int(rows["side"].iloc[row] == "away")
+    ]
     his = league.player_games.query("player == 'Nikola Jokic'")
     weights = rules.career_keep ** np.arange(len(his))[::-1]
     points = sum(worth * his[stat] for stat, worth in rules.stat_points.items())
@@ -70,10 +77,10 @@ def test_players_who_are_out_cost_their_own_side():
     league = with_players()
     ratings = sr.fit_ratings(league)
     fixture = find_fixture(ratings, "DEN", "MIL")
-    rated, model = rate_fixture(ratings, fixture), chance_model(ratings, slate_of(ratings, fixture))
+    model = chance_model(ratings, slate_of(ratings, fixture))
     giannis = ("Giannis Antetokounmpo",)
     usual, away_out, away_back = (
-        price_game(*rated, replace(fixture, **news), model)
+        price_fixture(ratings, replace(fixture, **news), model)
         for news in ({}, {"out": giannis}, {"playing": giannis})
     )
     home_out = sr.matchup(league, "DEN", "MIL", out=["Nikola Jokic"])
@@ -114,6 +121,8 @@ def test_calibration_undoes_forecasts_that_are_too_bold_or_too_timid(boldness):
     rng = np.random.default_rng(0)
     truth = rng.normal(0, 8, len(inputs.slates))
     inputs = replace(inputs, margins=rng.normal(truth, 12))
-    mended = calibrated(boldness * truth, inputs, 12)
+    mended = calibrated(
+        boldness * truth, inputs, replace(candidates("NFL", False)[0], calibrated=True, noise_sd=12)
+    )
     assert mended[0] == boldness * truth[0]
     assert np.polyfit(truth[-300:], mended[-300:], 1)[0] == pytest.approx(1, abs=0.15)

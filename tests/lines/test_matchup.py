@@ -11,6 +11,7 @@ import sportsreg_core as sr
 from sportsreg_core.errors import MissingData, SportsRegError
 from sportsreg_core.games.assemble import assemble_league
 from sportsreg_core.lines import fit_ratings, make_forecast, predict_games
+from sportsreg_core.lines.fixture import fixture_of, forecast_fixture
 from sportsreg_core.lines.matchup import matchup
 from sportsreg_core.lines.predict import chances_at
 from sportsreg_core.prices.selection import Selection
@@ -151,6 +152,22 @@ def test_a_starter_moves_the_line_by_his_value(name, home, away):
     # Baseball's forecasts are then stretched or shrunk a little, as those of recent seasons should have been.
     closely = pytest.approx(values.iloc[3] - values.iloc[-1], rel=0.1 if name == "MLB" else 1e-5)
     assert worst.margin - best.margin == closely
+
+
+@pytest.mark.parametrize("name", ["NFL", "MLB"])
+@pytest.mark.parametrize("week", [1, 6, 10])
+def test_another_starter_gives_the_line_of_ratings_fitted_with_him_named(name, week):
+    league = under_way(name)
+    ratings, rows = fit_ratings(league), league.team_games.copy()
+    row = rows.query("season == 2024 and week == @week and side == 'away'").index[0]
+    game = rows.loc[row, "game"]
+    rows.loc[row, "quarterback"] = starter = ratings.quarterbacks().index[5]
+    refitted = fit_ratings(replace(league, team_games=rows))
+    fixture = replace(fixture_of(ratings, game), away_starter=starter)
+    margin, variance = forecast_fixture(ratings, fixture)
+    assert margin == pytest.approx(refitted.margins[game]) and margin != ratings.margins[game]
+    assert variance == pytest.approx(refitted.variances[league.games.index.get_loc(game)])
+    assert forecast_fixture(ratings.scoring, fixture, margin)[0] == pytest.approx(refitted.totals[game])
 
 
 def test_the_rockies_ground_raises_a_total():

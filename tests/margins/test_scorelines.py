@@ -5,12 +5,12 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from sportsreg_core.margins.scorelines import ScorelineModel, fit_scorelines
+from sportsreg_core.margins.scorelines import ScorelineModel, fit_scorelines, results_on
 
 
 def test_without_factors_margins_are_skellam_and_totals_poisson():
-    final, _ = ScorelineModel(np.ones(15), False, False).scorelines(np.array([0.7]), np.array([2.9]))
-    margins, totals = final.results("margin")[0], final.results("total")[0]
+    model = ScorelineModel(np.ones(15), False, False)
+    margins, totals = (model.results(figure, 0.7, 2.9)[0] for figure in ("margin", "total"))
     assert margins.chances == pytest.approx(stats.skellam.pmf(margins.outcomes, 1.8, 1.1), abs=1e-9)
     assert totals.chances == pytest.approx(stats.poisson.pmf(totals.outcomes, 2.9), abs=1e-9)
 
@@ -24,21 +24,16 @@ def test_it_finds_dixon_and_coles_correction():
     )
     games = pd.DataFrame(scores, columns=["home_score", "away_score"]).assign(ending=np.nan)
     margins, totals = np.full(len(games), home - away), np.full(len(games), home + away)
-    final, _ = fit_scorelines(games, None, pd.Series(margins), pd.Series(totals)).scorelines(
-        margins[:1], totals[:1]
-    )
-    assert final.chances[0] == pytest.approx(truth, abs=0.006)
+    model = fit_scorelines(games, None, pd.Series(margins), pd.Series(totals))
+    assert model.grids(margins[0], totals[0])[0] == pytest.approx(truth, abs=0.006)
 
 
 def test_overtime_adds_one_goal_and_keeps_the_expected_scores():
     model = ScorelineModel(np.tile([1.4, 0.6, 1, 1.4, 1], 3), True, True)
-    final, regulation = model.scorelines(np.array([0.6, np.nan]), np.array([6.1, 6.1]))
-    assert (
-        final.results("margin")[0].expected_margin,
-        final.results("total")[0].expected_margin,
-    ) == pytest.approx((0.6, 6.1))
-    assert final.results("margin")[0].chance(0) == 0
-    assert regulation.results("total")[0].expected_margin + regulation.results("margin")[0].chance(
-        0
-    ) == pytest.approx(6.1)
-    assert np.isnan(final.results("margin").expected_margin[1])
+    margins, totals = (model.results(figure, [0.6, np.nan], 6.1) for figure in ("margin", "total"))
+    assert (margins[0].expected_margin, totals[0].expected_margin) == pytest.approx((0.6, 6.1))
+    assert margins[0].chance(0) == 0
+    assert np.isnan(margins.expected_margin[1])
+    regulation = model.grids(0.6, 6.1, in_regulation=True)
+    overtime = results_on(regulation, "margin")[0].chance(0)
+    assert results_on(regulation, "total")[0].expected_margin + overtime == pytest.approx(6.1)

@@ -13,7 +13,6 @@ from sportsreg_core.lines.registry import as_forecast
 from sportsreg_core.margins.implied import ScoreModels
 from sportsreg_core.margins.market import has_line, has_market
 from sportsreg_core.margins.model import MarginModel
-from sportsreg_core.margins.scorelines import ScorelineModel
 from sportsreg_core.market.blend import Blend, judge
 from sportsreg_core.market.comparison import compare
 from sportsreg_core.market.consensus import BELIEFS
@@ -78,8 +77,6 @@ class ModelView:
         margins, totals = (
             np.asarray(each.reindex(games.index), np.float64) for each in (self.margins, self.totals)
         )
-        if isinstance(self.chances, ScorelineModel):
-            return self.chances.scorelines(margins, totals)[0].results(figure)
         assert self.chances is not None
         return self.chances.results(figure, margins, totals, playoff=games["playoff"])
 
