@@ -28,7 +28,7 @@ def real_seasons():
         for use_lines in (True, False):
             ratings = fit_ratings(league, use_lines)
             case = f"{name} after {after}, {'with earlier lines' if use_lines else 'no lines'}"
-            scores = score_forecasts(rest_forecasts(ratings, after), FIRST, LAST)
+            scores = score_forecasts(rest_forecasts(ratings, after, FIRST, LAST))
             met = verdict(scores.loc[OURS, "rmse"] <= target)
             figures = [f"{rmse:.4f}" for rmse in scores["rmse"]]
             errors.append([case, scores.loc[OURS, "teams"], *figures, f"{target}, {met}"])
@@ -58,7 +58,7 @@ def simulated_seasons():
             league, _ = steady_league(seed, seasons=seasons, talent_sd=TALENT_SD, noise_sd=NOISE_SD)
             split = sr.split_season(league, START)
             for name, found, truth in (
-                ("slope", split.line.slope_interval(0.9), share),
+                ("slope", split.slope_interval(0.9), share),
                 ("talent share", split.real_share(0.9), share),
                 ("k", estimate_prior(final_records(league), None, 0.9).interval, k),
             ):

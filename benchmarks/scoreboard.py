@@ -2,14 +2,13 @@
 
 import numpy as np
 import pandas as pd
-import scipy
 
 from sportsreg_core.errors import MissingData
 from sportsreg_core.games.league import League
 from sportsreg_core.games.sports import known_sports, sport_facts
 from sportsreg_core.hot_starts.points import RECORD, table_points
 from sportsreg_core.hot_starts.prior import estimate_prior
-from sportsreg_core.hot_starts.projection import Projection
+from sportsreg_core.hot_starts.projection import Projection, project_season
 from sportsreg_core.hot_starts.results import (
     FEWEST_TEAMS,
     SeasonResults,
@@ -17,7 +16,6 @@ from sportsreg_core.hot_starts.results import (
     final_records,
     season_results,
 )
-from sportsreg_core.hot_starts.strength import game_edges, strength_after
 from sportsreg_core.lines.ratings import Ratings
 from sportsreg_core.stats.estimate import Floats, mean
 from sportsreg_core.stats.paired import paired_gain
@@ -26,10 +24,10 @@ from sportsreg_core.stats.walk_forward import refit_at
 REPEAT, TEXTBOOK, ADD_GAMES, OURS = "Repeat it", "Textbook shrinkage", "Add k games", "Ours"
 
 
-def rest_forecasts(ratings: Ratings, after: int) -> pd.DataFrame:
+def rest_forecasts(ratings: Ratings, after: int, first_season: int, last_season: int) -> pd.DataFrame:
     """A row for each team-season that went past game `after`: season, team, `actual` and each method.
 
-    No method sees a game that it forecasts. In a season in progress the rest is the games played so far.
+    No method sees a game that it forecasts. The seasons must be finished ones.
     """
     check_games(after, 1)
     results = season_results(ratings.league)
@@ -38,28 +36,23 @@ def rest_forecasts(ratings: Ratings, after: int) -> pd.DataFrame:
     k = _prior_games(ratings.league, results)
     add_games = (after * start + k / 2) / (after + k)
 
-    strength = strength_after(ratings, results, early)
-    edges, sds = game_edges(ratings, results, strength, late)
-    chances = np.zeros(len(late))
-    chances[late] = scipy.special.ndtr(edges / np.sqrt(1 + sds**2))
-    ours = np.where(strength.rated, results.mean(chances, late), add_games)
+    seasons = range(first_season, last_season + 1)
+    projected = {season: project_season(ratings.league, ratings, season, after).teams for season in seasons}
+    ours = pd.concat(projected)["rest_win_pct"].reindex(pd.MultiIndex.from_frame(results.team_seasons)).array
 
     luck = (results.mean(results.wins**2, early) - start**2) / after
     by_season = pd.DataFrame({"start": start, "luck": luck}).groupby(results.team_seasons["season"])
     centre, variance = by_season["start"].transform("mean"), by_season["start"].transform("var")
     share = (1 - by_season["luck"].transform("mean") / variance).clip(0, 1).fillna(0)
     methods = {REPEAT: start, TEXTBOOK: centre + share * (start - centre), ADD_GAMES: add_games, OURS: ours}
-    return results.team_seasons.assign(actual=results.mean(results.wins, late), **methods).dropna(
-        subset="actual"
-    )
+    return results.team_seasons.assign(actual=results.mean(results.wins, late), **methods).dropna()
 
 
-def score_forecasts(forecasts: pd.DataFrame, first_season: int, last_season: int) -> pd.DataFrame:
+def score_forecasts(scored: pd.DataFrame) -> pd.DataFrame:
     """Score each method: its `rmse` with its 95% interval `low` to `high`, and the number of `teams`.
 
     `against_ours` is "worse" or "better" where the paired difference in squared error is clear of zero.
     """
-    scored = forecasts[forecasts["season"].between(first_season, last_season)]
     if len(scored) < FEWEST_TEAMS:
         raise MissingData(
             f"Scoring forecasts takes at least {FEWEST_TEAMS} teams that played on after that start, "

@@ -166,7 +166,7 @@ def speed():
     peak = tracemalloc.get_traced_memory()[1] / 1e6
     tracemalloc.stop()
     totals = [set(forecast.won(prize).sum(axis=1).tolist()) for prize in ("playoffs", "title")]
-    picks = dict(forecast.next_games["home"].items())
+    picks = dict(forecast.coming["home"].items())
     what_ifs = [cpu_seconds(lambda n=n: forecast.given(dict([*picks.items()][:n])).table) for n in (1, 16)]
     rows = [
         [

@@ -11,7 +11,7 @@ import scipy
 from sportsreg_core.errors import SportsRegError
 from sportsreg_core.hot_starts.points import TablePoints
 from sportsreg_core.hot_starts.prior import Prior
-from sportsreg_core.stats.estimate import BAND, Estimate, Floats, check_level
+from sportsreg_core.stats.estimate import BAND, Estimate, Floats
 
 # How good the team may really be, in SDs from the best guess, and how likely each case is.
 CASES = np.linspace(-5, 5, 41)
@@ -33,9 +33,6 @@ class Outlook:
     tie_rate: float
     level: float = BAND
     points: TablePoints = field(default_factory=TablePoints)
-
-    def __post_init__(self) -> None:
-        check_level(self.level)
 
     def in_points(self, points: TablePoints, earned: float) -> "Outlook":
         """The same outlook in league points, of which `earned` are in hand; its rates are points a game."""
@@ -102,10 +99,8 @@ class Outlook:
         return Estimate(float(chances @ values), low, high, self.level)
 
 
-def outlook_from_record(
-    wins: float, games: float, games_left: int, prior: Prior, level: float = BAND
-) -> Outlook:
+def outlook_from_record(wins: float, games: float, games_left: int, prior: Prior) -> Outlook:
     """Project a team from its record alone: talent is Beta(wins + k / 2, losses + k / 2)."""
     won, lost = ((side + prior.games / 2) / (1 - prior.tie_rate) for side in (wins, games - wins))
     talents = scipy.special.betaincinv(won, lost, scipy.special.ndtr(CASES))
-    return Outlook(wins, games_left, talents, talents, prior.tie_rate, level)
+    return Outlook(wins, games_left, talents, talents, prior.tie_rate)

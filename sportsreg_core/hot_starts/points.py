@@ -41,6 +41,11 @@ class TablePoints(NamedTuple):
         return "wins" if self == TablePoints() else "points"
 
     @property
+    def columns(self) -> list[str]:
+        """Those of RECORD that the league's table has."""
+        return RECORD if self.overtime_loss else RECORD[:3]
+
+    @property
     def draws_first(self) -> bool:
         """Whether a record reads won, drawn, lost, as in soccer."""
         return self.win == 3
@@ -50,6 +55,11 @@ class TablePoints(NamedTuple):
         win, tie, overtime_loss = np.array(self, dtype=margin.dtype)
         points = win * (margin > 0) + tie * (margin == 0)
         return np.asarray(points + overtime_loss * ((margin < 0) & overtime) if overtime_loss else points)
+
+    def results(self, margin: Floats, overtime: Bools) -> dict[str, Bools]:
+        """For each of RECORD, the games that count in that column for the side with these margins."""
+        lost_late = (margin < 0) & overtime & bool(self.overtime_loss)
+        return dict(zip(RECORD, (margin > 0, (margin < 0) & ~lost_late, margin == 0, lost_late), strict=True))
 
     def totals(self, records: pd.DataFrame) -> Floats:
         """What each of a table's records is worth."""

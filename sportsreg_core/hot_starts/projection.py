@@ -1,29 +1,27 @@
 """Every team's record after n games, how good it really is, and where its season is heading."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 import pandas as pd
-import scipy
 
 from sportsreg_core.errors import MissingData
 from sportsreg_core.games.league import League, check_league
 from sportsreg_core.games.remaining import check_season, unlisted_games
-from sportsreg_core.hot_starts.outlook import CASES, Outlook, outlook_from_record
-from sportsreg_core.hot_starts.points import RECORD, TablePoints, table_points
+from sportsreg_core.hot_starts.outlook import Outlook, outlook_from_record
+from sportsreg_core.hot_starts.points import RECORD, table_points
 from sportsreg_core.hot_starts.prior import constant_prior, estimate_prior
 from sportsreg_core.hot_starts.results import (
-    SeasonResults,
     check_games,
     final_records,
     games_played,
     season_results,
     wins_and_games,
 )
-from sportsreg_core.hot_starts.strength import can_rate, game_edges, strength_after
+from sportsreg_core.hot_starts.strength import can_rate, rated_outlooks
 from sportsreg_core.lines.ratings import Ratings, fit_ratings
-from sportsreg_core.stats.estimate import BAND, Bools, Floats, Ints, check_level
+from sportsreg_core.stats.estimate import BAND, check_level
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,19 +85,17 @@ def project_season(
     check_season(league, season)
     rated: dict[int, Outlook] = {}
     if league.standings.empty:
-        results, prior = season_results(league), constant_prior(league.sport)
-        in_season = (results.team_seasons["season"] == season).to_numpy()
-        most = int(results.count(results.played)[in_season].max(initial=0))
+        results, prior = season_results(league, season), constant_prior(league.sport)
+        most = int(results.count(results.played).max(initial=0))
         after = most if after is None else after
         check_games(after, 0)
-        if after > most or not in_season.any():
+        if after > most or not len(results.rows):
             raise MissingData(f"No team has played more than {most} regular-season games in {season}.")
         start = results.number <= after
-        records = results.records(start)[in_season]
-        listed = results.count(np.full(len(start), True))[in_season]
+        records, listed = results.records(start), np.bincount(results.team_season)
         unlisted, notes = unlisted_games(league, season, listed, season_games)
         if ratings is not None:
-            rated = _rated_outlooks(ratings, results, start, in_season, unlisted, level)
+            rated = rated_outlooks(ratings, season, results, start, unlisted)
         why_unrated = "There are too few teams or games to rate the teams on."
     else:
         standings = final_records(league)
@@ -108,65 +104,29 @@ def project_season(
         listed = wins_and_games(records)[1].astype(np.int64)
         unlisted, notes = unlisted_games(league, season, listed, season_games)
         why_unrated = "Standings have only records to go on."
-
-    wins, games = wins_and_games(records)
-    left = listed - games + unlisted
-    outlooks = [
-        rated.get(team) or outlook_from_record(wins[team], games[team], int(left[team]), prior, level)
-        for team in range(len(records))
-    ]
     if len(rated) < len(records):
         notes.append(f"{why_unrated} {prior.source}")
-    return _projection(records, outlooks, table_points(league), notes)
 
-
-def _rated_outlooks(
-    ratings: Ratings, results: SeasonResults, start: Bools, in_season: Bools, unlisted: Ints, level: float
-) -> dict[int, Outlook]:
-    """By each rated team's place among the team-seasons `in_season`."""
-    strength = strength_after(ratings, results, start)
-    to_come = ~start & in_season[results.team_season]
-    game_edge, game_sd = game_edges(ratings, results, strength, to_come)
-    expected_wins: Floats = np.zeros((len(in_season), len(CASES)))
-    chances = scipy.special.ndtr(game_edge[:, None] + game_sd[:, None] * CASES)
-    np.add.at(expected_wins, results.team_season[to_come], chances)
-    season = int(results.team_seasons["season"][in_season].iloc[0])
-    above_average = strength.rating[in_season] - ratings.average_team(season, strength.slate[in_season])
-    edge, talent_sd = above_average / strength.noise_sd[in_season], np.sqrt(strength.variance[in_season])
-    talents = scipy.special.ndtr(edge[:, None] + talent_sd[:, None] * CASES)
-    left = results.count(to_come)[in_season] + unlisted
-    rates = (expected_wins[in_season] + unlisted[:, None] * talents) / np.maximum(left, 1)[:, None]
-    wins, tie_rates = wins_and_games(results.records(start)[in_season])[0], strength.tie_rate[in_season]
-    return {
-        team: Outlook(wins[team], int(left[team]), talents[team], rates[team], tie_rates[team], level)
-        for team in np.flatnonzero(strength.rated[in_season]).tolist()
-    }
-
-
-def _estimates(outlooks: Mapping[str, Outlook]) -> pd.DataFrame:
-    """By team: `talent`, `rest` and `final`, each with its `_low` and `_high`."""
-    rows = [
-        each.talent.columns("talent") | each.rest_win_pct.columns("rest") | each.final_wins.columns("final")
-        for each in outlooks.values()
-    ]
-    return pd.DataFrame(rows, pd.Index(outlooks, name="team"))
-
-
-def _projection(
-    records: pd.DataFrame, outlooks: list[Outlook], points: TablePoints, notes: list[str]
-) -> Projection:
-    records, earned = records.set_index("team"), points.totals(records)
-    wins, games = wins_and_games(records)
-    table = records[RECORD if points.overtime_loss else RECORD[:3]].astype(np.int64)
+    points, (wins, games) = table_points(league), wins_and_games(records)
+    left, earned = (listed - games + unlisted).astype(np.int64), points.totals(records)
+    outlooks, rows = {}, []
+    for at, team in enumerate(records["team"]):
+        in_wins = rated.get(at) or outlook_from_record(wins[at], games[at], int(left[at]), prior)
+        in_wins = replace(in_wins, level=level)
+        outlooks[team] = in_wins.in_points(points, earned[at])
+        rows.append(_row(in_wins, outlooks[team]))
+    table = records.set_index("team")[points.columns].astype(np.int64)
     table["win_pct"] = np.divide(wins, games, out=np.full(len(wins), 0.5), where=games > 0)
-    table["games_left"] = [outlook.games_left for outlook in outlooks]
-    by_team = dict(zip(records.index, outlooks, strict=True))
-    table = table.join(_estimates(by_team).rename(columns={"rest": "rest_win_pct", "final": "final_wins"}))
-    if points.unit == "points":
-        by_team = {
-            team: by_team[team].in_points(points, own) for team, own in zip(by_team, earned, strict=True)
-        }
-        table["points"] = earned
-        table[["final_points", "points_low", "points_high"]] = _estimates(by_team).filter(like="final")
-    table = table.sort_index().sort_values("talent", ascending=False, kind="stable")
-    return Projection(table, by_team, tuple(notes))
+    ahead = pd.DataFrame(rows, table.index).rename(columns={"rest": "rest_win_pct", "final": "final_wins"})
+    table = table.join(ahead).sort_index()
+    return Projection(table.sort_values("talent", ascending=False, kind="stable"), outlooks, tuple(notes))
+
+
+def _row(in_wins: Outlook, in_table: Outlook) -> dict[str, float]:
+    row = {"games_left": in_wins.games_left} | in_wins.talent.columns("talent")
+    row |= in_wins.rest_win_pct.columns("rest") | in_wins.final_wins.columns("final")
+    if in_table.points.unit == "points":
+        final = in_table.final_wins
+        row |= {"points": in_table.wins, "final_points": final.value}
+        row |= {"points_low": final.low, "points_high": final.high}
+    return row

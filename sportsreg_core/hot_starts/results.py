@@ -28,24 +28,12 @@ class SeasonResults:
     """The game's position in `league.team_games`."""
     number: Floats
     """1 for a team's first result of the season, so byes and postponements leave no gap; NaN if unplayed."""
+    played: Bools
     margins: Floats
+    wins: Floats
+    """1 for a win, 0.5 for a tie and 0 for a loss."""
     overtime: Bools
     table_points: TablePoints
-
-    @property
-    def points(self) -> Floats:
-        """The league points that each game brought."""
-        return self.table_points.earned(self.margins, self.overtime)
-
-    @property
-    def wins(self) -> Floats:
-        """1 for a win, 0.5 for a tie and 0 for a loss."""
-        return np.asarray((np.sign(self.margins) + 1) / 2)
-
-    @property
-    def played(self) -> Bools:
-        """Which games have a result."""
-        return ~np.isnan(self.number)
 
     def count(self, games: Bools) -> Ints:
         """For each team-season, how many of these games it has."""
@@ -53,10 +41,8 @@ class SeasonResults:
 
     def mean(self, values: Floats, games: Bools) -> Floats:
         """For each team-season, its mean over these games; NaN without any."""
-        count = self.count(games)
-        return np.bincount(self.team_season[games], values[games], len(count)) / np.where(
-            count > 0, count, np.nan
-        )
+        totals = np.bincount(self.team_season[games], values[games], len(self.team_seasons))
+        return totals / np.where((count := self.count(games)) > 0, count, np.nan)
 
     def rest(self, after: int) -> Bools:
         """The results after each team's game of that number, by which a start is judged.
@@ -70,36 +56,36 @@ class SeasonResults:
 
     def records(self, games: Bools) -> pd.DataFrame:
         """`team_seasons`, with the record in these games: a column for each of RECORD."""
-        lost = self.margins < 0
-        lost_late = lost & self.overtime & bool(self.table_points.overtime_loss)
-        kinds = zip(RECORD, (self.margins > 0, lost & ~lost_late, self.margins == 0, lost_late), strict=True)
-        return self.team_seasons.assign(**{name: self.count(games & kind) for name, kind in kinds})
+        kinds = self.table_points.results(self.margins, self.overtime)
+        return self.team_seasons.assign(**{name: self.count(games & kind) for name, kind in kinds.items()})
 
 
-def season_results(league: League) -> SeasonResults:
-    """Gather the regular seasons, without the fragments of a log's opponents or of lower divisions' teams."""
+def season_results(league: League, season: int | None = None) -> SeasonResults:
+    """Gather every regular season, or one, without a log's opponents and lower divisions' teams."""
     check_league(league)
-    table = league.team_games
-    rows = np.flatnonzero(league.scheduled & ~_lower_division(league))
-    margins = (table["points_for"] - table["points_against"]).to_numpy(float)[rows]
-    if np.isnan(margins).all():
+    table, games = league.team_games, league.games
+    # A side is from a lower division if it has no conference, though its opponent has one.
+    outside, counts = games[["home_conference", "away_conference"]].isna().to_numpy(), league.scheduled.copy()
+    counts[league.rows_of_game[outside & ~outside[:, ::-1]]] = False
+    margins = (table["points_for"] - table["points_against"]).to_numpy(float)
+    if np.isnan(margins[counts]).all():
         raise MissingData("This needs the scores of regular-season games, and this data has none.")
-    teams, names = pd.factorize(table["team"])
-    keys, team_season = np.unique(
-        table["season"].to_numpy()[rows] * len(names) + teams[rows], return_inverse=True
+    rows = np.flatnonzero(counts & (season is None or table["season"] == season))
+    _, firsts, team_season = np.unique(
+        league.team_season_of_row[rows], return_index=True, return_inverse=True
     )
-    team_seasons = pd.DataFrame({"season": keys // len(names), "team": names[keys % len(names)]})
-    number = np.asarray(pd.Series(np.where(np.isnan(margins), np.nan, 1.0)).groupby(team_season).cumsum())
-    overtime = table["game"].isin(league.games["ending"].dropna().index).to_numpy()[rows]
-    return SeasonResults(team_seasons, team_season, rows, number, margins, overtime, table_points(league))
-
-
-def _lower_division(league: League) -> Bools:
-    """The rows of `team_games` whose side has no conference, though its opponent has one."""
-    outside = league.games[["home_conference", "away_conference"]].isna().to_numpy()
-    lower = np.zeros(len(league.team_games), dtype=bool)
-    lower[league.rows_of_game[outside & ~outside[:, ::-1]]] = True
-    return lower
+    margins, played = margins[rows], ~np.isnan(margins[rows])
+    return SeasonResults(
+        team_seasons=table[["season", "team"]].iloc[rows[firsts]].reset_index(drop=True),
+        team_season=team_season,
+        rows=rows,
+        number=np.where(played, pd.Series(played).groupby(team_season).cumsum(), np.nan),
+        played=played,
+        margins=margins,
+        wins=(np.sign(margins) + 1) / 2,
+        overtime=games["ending"].notna().reindex(table["game"].iloc[rows], fill_value=False).to_numpy(),
+        table_points=table_points(league),
+    )
 
 
 def final_records(league: League) -> pd.DataFrame:
@@ -119,17 +105,17 @@ def wins_and_games(records: pd.DataFrame) -> tuple[Floats, Floats]:
 def games_played(league: League) -> dict[int, Ints]:
     """For each season with a result, the games played by each team that has any."""
     records = final_records(league)
-    games = pd.Series(wins_and_games(records)[1].astype(np.int64), records["season"].to_numpy())
-    games = games[games > 0]
-    if games.empty:
+    games, seasons = wins_and_games(records)[1].astype(np.int64), records["season"].to_numpy()
+    if not games.any():
         raise MissingData("No team in this data has a result yet.")
-    return {int(season): np.asarray(games.loc[[season]]) for season in sorted(set(games.index))}
+    return {int(season): games[(seasons == season) & (games > 0)] for season in np.unique(seasons[games > 0])}
 
 
 def games_so_far(league: League) -> int | None:
     """The games that a typical team has played in a season that is in progress; None if none is."""
     season, played = max(games_played(league).items())
-    listed = league.team_games.loc[league.scheduled].query("season == @season")["team"].value_counts()
+    rows = league.team_games
+    listed = rows["team"][league.scheduled & (rows["season"] == season)].value_counts()
     length = max(usual_length(league, season), listed.median() if len(listed) else 0)
     so_far = int(np.median(played))
     # A season can end a game short, where one was called off.

@@ -1,6 +1,6 @@
 """The textbook view: cut every season after n games, and compare the start with the rest."""
 
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
 from functools import cached_property
 from typing import Literal
 
@@ -21,13 +21,15 @@ _MOST_CUTS = 170
 
 
 @dataclass(frozen=True, eq=False)
-class Split:
-    """The rest of each team's season against its start: rest = intercept + slope x start."""
+class Split(StraightLine):
+    """The rest of each team's season against its start: rest = intercept + slope x start.
+
+    The slope is the share of a start's distance from average that carried on.
+    """
 
     first: int
     teams: pd.DataFrame
     """season, team, start, rest and rest_games."""
-    line: StraightLine
     variance: float
     """Of the starts, between teams."""
     luck: float
@@ -36,19 +38,8 @@ class Split:
     """The same from each team's whole season, with Bessel's correction, which the textbook lacks."""
 
     @property
-    def slope(self) -> float:
-        """The share of a start's distance from average that carried on."""
-        return self.line.slope
-
-    @property
-    def intercept(self) -> float:
-        """The fitted rest of the season after a start of 0."""
-        return self.line.intercept
-
-    @property
-    def r(self) -> float:
-        """The correlation of the start with the rest."""
-        return self.line.r
+    def line(self) -> StraightLine:
+        return self
 
     @property
     def talent_share(self) -> float:
@@ -68,17 +59,13 @@ class Split:
         """Whether luck alone could have spread the starts this far."""
         return self.real_share().low == 0
 
-    @property
-    def repeat_rmse(self) -> float:
-        """The RMSE of "they repeat it"."""
-        return float(np.sqrt(np.mean((self.teams["rest"] - self.teams["start"]) ** 2)))
+    def rmse(self, share: float) -> float:
+        """The RMSE of mean + share x (start - mean) as a forecast of the rest; 1 is "they repeat it"."""
+        misses = self.teams["rest"] - self.x_mean - share * (self.teams["start"] - self.x_mean)
+        return float(np.sqrt(np.mean(misses**2)))
 
-    @property
-    def shrunk_rmse(self) -> float:
-        """The RMSE of mean + talent_share x (start - mean)."""
-        start = self.teams["start"]
-        shrunk = start.mean() + self.talent_share * (start - start.mean())
-        return float(np.sqrt(np.mean((self.teams["rest"] - shrunk) ** 2)))
+    repeat_rmse = property(lambda self: self.rmse(1))
+    shrunk_rmse = property(lambda self: self.rmse(self.talent_share))
 
     @cached_property
     def tiers(self) -> pd.DataFrame:
@@ -125,7 +112,7 @@ def sweep_splits(league: League, measure: Measure = "win_pct") -> pd.DataFrame:
         except MissingData as reason:
             reasons.append(reason)
             continue
-        slope, real = split.line.slope_interval(LEVEL), split.real_share().value
+        slope, real = split.slope_interval(LEVEL), split.real_share().value
         rows[first] = (slope.value, slope.low, slope.high, split.talent_share, real, len(split.teams))
     if not rows:
         raise reasons[0]
@@ -140,7 +127,7 @@ def same_start(league: League, record: WinLossRecord) -> pd.DataFrame:
     """
     results = season_results(league)
     early, late = results.number <= record.games, results.rest(record.games)
-    start, rest = (results.mean(results.points, games) for games in (early, late))
+    start, rest = (results.mean(_values(results, "points"), games) for games in (early, late))
     teams = results.records(results.played).assign(
         rest_games=results.count(late), rest=rest, kept_pace=rest >= start
     )
@@ -152,7 +139,8 @@ def same_start(league: League, record: WinLossRecord) -> pd.DataFrame:
 
 
 def _values(results: SeasonResults, measure: Measure) -> Floats:
-    values = {"win_pct": results.wins, "points": results.points, "margin": results.margins}
+    points = results.table_points.earned(results.margins, results.overtime)
+    values = {"win_pct": results.wins, "points": points, "margin": results.margins}
     if measure not in list(values):
         raise SportsRegError('The measure is "win_pct", "points" (league points a game) or "margin".')
     return values[measure]
@@ -176,9 +164,9 @@ def _split(results: SeasonResults, values: Floats, first: int) -> Split:
     )
     season_games = first + rest_games[went_on]
     return Split(
+        **asdict(fit_line(start, rest)),
         first=first,
         teams=results.team_seasons[went_on].assign(start=start, rest=rest, rest_games=rest_games[went_on]),
-        line=fit_line(start, rest),
         variance=float(start.var(ddof=1)),
         luck=float(within_start.mean() / first),
         unbiased_luck=float(np.mean(within_season * season_games / (season_games - 1)) / first),

@@ -96,12 +96,12 @@ class FadeHistory:
     def signals(self, window: int, skip_shifts: bool = True) -> FadeSignals:
         """Every streak of `window` games; with `skip_shifts`, those that may last are not faded."""
         series = self.series
-        following = series.later(1)
         values = np.vstack([series.values, series.values[series.shuffles]])
         streaks = np.vstack([series.streaks(window), series.streaks(window, shuffled=True)])
         z = (streaks - self.mean) / self.sd * np.sqrt(window)
+        following = np.where(series.ends_run, np.nan, np.roll(values, -1, axis=1))
         # Rounded, so that a next game equal to the streak is never a hit by a rounding error.
-        moves = np.where(following >= 0, np.sign(z) * (streaks - values[:, following]), np.nan).round(9)
+        moves = (np.sign(z) * (streaks - following)).round(9)
         reasons = np.where(skip_shifts, self.shifts.reasons_to_last(series.places, window, z[0]), "")
         graded = ~np.isnan(moves[1:])
         return FadeSignals(z[0], moves[0], reasons, z[1:][graded], moves[1:][graded], self)

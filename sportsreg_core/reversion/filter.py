@@ -8,8 +8,8 @@ of weight 1. The filter keeps a variance for each team and role and drops the co
 them, which is exact with one role, and makes the work linear in games.
 """
 
-from dataclasses import dataclass
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -17,8 +17,7 @@ import pandas as pd
 from sportsreg_core.stats.estimate import Floats, Ints
 
 
-@dataclass(frozen=True)
-class TalentDrift:
+class TalentDrift(NamedTuple):
     """How far talent spreads and how long it lasts. Each array's first axis is the role; others, a batch."""
 
     variance: Floats
@@ -28,8 +27,7 @@ class TalentDrift:
     """The further share that lasts across an off-season."""
 
 
-@dataclass(frozen=True)
-class FilterRounds:
+class FilterRounds(NamedTuple):
     """Rows of `team_games` sorted into rounds, in which no team appears twice in one role."""
 
     order: Ints
@@ -70,7 +68,7 @@ def run_filter(
     weight 0 teaches nothing; its value must still be finite.
     """
     roles, *batch = drift.variance.shape
-    settled, keep, carry = (part[:, None] for part in (drift.variance, drift.keep, drift.carry))
+    settled, keep, carry = (part[:, None] for part in drift)
     # Mean and variance share one array, so that each step of a round is a single NumPy call.
     state = np.zeros((2, roles, schedule.teams, *batch))
     state[1] = settled

@@ -1,8 +1,9 @@
 """Fits the default model of a metric: talent that drifts, an opponent's effect, and noise."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -14,18 +15,14 @@ from sportsreg_core.games.sports import top_division
 from sportsreg_core.reversion.filter import plan_rounds
 from sportsreg_core.reversion.likelihood import WEAK_PRIOR, maximise, player_rate_prior
 from sportsreg_core.reversion.result import ReversionFit
-from sportsreg_core.reversion.series import regular_attempts
-from sportsreg_core.reversion.tracking import (
-    game_weights,
-    has_opponents,
-    require_teams,
-    require_values,
-    venues,
-)
-from sportsreg_core.stats.estimate import Floats
+from sportsreg_core.reversion.series import regular_attempts, require_values
+from sportsreg_core.reversion.tracking import game_weights, has_opponents, require_teams, venues
+from sportsreg_core.stats.estimate import Floats, Ints
 
 _FEWEST_GAMES = 24
+_FIT_ON_GAMES = 4000  # earlier team-games: eight NFL seasons, or two of the NBA
 _TINY = 1e-12
+_COLUMNS = ["game", "season", "week", "slate", "game_number", "team", "opponent", "side", "neutral"]
 # A player's home edge is a few hundredths of a game's luck, less than one season can measure. So it starts
 # from none, as if after this many games.
 _PLAYER_HOME_PRIOR_GAMES = 1000
@@ -52,7 +49,11 @@ def fit_metrics(league: League, names: Sequence[str]) -> dict[str, ReversionFit 
     """Fit several metrics at once, which is much quicker. One that cannot be fitted gives the reason."""
     check_league(league)
     league = top_division(league)
-    rows, opponents = league.regular_season, has_opponents(league)
+    rows = league.team_games[_COLUMNS].assign(run=league.team_season_of_row)[league.counted]
+    # Each game is measured from the mean of the games of the same number (for players, week), so that what
+    # moves the whole league (winter, a rule change) is not taken for talent.
+    rows["round"] = rows.groupby(["season", "week" if league.position else "game_number"]).ngroup()
+    rows["venue"], opponents = venues(rows), has_opponents(league)
     results: dict[str, ReversionFit | MissingData] = {}
     samples: dict[str, _Sample] = {}
     defences: dict[str, Metric] = {}
@@ -66,49 +67,49 @@ def fit_metrics(league: League, names: Sequence[str]) -> dict[str, ReversionFit 
                 samples[name] = _sample(league, rows, observed)
         except MissingData as reason:
             results[name] = reason
-    if samples:
-        fits = dict(zip(samples, _fit_samples(league, list(samples.values()), rows), strict=True))
-        results |= fits
-        results |= {name: _as_defence(fits[name.removeprefix(DEFENCE)], defences[name]) for name in defences}
+    fits = dict(zip(samples, _fit_samples(league, rows, [*samples.values()]), strict=True)) if samples else {}
+    for name, metric in defences.items():
+        offence = fits[name.removeprefix(DEFENCE)]
+        swapped = offence.optimum.with_roles_swapped()
+        defence = replace(offence, metric=metric, home_edge=-offence.home_edge)
+        fits[name] = replace(defence, optimum=swapped, drift=swapped.drift)
+    results |= fits
     return {name: results[name] for name in names}
 
 
-def recent_seasons(league: League, season: int, team_games: int) -> League:
-    """The top division in that season and just enough earlier ones to hold this many team-games."""
+def recent_seasons(league: League, season: int) -> League:
+    """The top division in that season and just enough earlier ones to fit on."""
     league = top_division(league)
     earlier = league.team_games.loc[league.team_games["season"] < season, "season"]
-    return league.seasons(int(earlier.iloc[-team_games:].min()) if len(earlier) else season, season)
+    return league.seasons(int(earlier.iloc[-_FIT_ON_GAMES:].min()) if len(earlier) else season, season)
 
 
-@dataclass(frozen=True)
-class _Sample:
+class _Sample(NamedTuple):
     """One metric's regular-season games, as the filter is fitted on them."""
 
     centred: Floats
     """Less the home edge and the league's mean at that point of the season."""
     weights: Floats
     """0 for a game that has no other team's to be compared with."""
-    independent_share: float
-    """What is left of the games' information once each round's mean has been taken from them."""
+    independent: float
+    """The share of the games' information that is left once each round's mean has been taken from them."""
     is_rate: bool
     fit: Callable[..., ReversionFit]
-    """Makes the fit, given its `optimum`."""
+    """Makes the fit, given its `optimum` and `drift`."""
 
 
 def _sample(league: League, rows: pd.DataFrame, observed: MetricValues) -> _Sample:
-    values, attempts = (
-        np.asarray(part, dtype=np.float64)[league.counted] for part in (observed.values, observed.attempts)
-    )
+    values, attempts = (part.to_numpy(float)[league.counted] for part in (observed.values, observed.attempts))
     seen = ~np.isnan(values)
-    _require_enough(rows[["season", "team"]][seen], values[seen], observed.metric.label, league.subject)
+    require_values(seen, observed.metric)
+    seasons, runs, rounds = (rows[column].to_numpy() for column in ("season", "run", "round"))
+    _require_enough(seasons[seen], runs[seen], values[seen], observed.metric.label, league.subject)
     typical = regular_attempts(attempts) if league.position else float(np.nanmean(attempts))
-    game_luck = _game_luck(rows[seen], values[seen], attempts[seen] / typical) if league.position else 0.0
+    game_luck = _game_luck(runs[seen], values[seen], attempts[seen] / typical) if league.position else 0.0
     weights, known = np.where(seen, game_weights(attempts / typical, game_luck), 0.0), np.nan_to_num(values)
 
-    # Each game is measured from the mean of the games of the same number (for players, week), so that what
-    # moves the whole league (winter, a rule change) is not taken for talent. That mean holds a share of the
-    # game itself, which takes the same share off its variance: the square root puts it back.
-    rounds = rows.groupby(["season", "week" if league.position else "game_number"]).ngroup().to_numpy()
+    # A round's mean holds a share of the game itself, which takes the same share off its variance: the square
+    # root puts it back.
     own_share = weights / np.maximum(np.bincount(rounds, weights), _TINY)[rounds]
     compared = seen & (own_share < 1 - _TINY)
     restored = compared / np.sqrt(np.maximum(1 - own_share, _TINY))
@@ -116,7 +117,7 @@ def _sample(league: League, rows: pd.DataFrame, observed: MetricValues) -> _Samp
     def centre(column: Floats) -> Floats:
         return np.asarray((column - np.bincount(rounds, column * own_share)[rounds]) * restored)
 
-    centred, venue = centre(known), centre(venues(rows))
+    centred, venue = centre(known), centre(rows["venue"].to_numpy())
     prior_games = _PLAYER_HOME_PRIOR_GAMES if league.position else 0
     home_edge = float((centred * weights) @ venue / max(float(weights @ venue**2) + prior_games, 1.0))
     centred -= home_edge * venue
@@ -143,30 +144,27 @@ def _sample(league: League, rows: pd.DataFrame, observed: MetricValues) -> _Samp
     return _Sample(centred, weights * compared, independent, bool(observed.metric.attempts), fit)
 
 
-def _game_luck(rows: pd.DataFrame, values: Floats, workloads: Floats) -> float:
+def _game_luck(team_seasons: Ints, values: Floats, workloads: Floats) -> float:
     """The share of a typical game's noise that more attempts would not wash out, as weather would not.
 
     It is the share under which players' games are likeliest about their own season's mean. Left out, it is
     taken for talent that comes and goes within a game or two.
     """
-    runs = rows.groupby(["season", "team"]).ngroup().to_numpy()
+    runs = pd.factorize(team_seasons)[0]
 
     def deviance(share: float) -> float:
         weights = game_weights(workloads, share)
         totals = np.bincount(runs, weights)
         squares = weights @ (values - (np.bincount(runs, weights * values) / totals)[runs]) ** 2
-        return float(
-            (len(runs) - len(totals)) * np.log(squares + _TINY) - np.log(weights).sum() + np.log(totals).sum()
-        )
+        freedom = len(runs) - len(totals)
+        return float(freedom * np.log(squares + _TINY) - np.log(weights).sum() + np.log(totals).sum())
 
     return min((step / 20 for step in range(19)), key=deviance)
 
 
-def _require_enough(rows: pd.DataFrame, values: Floats, label: str, subject: str) -> None:
-    require_values(len(values), label)
-    seasons, (teams, names) = pd.factorize(rows["season"])[0], pd.factorize(rows["team"])
-    _, firsts, runs = np.unique(seasons * len(names) + teams, return_index=True, return_inverse=True)
-    require_teams(len(firsts) / (seasons.max() + 1), label, subject)
+def _require_enough(seasons: Ints, team_seasons: Ints, values: Floats, label: str, subject: str) -> None:
+    _, firsts, runs = np.unique(team_seasons, return_index=True, return_inverse=True)
+    require_teams(len(firsts) / len(pd.unique(seasons)), label, subject)
     if len(values) < max(_FEWEST_GAMES, 1.5 * len(firsts)):
         raise MissingData(
             f"Telling talent from luck in {label} takes two games a {subject} and {_FEWEST_GAMES} in all."
@@ -177,7 +175,7 @@ def _require_enough(rows: pd.DataFrame, values: Floats, label: str, subject: str
         )
 
 
-def _fit_samples(league: League, samples: list[_Sample], rows: pd.DataFrame) -> list[ReversionFit]:
+def _fit_samples(league: League, rows: pd.DataFrame, samples: list[_Sample]) -> list[ReversionFit]:
     schedule = plan_rounds(rows, has_opponents(league))
     games = pd.factorize(rows["game"])[0] if rows["game"].notna().all() else np.arange(len(rows))
     of_players = player_rate_prior(len(rows) / rows.groupby(["slate", "opponent"], dropna=False).ngroups)
@@ -190,10 +188,6 @@ def _fit_samples(league: League, samples: list[_Sample], rows: pd.DataFrame) -> 
         [of_players if league.position and each.is_rate else WEAK_PRIOR for each in samples],
     )
     return [
-        sample.fit(optimum=replace(optimum, covariance=optimum.covariance / sample.independent_share))
-        for sample, optimum in zip(samples, optima, strict=True)
+        sample.fit(optimum=replace(top, covariance=top.covariance / sample.independent), drift=top.drift)
+        for sample, top in zip(samples, optima, strict=True)
     ]
-
-
-def _as_defence(fit: ReversionFit, metric: Metric) -> ReversionFit:
-    return replace(fit, metric=metric, home_edge=-fit.home_edge, optimum=fit.optimum.with_roles_swapped())

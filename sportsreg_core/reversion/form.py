@@ -1,7 +1,7 @@
 """Who is running hot or cold: each team's recent games against its talent."""
 
 from dataclasses import dataclass, replace
-from math import inf
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -14,11 +14,10 @@ from sportsreg_core.reversion.result import ReversionFit
 from sportsreg_core.reversion.series import GameSeries, game_series, rolling_mean
 from sportsreg_core.reversion.shifts import Labels, TalentShifts, find_shifts
 from sportsreg_core.reversion.tracking import game_weights
-from sportsreg_core.stats.estimate import Floats, Ints
+from sportsreg_core.stats.estimate import Bools, Floats
 from sportsreg_core.stats.walk_forward import refit_at
 
 HOT, COLD = "Hot", "Cold"
-FIT_ON_GAMES = 4000  # earlier team-games: eight NFL seasons, or two of the NBA
 FAR = 1.0
 """The usual threshold for hot or cold, in standard deviations of a streak's luck."""
 
@@ -29,7 +28,6 @@ class RecentForm:
 
     fit: ReversionFit
     season: int
-    window: int
     teams: pd.DataFrame
     """By team, luckiest first, for teams with `window` games in the season.
 
@@ -54,34 +52,30 @@ class SeasonForm:
     talent: pd.DataFrame
     """After each game of the series, by team."""
     shifts: TalentShifts
-    slates: Ints
-    """Of each game of the series."""
 
-    def over(self, window: int, before: float = inf, threshold: float = FAR) -> RecentForm:
-        """Who is hot or cold over their latest `window` games; with `before`, going into that slate."""
-        columns = self._streaks(window, threshold)
-        latest = self.series.is_latest(self.season, self.slates < before) & (self.series.places >= window - 1)
-        if not latest.any():
+    def over(self, window: int, *, threshold: float = FAR) -> RecentForm:
+        """Who is hot or cold over their latest `window` games."""
+        teams = self._streaks(window, threshold)[self.series.ends_run].dropna(subset="recent")
+        if teams.empty:
             raise MissingData(
                 f"No team has {window} games with a value for {self.fit.metric.label} in {self.season} yet."
             )
-        teams = self.talent.assign(**columns)[latest].sort_values("z", ascending=False)
-        return RecentForm(self.fit, self.season, window, teams)
+        return RecentForm(self.fit, self.season, teams.sort_values("z", ascending=False))
 
     def picks(self, window: int, threshold: float = FAR) -> "pd.Series[int]":
         """The season's bets against hot teams and on cold ones: by game, 1 for home and -1 for away."""
-        status = np.where(self.series.seasons == self.season, self._streaks(window, threshold)["status"], "")
+        status = self._streaks(window, threshold)["status"]
         return self.series.picks(np.select([status == COLD, status == HOT], [1.0, -1.0]))
 
-    def _streaks(self, window: int, threshold: float) -> dict[str, Floats | Labels]:
+    def _streaks(self, window: int, threshold: float) -> pd.DataFrame:
         fit, series = self.fit, self.series
         recent = series.streaks(window)
         luck = recent - self.talent["talent"].to_numpy()
         weights = game_weights(series.totals[-1] / fit.typical_attempts, fit.game_luck)
         typical_games = window * rolling_mean(weights, series.places, window)
         z = fit.metric.better * luck * np.sqrt(typical_games) / fit.noise_sd
-        status = hot_or_cold(z, self.shifts.reasons_to_last(series.places, window, luck))
-        return {"recent": recent, "luck": luck, "z": z, "status": np.where(abs(z) >= threshold, status, "")}
+        status = hot_or_cold(z, abs(z) >= threshold, self.shifts.reasons_to_last(series.places, window, luck))
+        return self.talent.assign(recent=recent, luck=luck, z=z, status=status)
 
     def __repr__(self) -> str:
         return f"<SeasonForm {self.fit.metric.name!r}, {self.season}>"
@@ -109,14 +103,15 @@ def season_form(
     if played.empty:
         raise MissingData("Nobody is hot or cold until regular-season games have been played.")
     season = int(played.max()) if season is None else season
-    directed = find_metric(league, metric).turned(better)
-    known = recent_seasons(league, season, FIT_ON_GAMES)
+    known = recent_seasons(league, season)
+    series = game_series(known, metric, season)
     taught = known.seasons(known.season_labels[0], season - 1) if fit_on_earlier else known
-    fit, series = replace(fit_reversion(taught, metric), metric=directed), game_series(known, metric)
+    fit = replace(fit_reversion(taught, metric), metric=find_metric(league, metric).turned(better))
     track = fit.track(known)
-    talent = fit.talent_table(track).set_axis(pd.Index(known.team_games["team"])).iloc[series.rows]
+    band = fit.banded(track.league_mean_after + track.talent_after, track.variance_after)
+    talent = pd.DataFrame(band, pd.Index(known.team_games["team"])).iloc[series.rows]
     shifts = find_shifts(known, series, track.surprise, fit.season_games)
-    return SeasonForm(fit, season, series, talent, shifts, known.team_games["slate"].to_numpy()[series.rows])
+    return SeasonForm(fit, season, series, talent, shifts)
 
 
 def replay_form(
@@ -124,11 +119,10 @@ def replay_form(
 ) -> dict[int, SeasonForm]:
     """The form in that season and those just before it, each fitted on still earlier ones, if it has any."""
     labels = [each for each in league.season_labels if each <= season][-seasons:]
-    return refit_at(
-        labels, lambda each: season_form(league, each, metric, fit_on_earlier=True, better=better)
-    ).fits
+    form = partial(season_form, league, metric=metric, fit_on_earlier=True, better=better)
+    return refit_at(labels, form).fits
 
 
-def hot_or_cold(z: Floats, reasons_to_last: Labels) -> Labels:
-    """Each streak's status: its reason to last if it has one, or else HOT where `z` is above 0."""
-    return np.where(reasons_to_last == "", np.where(z > 0, HOT, COLD), reasons_to_last)
+def hot_or_cold(z: Floats, stands_out: Bools, reasons_to_last: Labels) -> Labels:
+    """The status of each streak that stands out: its reason to last, or else HOT where `z` is above 0."""
+    return np.select([~stands_out, reasons_to_last != "", z > 0], ["", reasons_to_last, HOT], COLD)

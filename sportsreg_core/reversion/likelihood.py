@@ -11,6 +11,7 @@ what makes a ranking quick: 5 passes where the best of them (trust-constr) takes
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -25,7 +26,10 @@ _NUDGE = 1e-5
 _LONGEST_STEP = 1.5
 _CLOSE_ENOUGH = 0.01  # of log-likelihood still to gain
 _MOST_PASSES = 40
-_MOST_CELLS = 1_000_000  # rows x metrics in one pass, which bounds the memory
+_MOST_CELLS = 100_000  # rows x metrics in one pass, which bounds the memory
+# A column of zeros and then fixed standard normal draws, so that an interval is the same every time.
+_HALF_OF_DRAWS = np.random.default_rng(0).standard_normal((7, 1500))
+_DRAWS = np.column_stack([np.zeros(7), _HALF_OF_DRAWS, -_HALF_OF_DRAWS])
 
 
 @dataclass(frozen=True)
@@ -63,6 +67,20 @@ class Optimum:
     covariance: Floats
     season_games: int
 
+    @property
+    def drift(self) -> TalentDrift:
+        """The fitted spread and persistence of talent and of the opponent's effect."""
+        return drift_at(self.point, self.season_games)
+
+    @cached_property
+    def draws(self) -> tuple[TalentDrift, Floats]:
+        """The best parameters and then many plausible ones, with the noise variance of each."""
+        sizes, axes = np.linalg.eigh(self.covariance)
+        root = axes * np.sqrt(np.maximum(sizes, 0)) @ axes.T
+        # The cap is far beyond anything that a league can show, and small enough for exp().
+        points = np.minimum(self.point[:, None] + root @ _DRAWS, 100)
+        return drift_at(points, self.season_games), np.exp(points[-1])
+
     def with_roles_swapped(self) -> "Optimum":
         """The same fit as the defence sees it: the opponent's effect is then the talent."""
         order = [1, 0, 3, 2, 5, 4, 6]
@@ -91,22 +109,13 @@ def maximise(
         active = [place for place, search in enumerate(searches) if not search.done]
         for first in range(0, len(active), width):
             some = active[first : first + width]
-            _advance_together(
-                [searches[place] for place in some], schedule, values[:, some], weights[:, some]
-            )
+            trials = np.stack([searches[place].trials() for place in some], axis=1)
+            drift = drift_at(trials, searches[0].season_games)
+            mean, variance = run_filter(schedule, values[:, some, None], weights[:, some, None], drift)
+            surprise, variance = values[:, some, None] - mean.sum(axis=0), variance.sum(axis=0)
+            for column, place in enumerate(some):
+                searches[place].advance(surprise[:, column], variance[:, column], weights[:, place])
     return [search.optimum(games, weights[:, place]) for place, search in enumerate(searches)]
-
-
-def _advance_together(
-    searches: list["_Search"], schedule: FilterRounds, values: Floats, weights: Floats
-) -> None:
-    """One pass of the filter, over every metric and every trial."""
-    trials = np.stack([search.trials() for search in searches], axis=1)
-    drift = drift_at(trials, searches[0].season_games)
-    mean, variance = run_filter(schedule, values[..., None], weights[..., None], drift)
-    for column, search in enumerate(searches):
-        surprise = values[:, column, None] - mean[:, :, column].sum(axis=0)
-        search.advance(surprise, variance[:, :, column].sum(axis=0), weights[:, column])
 
 
 class _Search:
@@ -116,13 +125,11 @@ class _Search:
         def for_each_role(by_kind: Sequence[float], for_noise: float) -> Floats:
             return np.append(np.repeat(by_kind, roles), for_noise)
 
+        most_variance = np.log1p(season_games * _MOST_VARIANCE)
         most_fading = np.log(season_games * _MOST_THETA + _THETA_OFFSET)
         self.lowest = for_each_role([0.0, np.log(_THETA_OFFSET), 0.0], -np.inf)
-        self.highest = for_each_role(
-            [np.log1p(season_games * _MOST_VARIANCE), most_fading, 1 - _NUDGE], np.inf
-        )
-        self.start = for_each_role(prior.mean, 0.0)
-        self.prior = for_each_role(prior.precision, 0.0)
+        self.highest = for_each_role([most_variance, most_fading, 1 - _NUDGE], np.inf)
+        self.start, self.prior = for_each_role(prior.mean, 0.0), for_each_role(prior.precision, 0.0)
         if roles == 2 and prior.opponent:
             self.start[1::2], self.prior[1::2] = prior.opponent.mean, prior.opponent.precision
         self.season_games = season_games
@@ -132,13 +139,12 @@ class _Search:
 
     def trials(self) -> Floats:
         """The point, then the point nudged along each coordinate but the noise's: a column each."""
-        size = len(self.point)
-        return self.point[:, None] + _NUDGE * np.eye(size, k=1)
+        return self.point[:, None] + _NUDGE * np.eye(len(self.point), k=1)
 
     def advance(self, surprise: Floats, variance: Floats, weights: Floats) -> None:
         """Step on from the filter's surprises and talent variances, a column for each trial."""
         seen = weights > 0
-        surprise, spread = surprise[seen].T, variance[seen].T + 1 / weights[seen]
+        surprise, spread = surprise.T.compress(seen, 1), variance.T.compress(seen, 1) + 1 / weights[seen]
         noise = max(float(np.mean(surprise[0] ** 2 / spread[0])), np.finfo(float).tiny)
         self.point[-1] = np.log(noise)
         pull = self.prior * (self.point - self.start)
@@ -185,7 +191,6 @@ class _Search:
         # In a small sample the sandwich can come out too thin by chance.
         stretch = np.sqrt(np.maximum(1, np.diag(bread) / np.maximum(np.diag(covariance), 1e-300)))
         # With no opponents, the second role is there with a variance of exactly 0.
-        has_opponents = len(self.best) == 7
-        fitted = np.eye(7) if has_opponents else np.eye(7)[:, ::2]
+        fitted = np.eye(7) if len(self.best) == 7 else np.eye(7)[:, ::2]
         covariance = fitted @ (covariance * np.outer(stretch, stretch)) @ fitted.T
         return Optimum(fitted @ self.best, covariance, self.season_games)

@@ -1,7 +1,6 @@
 """Shrunk estimates before every game, with parameters that were themselves fitted on earlier seasons."""
 
 from collections.abc import Sequence
-from dataclasses import fields
 
 import numpy as np
 
@@ -10,18 +9,12 @@ from sportsreg_core.games.league import League
 from sportsreg_core.games.metrics import observe
 from sportsreg_core.reversion.filter import TalentDrift
 from sportsreg_core.reversion.fit import fit_metrics
-from sportsreg_core.reversion.result import ReversionFit
 from sportsreg_core.reversion.tracking import TalentParameters, TalentTrack, track
-from sportsreg_core.stats.estimate import Ints
 from sportsreg_core.stats.walk_forward import refit_at
 
 # With nothing to fit on: an offence stabilises in 10 games and a defence in 20, and both last about 35.
-_BEFORE_ANY_FIT = TalentParameters(
-    TalentDrift(variance=np.array([1 / 10, 1 / 20]), keep=np.full(2, 0.98), carry=np.full(2, 0.75)),
-    mean=np.nan,
-    home_edge=0.0,
-    typical_attempts=np.nan,
-)
+_USUAL_DRIFT = TalentDrift(variance=np.array([1 / 10, 1 / 20]), keep=np.full(2, 0.98), carry=np.full(2, 0.75))
+_UNFITTED = TalentParameters(_USUAL_DRIFT, mean=np.nan, home_edge=0, typical_attempts=np.nan, game_luck=0)
 _MOST_SEASONS_IN_A_FIT = 8
 # Each refit adds a pass over the whole league, so their number is bounded.
 _REFITS = (0, 1, 2, 4, 8, 16, 32)
@@ -39,20 +32,10 @@ def pregame_tracks(league: League, names: Sequence[str]) -> dict[str, TalentTrac
     def fit_before(season: int) -> list[TalentParameters]:
         past = [earlier for earlier in seasons if earlier < season][-_MOST_SEASONS_IN_A_FIT:]
         fits = fit_metrics(league.seasons(past[0], past[-1]), names) if past else {}
-        return [
-            fit.parameters if isinstance(fit := fits.get(name), ReversionFit) else _BEFORE_ANY_FIT
-            for name in names
-        ]
+        return [fit if isinstance(fit := fits.get(name), TalentParameters) else _UNFITTED for name in names]
 
     refits = refit_at([seasons[done] for done in _REFITS if done < len(seasons)], fit_before)
-    observed = [observe(league, name) for name in names]
-    tracks = track(
-        league, observed * len(refits.fits), [each for fit in refits.fits.values() for each in fit]
-    )
+    models = [model for fit in refits.fits.values() for model in fit]
+    tracks = track(league, [observe(league, name) for name in names] * len(refits.fits), models)
     in_use = refits.in_use(league.team_games["season"])
-    return {name: _spliced(tracks[place :: len(names)], in_use) for place, name in enumerate(names)}
-
-
-def _spliced(tracks: list[TalentTrack], in_use: Ints) -> TalentTrack:
-    parts = ([getattr(each, part.name) for each in tracks] for part in fields(TalentTrack))
-    return TalentTrack(*(np.choose(in_use, part) for part in parts))
+    return {name: TalentTrack(*np.choose(in_use, tracks[at :: len(names)])) for at, name in enumerate(names)}

@@ -31,8 +31,6 @@ class MetricRanking:
     series: Sequence[GameSeries]
     left_out: Sequence[str]
     """A sentence for each metric that could not be fitted."""
-    lasting: pd.DataFrame
-    """The columns of `table` that do not depend on the window."""
 
     @property
     def season_games(self) -> int:
@@ -46,21 +44,14 @@ class MetricRanking:
         textbook's figures are NaN where there are too few streaks, and the half-life where there may be
         no talent. `attempts` says what `stabilization_attempts` counts, such as "carries".
         """
-        rows = []
-        for fit, series in zip(self.fits, self.series, strict=True):
-            row = fit.real_share(window).columns("real_share")
-            with suppress(MissingData):
-                textbook = fit_textbook(series, window)
-                row |= {"textbook_share": textbook.real_share, "textbook_half_life": textbook.half_life}
-                row["shuffled_half_life"] = fit_textbook(series, window, shuffled=True).half_life
-            rows.append(row)
-        columns = ["real_share", "real_share_low", "real_share_high"]
-        columns += ["textbook_share", "textbook_half_life", "shuffled_half_life"]
-        table = self.lasting.join(pd.DataFrame(rows, self.lasting.index, columns))
+        pairs = zip(self.fits, self.series, strict=True)
+        rows = {fit.metric.name: _row(fit, series, window) for fit, series in pairs}
+        table = pd.DataFrame.from_dict(rows, orient="index")
+        table.loc[table["half_life_low"] == 0, "half_life"] = np.nan
         return table.sort_values("real_share", ascending=False, kind="stable")
 
     def __repr__(self) -> str:
-        names = self.lasting.sort_values("stabilization").index
+        names = [fit.metric.name for fit in sorted(self.fits, key=lambda fit: fit.stabilization_games)]
         return f"<MetricRanking of {len(names)}: {names[0]} stabilises first, and {names[-1]} last>"
 
 
@@ -78,20 +69,27 @@ def rank_metrics(league: League, names: Sequence[str] = ()) -> MetricRanking:
     reasons = [str(reason) for reason in results.values() if isinstance(reason, MissingData)]
     if not fits:
         raise MissingData(reasons[0] if reasons else "This data has no game-by-game figures to rank.")
-    lasting = pd.DataFrame(
-        [
-            {"label": fit.metric.label, "attempts": fit.metric.attempts_name, "verdict": verdict(fit)}
-            | fit.stabilization_interval().columns("stabilization")
-            | fit.half_life_interval().columns("half_life")
-            | fit.talent_sd_interval().columns("talent_sd")
-            | {"team_games": fit.team_games}
-            | {"stabilization_attempts": fit.stabilization_attempts if fit.metric.attempts else np.nan}
-            for fit in fits
-        ],
-        [fit.metric.name for fit in fits],
-    )
-    lasting.loc[lasting["half_life_low"] == 0, "half_life"] = np.nan
-    return MetricRanking(fits, [game_series(league, fit.metric.name) for fit in fits], reasons, lasting)
+    return MetricRanking(fits, [game_series(league, fit.metric.name) for fit in fits], reasons)
+
+
+def _row(fit: ReversionFit, series: GameSeries, window: int) -> dict[str, object]:
+    textbook = dict.fromkeys(["textbook_share", "textbook_half_life", "shuffled_half_life"], np.nan)
+    with suppress(MissingData):
+        plain = fit_textbook(series, window)
+        textbook |= {"textbook_share": plain.real_share, "textbook_half_life": plain.half_life}
+        textbook["shuffled_half_life"] = fit_textbook(series, window, shuffled=True).half_life
+    return {
+        "label": fit.metric.label,
+        "attempts": fit.metric.attempts_name,
+        "verdict": verdict(fit),
+        "team_games": fit.team_games,
+        "stabilization_attempts": fit.stabilization_attempts if fit.metric.attempts else np.nan,
+        **fit.real_share(window).columns("real_share"),
+        **fit.stabilization_interval().columns("stabilization"),
+        **fit.half_life_interval().columns("half_life"),
+        **fit.talent_sd_interval().columns("talent_sd"),
+        **textbook,
+    }
 
 
 def usual_metrics(league: League) -> list[str]:
@@ -104,15 +102,12 @@ def usual_metrics(league: League) -> list[str]:
     # A wide file of players is mostly other positions' counts.
     wide = league.position and metrics and len(league.stats) > _MOST_METRICS
     if len(metrics) < _ENOUGH_NAMED and not wide:
-        counts = _chance_columns(league) if league.position and metrics else set()
-        others = available_metrics(league)[listed:]
-        metrics += [m for m in others if not m.is_defence and m.name not in counts]
+        chances = set()
+        if league.position and metrics:
+            # A player's chances are not his talent: what rates are made from, and flags such as "started".
+            chances = rate_columns() | {s for s in league.stats if league.team_games[s].nunique() <= 2}
+        metrics += [m for m in available_metrics(league)[listed:] if not (m.is_defence or m.name in chances)]
     return [metric.name for metric in metrics[:_MOST_METRICS]]
-
-
-def _chance_columns(league: League) -> set[str]:
-    """A player's chances, which are not his talent: what rates are made from, and flags such as "started"."""
-    return rate_columns() | {stat for stat in league.stats if league.team_games[stat].nunique() <= 2}
 
 
 def verdict(fit: ReversionFit) -> str:

@@ -8,10 +8,9 @@ from numbers import Integral
 import numpy as np
 import pandas as pd
 
-from sportsreg_core.errors import SportsRegError
+from sportsreg_core.errors import MissingData, SportsRegError
 from sportsreg_core.games.league import League
 from sportsreg_core.games.metrics import Metric, observe
-from sportsreg_core.reversion.tracking import require_values
 from sportsreg_core.stats.estimate import Bools, Floats, Ints
 
 REAL_PART = 0.5
@@ -32,7 +31,6 @@ class GameSeries:
     rows: Ints
     """Each game's position in `team_games`."""
     seasons: Ints
-    runs: Ints
     places: Ints
     """How many games of its run come before each game."""
     next_rows: Ints
@@ -56,14 +54,20 @@ class GameSeries:
         totals = self.totals[:, self.shuffles] if shuffled else self.totals
         return self.metric.average(rolling_mean(totals, self.places, window))
 
-    def full_streaks(self, window: int) -> Floats:
-        """The streaks, with NaN for a player's that is made of cameos."""
+    def streak_range(self, window: int) -> tuple[float, float, float, float]:
+        """Round figures for choosing a streak: the lowest, the highest, a good one, and a step."""
         attempts = self.totals[-1]
+        # A player's cameos make no streak.
         fewest = REAL_PART * regular_attempts(attempts) if self.subject == "player" else 0
-        return np.where(rolling_mean(attempts, self.places, window) >= fewest, self.streaks(window), np.nan)
+        streaks = self.streaks(window)[rolling_mean(attempts, self.places, window) >= fewest]
+        if np.isnan(streaks).all():
+            raise MissingData(f"No {self.subject} has a streak of {window} games in {self.metric.label}.")
+        low, high, good = np.nanquantile(streaks, [0.002, 0.998, 0.5 + 0.4 * self.metric.better]).tolist()
+        digits = -int(np.floor(np.log10(max(high - low, 1e-9) / 20)))
+        return round(low, digits), round(high, digits), round(good, digits), 10.0**-digits
 
-    def average(self, games: Bools | slice) -> float:
-        """The figure over these games, total over total."""
+    def average(self, games: Ints) -> float:
+        """The figure over the games at these places in the series, total over total."""
         return float(self.metric.average(self.totals[:, games].sum(axis=1)))
 
     def picks(self, backing: Floats) -> "pd.Series[int]":
@@ -77,50 +81,43 @@ class GameSeries:
         bets = np.flatnonzero(votes)
         return pd.Series(np.where(votes[bets] > 0, 1, -1), self.next_games.categories[bets], dtype=int)
 
-    def is_latest(self, season: int, known: Bools | bool = True) -> Bools:
-        """Whether each game is its team's latest of that season, among those `known`."""
-        counts, following = (self.seasons == season) & known, self.later(1)
-        return np.asarray(counts & ((following < 0) | ~counts[following]))
-
-    def later(self, games: int) -> Ints:
-        """For each game, the place in this series of its team's game that many on; -1 past the season."""
-        places = np.minimum(np.arange(len(self.runs)) + games, len(self.runs) - 1)
-        return np.where(
-            (self.runs[places] == self.runs) & (self.places[places] == self.places + games), places, -1
-        )
-
-    def __repr__(self) -> str:
-        return f"<GameSeries {self.metric.name!r}: {len(self.values):,} games>"
+    @property
+    def ends_run(self) -> Bools:
+        """Whether each game is its team's latest of the season."""
+        return np.asarray(np.roll(self.places, -1) == 0)
 
 
-def game_series(league: League, name: str) -> GameSeries:
-    """Lay out a league's regular-season games in the metric of that name."""
+def game_series(league: League, name: str, season: int | None = None) -> GameSeries:
+    """Lay out the regular-season games of a league, or of one season, in the metric of that name."""
     observed, rows = observe(league, name), league.team_games
-    seasons, slates = rows["season"].to_numpy(), rows["slate"].to_numpy()
-    teams = pd.factorize(rows["team"], sort=True)[0]
-    order = np.lexsort((teams, seasons))
-    order = order[~rows["playoff"].to_numpy()[order]]
-    same_run = (np.diff(seasons[order]) == 0) & (np.diff(teams[order]) == 0)
-    values = np.asarray(observed.values, dtype=np.float64)[order]
-    kept = league.counted[order] & ~np.isnan(values)
-    require_values(int(kept.sum()), observed.metric.label)
-    runs = np.append(0, np.cumsum(~same_run))[kept]
-    following = np.append(np.where(same_run & (np.diff(slates[order]) > 0), order[1:], -1), -1)[kept]
-    places = np.arange(len(runs)) - np.searchsorted(runs, runs)
+    values, seasons = observed.values.to_numpy(float), rows["season"].to_numpy()
+    order = np.argsort(league.team_season_of_row, kind="stable")
+    order = order[~rows["playoff"].to_numpy()[order] & (season is None or seasons[order] == season)]
+    kept = league.counted[order] & ~np.isnan(values[order])
+    require_values(kept, observed.metric, season)
+    runs, slates = league.team_season_of_row[order], rows["slate"].to_numpy()[order]
+    following = np.append(np.where((np.diff(runs) == 0) & (np.diff(slates) > 0), order[1:], -1), -1)[kept]
+    order, runs = order[kept], runs[kept]
     next_games = np.where(following >= 0, league.game_of_row[following], -1)
     return GameSeries(
         metric=observed.metric,
-        values=values[kept],
-        totals=observed.totals[:, order[kept]],
-        rows=order[kept],
-        seasons=seasons[order][kept],
-        runs=runs,
-        places=places,
+        values=values[order],
+        totals=observed.totals[:, order],
+        rows=order,
+        seasons=seasons[order],
+        places=np.arange(len(runs)) - np.searchsorted(runs, runs),
         next_rows=following,
         next_games=pd.Categorical.from_codes(next_games, league.games.index),
         next_at_home=(rows["side"] == "home").to_numpy()[following],
         subject=league.subject,
     )
+
+
+def require_values(seen: Bools, metric: Metric, season: int | None = None) -> None:
+    """Refuse a metric that is not `seen` in any game."""
+    if not seen.any():
+        of_season = "" if season is None else f" of {season}"
+        raise MissingData(f"No finished regular-season game{of_season} has a value for {metric.label}.")
 
 
 def regular_attempts(attempts: Floats) -> float:

@@ -1,7 +1,7 @@
 """Talent shifts: signs that a team is no longer the team that it was, so that its streak may last."""
 
-from dataclasses import dataclass
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,8 +22,7 @@ _SIMULATED_GAMES = 35_000
 _SHORTEST_SEASON = 10
 
 
-@dataclass(frozen=True, repr=False)
-class TalentShifts:
+class TalentShifts(NamedTuple):
     """The signs of a change in talent, as known just after each game of a series."""
 
     strength: Floats

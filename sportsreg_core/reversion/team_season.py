@@ -13,11 +13,11 @@ from sportsreg_core.games.metrics import Metric
 from sportsreg_core.games.sample import load_sample
 from sportsreg_core.games.sports import sport_of
 from sportsreg_core.reversion.fit import fit_reversion, recent_seasons
-from sportsreg_core.reversion.form import FIT_ON_GAMES, hot_or_cold
+from sportsreg_core.reversion.form import hot_or_cold
 from sportsreg_core.reversion.result import ReversionFit
 from sportsreg_core.reversion.series import GameSeries, game_series, regular_attempts
 from sportsreg_core.reversion.shifts import SHIFT, find_shifts
-from sportsreg_core.stats.estimate import BAND, Bools, Estimate
+from sportsreg_core.stats.estimate import BAND, Estimate
 
 # Of a regular's attempts in every game so far. The NFL's own lists of leaders ask for much the same.
 _QUALIFYING = 0.4
@@ -44,13 +44,11 @@ class TeamSeason:
     games: pd.DataFrame
     """The rows of `TalentSeason.games` for this team."""
     series: GameSeries
-    in_series: Bools
-    """Which games of `series` those are."""
 
     @property
     def average(self) -> float:
         """The season's figure, total over total."""
-        return self.series.average(self.in_series)
+        return self.series.average(self.games.index.to_numpy())
 
     @property
     def next_game(self) -> Estimate:
@@ -58,13 +56,13 @@ class TeamSeason:
         if self.fit is None:
             raise MissingData("There are too few games to forecast the next.")
         fit, last = self.fit, self.games.iloc[-1]
-        expected = last["league_mean"] + fit.games_later(last["edge"], last["variance"], np.array(1))[0]
+        expected = last["league_mean"] + last["edge"] * fit.drift.keep[0] ** fit.spacing
         value, low, high = np.clip(expected + last["game_range"] * np.array([0, -1, 1]), *fit.limits).tolist()
         return Estimate(value, low, high, BAND)
 
     def table(self, window: int) -> pd.DataFrame:
         """The games, with each one's `streak`: the figure over it and those just before it."""
-        return self.games.assign(streak=self.series.streaks(window)[self.in_series])
+        return self.games.assign(streak=self.series.streaks(window)[self.games.index])
 
     @property
     def new_quarterbacks(self) -> dict[int, str]:
@@ -96,14 +94,13 @@ class TalentSeason:
     fitted_on: str
     """A sentence on where the parameters come from, or on why there are none."""
     games: pd.DataFrame
-    """A row a game: team, a player's club, week, game_number, opponent, quarterback, value and attempts.
+    """A row for each game of `series`: team, club, week, game_number, opponent, quarterback, value, attempts.
 
     With a fit, also what was known after each game: `talent`, `low` and `high`; `league_mean`; the talent's
-    `edge` over it and that edge's `variance`; the `game_range` to either side of a forecast that holds 80%
-    of games; and the columns behind a team's shifts.
+    `edge` over it; the `game_range` to either side of a forecast that holds 80% of games; and the columns
+    behind a team's shifts.
     """
     series: GameSeries
-    """This season's games and those of the seasons just before."""
 
     @property
     def metric(self) -> Metric:
@@ -141,15 +138,11 @@ class TalentSeason:
 
         `real_share` is how much of a distance from average is usually real after that many `games`.
         """
-        fit, games, totals = (
-            self.fitted(),
-            self.games,
-            self.series.totals[:, self.series.seasons == self.season],
-        )
-        table = games.drop_duplicates("team", keep="last").set_index("team")
-        totals = pd.DataFrame(totals.T).groupby(games["team"].to_numpy()).sum().loc[table.index].to_numpy().T
-        table = table.filter(["club", "talent", "low", "high"]).assign(
-            games=games["team"].value_counts(), attempts=totals[-1], so_far=self.metric.average(totals)
+        fit, series = self.fitted(), self.series
+        totals = np.add.reduceat(series.totals, np.flatnonzero(series.places == 0), axis=1)
+        latest = self.games[series.ends_run].set_index("team").filter(["club", "talent", "low", "high"])
+        table = latest.assign(
+            games=series.places[series.ends_run] + 1, attempts=totals[-1], so_far=self.metric.average(totals)
         )
         shares = {games: fit.real_share(games).value for games in set(table["games"])}
         return table.assign(gap=table["so_far"] - table["talent"], real_share=table["games"].map(shares))
@@ -161,11 +154,11 @@ class TalentSeason:
         that way. `better` overrules the metric's direction.
         """
         table = self.so_far()
-        shift = self.games.groupby("team", sort=False)["shift_strength"].last()
+        shift = self.games["shift_strength"].to_numpy()[self.series.ends_run]
         luck = table["gap"] * self.metric.turned(better).better
-        usual = table["so_far"].between(table["low"], table["high"])
+        unusual = ~table["so_far"].between(table["low"], table["high"]).to_numpy()
         may_last = np.where(shift * np.sign(table["gap"]) > 1, SHIFT, "")
-        table["status"] = np.where(usual, "", hot_or_cold(luck.to_numpy(), may_last))
+        table["status"] = hot_or_cold(luck.to_numpy(), unusual, may_last)
         return table.loc[luck[self._qualified].sort_values(ascending=False).index]
 
     @property
@@ -175,12 +168,9 @@ class TalentSeason:
 
     def of(self, team: str) -> TeamSeason:
         """One team's part of the season."""
-        own = (self.games["team"] == team).to_numpy()
-        if not own.any():
+        if team not in self.teams:
             raise MissingData(f"{team} has no value for {self.metric.label} in {self.season}.")
-        in_series = self.series.seasons == self.season
-        in_series[in_series.copy()] = own
-        return TeamSeason(team, self.season, self.fit, self.games[own], self.series, in_series)
+        return TeamSeason(team, self.season, self.fit, self.games[self.games["team"] == team], self.series)
 
     def __repr__(self) -> str:
         return f"<TalentSeason {self.season}: {len(self.teams)} {self.series.subject}s in {self.metric.name}>"
@@ -193,32 +183,28 @@ def follow_season(league: League, name: str, season: int) -> TalentSeason:
     >>> round(sr.follow_season(sr.load_sample(), "scoring_margin", 2019).of("BAL").average, 1)
     15.6
     """
-    known = recent_seasons(league, season, FIT_ON_GAMES)
-    series = game_series(known, name)
-    in_season = series.seasons == season
-    if not in_season.any():
-        raise MissingData(
-            f"No finished regular-season game of {season} has a value for {series.metric.label}."
-        )
-    rows = known.team_games.iloc[series.rows]
-    games = rows.filter(["team", "club", "week", "game_number", "opponent", "quarterback"])
+    known = recent_seasons(league, season)
+    series = game_series(known, name, season)
+    games = known.team_games.filter(["team", "club", "week", "game_number", "opponent", "quarterback"])
+    games = games.iloc[series.rows].reset_index(drop=True)
     games = games.assign(value=series.values, attempts=series.totals[-1])
     try:
         fit, fitted_on = _parameters(known, name, season)
     except MissingData as reason:
-        return TalentSeason(season, None, str(reason), games[in_season], series)
+        return TalentSeason(season, None, str(reason), games, series)
     track = fit.track(known)
+    mean, edge = track.league_mean_after[series.rows], track.talent_after[series.rows]
     shifts = find_shifts(known, series, track.surprise, fit.season_games)
-    games = games.join(fit.talent_table(track).iloc[series.rows].set_axis(games.index)).assign(
-        league_mean=track.league_mean_after[series.rows],
-        edge=track.talent_after[series.rows],
-        variance=track.variance_after[series.rows],
+    games = games.assign(
+        **fit.banded(mean + edge, track.variance_after[series.rows]),
+        league_mean=mean,
+        edge=edge,
         game_range=fit.half_widths(known, track.forecast)[series.rows],
         shift_strength=shifts.strength,
         shift_length=shifts.length,
         new_quarterback=shifts.new_quarterback,
     )
-    return TalentSeason(season, fit, fitted_on, games[in_season], series)
+    return TalentSeason(season, fit, fitted_on, games, series)
 
 
 def _parameters(known: League, name: str, season: int) -> tuple[ReversionFit, str]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -28,13 +29,14 @@ class TalentParameters:
     mean: float
     """Where the league mean starts; NaN if nothing is known before the first slate."""
     home_edge: float
+    """Added at home and taken off away."""
     typical_attempts: float
-    """The attempts in a game of weight 1; NaN to weigh all games alike."""
-    game_luck: float = 0.0
+    """In a game of weight 1, which is a team's average or a regular player's; NaN to weigh all alike."""
+    game_luck: float
+    """The share of a typical game's noise that more attempts would not wash out; 0 for teams."""
 
 
-@dataclass(frozen=True, repr=False)
-class TalentTrack:
+class TalentTrack(NamedTuple):
     """What the filter knew at each row of `team_games`. Talents are distances from the league mean."""
 
     league_mean: Floats
@@ -59,10 +61,8 @@ def track(
     slates = rows["slate"].to_numpy()
     values = np.column_stack([each.values for each in observed])
     seen = league.counted[:, None] & ~np.isnan(values)
-    weights = np.column_stack([each.attempts for each in observed]) / [m.typical_attempts for m in models]
-    weights = np.where(
-        seen, game_weights(np.nan_to_num(weights, nan=1.0), np.array([m.game_luck for m in models])), 0.0
-    )
+    workloads = np.column_stack([each.attempts for each in observed]) / [m.typical_attempts for m in models]
+    weights = seen * game_weights(np.nan_to_num(workloads, nan=1.0), np.array([m.game_luck for m in models]))
     start = np.array([model.mean for model in models])
     mean_before, mean_after = trailing_mean(slates, values, weights, start)
     if len(league.logged_teams or rows["team"].unique()) < _FEWEST_TEAMS:
@@ -71,25 +71,21 @@ def track(
     centred = np.where(seen, values - mean_after - at_venue, 0.0)
 
     schedule = plan_rounds(rows, opponents)
-    roles = len(schedule.slots)
-    stacked = np.stack([(m.drift.variance, m.drift.keep, m.drift.carry) for m in models], axis=-1)
-    filtered = run_filter(
-        schedule, centred[schedule.order], weights[schedule.order], TalentDrift(*stacked[:, :roles])
-    )
+    drift = TalentDrift(*np.stack([model.drift for model in models], axis=-1)[:, : len(schedule.slots)])
+    filtered = run_filter(schedule, centred[schedule.order], weights[schedule.order], drift)
     mean, variance = (part[:, np.argsort(schedule.order)] for part in filtered)
 
     precision = weights / (1 + weights * variance.sum(axis=0))
     miss = centred - mean.sum(axis=0)
     _, noise = trailing_mean(slates, miss**2 * precision, seen.astype(float))
     surprise = np.where(seen & (noise > 0), miss, np.nan) * np.sqrt(precision / np.where(noise > 0, noise, 1))
-    talent = mean[0][first_of_slate(rows, "team")]
-    opponent = mean[1][first_of_slate(rows, "opponent")] if opponents else np.zeros(values.shape)
+    # The second game of a doubleheader is forecast from what was known before the first.
+    talent = mean[0][_first_of_slate(slates, rows["team"])]
+    opponent = mean[1][_first_of_slate(slates, rows["opponent"])] if opponents else np.zeros(values.shape)
     gain = variance[0] * precision
-    columns = (
-        mean_before, talent, opponent, mean_before + at_venue + talent + opponent,
-        mean_after, mean[0] + gain * miss, variance[0] * (1 - gain), surprise,
-    )  # fmt: skip
-    return [TalentTrack(*(column[:, place] for column in columns)) for place in range(len(models))]
+    before = mean_before, talent, opponent, mean_before + at_venue + talent + opponent
+    after = mean_after, mean[0] + gain * miss, variance[0] * (1 - gain), surprise
+    return [TalentTrack(*columns) for columns in np.moveaxis([*before, *after], -1, 0)]
 
 
 def game_weights(workloads: Floats, game_luck: Floats | float) -> Floats:
@@ -115,12 +111,6 @@ def trailing_mean(
     return means[places - 1], means[places]
 
 
-def require_values(count: int, label: str) -> None:
-    """Refuse a metric that has no value in any game."""
-    if not count:
-        raise MissingData(f"No finished regular-season game has a value for {label}.")
-
-
 def require_teams(teams: float, label: str, subject: str = "team") -> None:
     """Refuse too few teams to have a league mean."""
     if teams < _FEWEST_TEAMS:
@@ -141,10 +131,8 @@ def venues(rows: pd.DataFrame) -> Floats:
     return np.where(rows["neutral"], 0.0, np.where(rows["side"] == "home", 1.0, -1.0))
 
 
-def first_of_slate(rows: pd.DataFrame, side: str) -> Ints:
-    """For each row, the position of that side's first game of the slate.
-
-    The second game of a doubleheader is forecast from what was known before the first.
-    """
-    positions = pd.Series(np.arange(len(rows)), rows.index)
-    return np.asarray(positions.groupby([rows["slate"], rows[side]], dropna=False).transform("first"))
+def _first_of_slate(slates: Ints, teams: "pd.Series[str]") -> Ints:
+    """For each row, the position of that team's first game of the slate."""
+    keys = slates * len(teams) + pd.factorize(teams)[0]
+    _, firsts, places = np.unique(keys, return_index=True, return_inverse=True)
+    return firsts[places]

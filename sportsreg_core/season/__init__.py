@@ -11,4 +11,4 @@ from sportsreg_core.season.gather import gather_season, table_seasons
 from sportsreg_core.season.history import forecast_history, past_weeks
 from sportsreg_core.season.schedule import AVERAGE_TEAM, SeasonSchedule
 from sportsreg_core.season.table import league_table, season_table, table_rows
-from sportsreg_core.season.team import check_record, team_games
+from sportsreg_core.season.team import check_record, team_games, true_levels

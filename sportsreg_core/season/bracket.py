@@ -26,10 +26,10 @@ class Bracket:
         by_conference = [self._qualifiers(number) for number in range(self.schedule.conference.max() + 1)]
         if self.rules.on_file and len(by_conference) == 2:
             first, second = (self._knockout(sides, survivors=1)[0] for sides in by_conference)
-            champion = self._final(first, second, self.rules.rounds[-1])
+            champion = self._series(first, second, self.rules.rounds[-1], by_record=True)
         else:
             first, second = self._knockout(self._seeded_together(np.array(by_conference)), survivors=2)
-            champion = self._seeded_series(first, second, self.rules.rounds[-1])
+            champion = self._series(first, second, self.rules.rounds[-1])
         self.reached["final"][self.runs, [first, second]] = True
         self.reached["title"][self.runs, champion] = True
 
@@ -67,8 +67,8 @@ class Bracket:
             # The first slot meets the last, and so on inwards; the winner takes the higher slot.
             pairs = zip(sides[: len(sides) // 2], sides[::-1], strict=False)
             # Two divisions' seeds do not compare, so their survivors meet as finalists do.
-            play = self._final if self.rules.division_bracket and len(sides) == 2 else self._seeded_series
-            sides = np.array([play(one, other, venues) for one, other in pairs])
+            by_record = self.rules.division_bracket and len(sides) == 2
+            sides = np.array([self._series(one, other, venues, by_record) for one, other in pairs])
             if self.rules.reseed:
                 sides = np.take_along_axis(sides, self.seeds[self.runs, sides].argsort(axis=0), 0)
         return sides
@@ -81,19 +81,15 @@ class Bracket:
         by_seed[7] = self._series(loser, self._series(ninth, tenth, "H"), "H")
         self.seeds[self.runs, by_seed[6:8]] = [[7], [8]]
 
-    def _seeded_series(self, one: Ints, other: Ints, venues: str) -> Ints:
+    def _series(self, one: Ints, other: Ints, venues: str, by_record: bool = False) -> Ints:
+        """The winner of a series, which the higher seed hosts, or `by_record` the team with more points.
+
+        Playing every game of it picks the same winner as stopping when it is won.
+        """
         if other[0] == _BYE:
             return one
-        leads = self.seeds[self.runs, one] < self.seeds[self.runs, other]
-        return self._series(np.where(leads, one, other), np.where(leads, other, one), venues)
-
-    def _final(self, one: Ints, other: Ints, venues: str) -> Ints:
-        """A series that the team with the better record hosts, whatever its seed."""
-        leads = self.scores.points[self.runs, one] >= self.scores.points[self.runs, other]
-        return self._series(np.where(leads, one, other), np.where(leads, other, one), venues)
-
-    def _series(self, higher: Ints, lower: Ints, venues: str) -> Ints:
-        """The winner. Playing every game of a series picks the same one as stopping when it is won."""
+        merit = self.scores.points if by_record else -self.seeds
+        higher, lower = np.where(merit[self.runs, one] >= merit[self.runs, other], [one, other], [other, one])
         edge = self.strength[self.runs, higher] - self.strength[self.runs, lower]
         home = self.home * np.array([[_VENUES[venue]] for venue in venues])
         wins = edge + home + self.rng.standard_normal((len(venues), len(self.runs))) > 0

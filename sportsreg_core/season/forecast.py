@@ -19,7 +19,7 @@ from sportsreg_core.season.formats import Prize
 from sportsreg_core.season.gather import gather_season
 from sportsreg_core.season.ranking import standings
 from sportsreg_core.season.schedule import SeasonSchedule
-from sportsreg_core.season.settled import is_settled, place_limits
+from sportsreg_core.season.settled import settled_prizes
 from sportsreg_core.season.simulate import KEPT_GAMES, Picks, SeasonRuns, play_seasons
 from sportsreg_core.season.strengths import TeamStrengths, team_ratings, team_strengths
 from sportsreg_core.stats.distribution import Distribution
@@ -65,7 +65,10 @@ def forecast_season(
     ratings: Ratings, schedule: SeasonSchedule, runs: int | None = None, seed: int = 1, *, effort: float = 1
 ) -> SeasonForecast:
     """`simulate_season` from ratings already fitted. `effort` multiplies the usual number of runs."""
-    runs = int(effort * _usual_runs(schedule)) if runs is None else runs
+    if runs is None:
+        # Fewer in a long season, so that a page waits about as long for any league.
+        usual = np.clip(round(_GAMES_IN_ALL / len(schedule.games), -3), 3000, RUNS)
+        runs = int(effort * (_FEWEST_RUNS // 2 if schedule.ended else usual))
     if not (isinstance(runs, Integral) and isinstance(seed, Integral) and runs > 0 and seed >= 0):
         raise SportsRegError("Give a whole number of runs, 1 or more, and a whole seed, 0 or more.")
     strengths = team_strengths(ratings, schedule)
@@ -98,13 +101,6 @@ def _week_ago(schedule: SeasonSchedule, daily: bool) -> int:
     if not (daily and recent.any()):
         recent = played["week"] == played["week"].iloc[-1]
     return int(played["slate"][recent].min())
-
-
-def _usual_runs(schedule: SeasonSchedule) -> int:
-    """Fewer in a long season, so that a page waits about as long for any league."""
-    if schedule.ended:
-        return _FEWEST_RUNS // 2
-    return int(np.clip(round(_GAMES_IN_ALL / len(schedule.games), -3), 3000, RUNS))
 
 
 @dataclass(frozen=True, eq=False)
@@ -151,26 +147,21 @@ class SeasonForecast:
             chances[~self.settled.to_numpy().T] = np.nan
         # An independent has no conference to finish top of.
         chances[:, self.schedule.count(self.schedule.ranked) == 0] = np.nan
-        so_far, mean = self.standings, points.mean(axis=0, dtype=float)
-        table = {
-            "group": so_far["division"],
-            **{name: so_far[name] for name in ("record", "rating", "change")},
-        }
+        mean, so_far = points.mean(axis=0, dtype=float), self.standings
+        table = {"group": so_far["division"]} | {key: so_far[key] for key in ("record", "rating", "change")}
         table |= {self.unit: mean, "low": low, "high": high, **dict(zip(self.prizes, chances, strict=True))}
         return pd.DataFrame(table).iloc[np.lexsort([self.runs.by_team["place"].mean(axis=0), -mean])]
 
     @cached_property
     def settled(self) -> pd.DataFrame:
         """By team and prize, whether the chance is exactly 0 or 1; otherwise print "<1%" or ">99%"."""
-        if self.schedule.regular_season_over:
-            even = self
-            if not self.schedule.ended:
-                runs = play_seasons(self.schedule, self.strengths.levelled(), _FEWEST_RUNS, 0, self.picks)
-                even = replace(self, runs=runs or self.runs)
-            settled = {name: even.won(name).all(axis=0) | ~even.won(name).any(axis=0) for name in self.prizes}
-        else:
-            limits = place_limits(self.schedule, self.picks)
-            settled = {name: is_settled(prize, limits) for name, prize in self.prizes.items()}
+        if not self.schedule.regular_season_over:
+            return pd.DataFrame(settled_prizes(self.schedule, self.picks), self.standings.index)
+        even = self
+        if not self.schedule.ended:
+            runs = play_seasons(self.schedule, self.strengths.levelled(), _FEWEST_RUNS, 0, self.picks)
+            even = replace(self, runs=runs or self.runs)
+        settled = {name: even.won(name).all(axis=0) | ~even.won(name).any(axis=0) for name in self.prizes}
         return pd.DataFrame(settled, self.standings.index)
 
     @cached_property
@@ -189,8 +180,7 @@ class SeasonForecast:
             return np.broadcast_to(self.standings.index == self.schedule.champion, by_team[prize].shape)
         if prize in by_team:
             return by_team[prize]
-        place = self.schedule.from_bottom(by_team["place"]) if counted == "from_bottom" else by_team[counted]
-        return np.asarray((place >= places.start) & (place < places.stop))
+        return np.asarray((by_team[counted] >= places.start) & (by_team[counted] < places.stop))
 
     def closest_race(self, team: str) -> str:
         """The first of `prizes` in real doubt for a team or, with none, the most telling that it wins."""
@@ -226,7 +216,11 @@ class SeasonForecast:
 
         It is the subset of the runs in which they were or, when those are too few, new such runs.
         """
-        picks = {**self.picks, **dict(self._pick(game, winner) for game, winner in winners.items())}
+        picks, ids = dict(self.picks), self.schedule.games.index.tolist()
+        for game, winner in winners.items():
+            if winner not in (outcomes := self.outcomes(game)):
+                raise SportsRegError(f"The pick for {game} is one of {', '.join(outcomes)}.")
+            picks[ids.index(game)] = outcomes[winner]
         columns = np.searchsorted(np.flatnonzero(self.schedule.coming), list(picks))
         if (columns < KEPT_GAMES).all():
             subset = self.runs[(self.runs.results[:, columns] == list(picks.values())).all(axis=1)]
@@ -243,18 +237,13 @@ class SeasonForecast:
         opponents = games["home"].where(games["home"] != team, games["away"])
         return {str(game): team if wins else opponent for game, opponent in opponents.items()}
 
-    @cached_property
-    def next_games(self) -> pd.DataFrame:
-        """The first rows of `coming`: those that are the next game of both teams."""
-        return self.coming[self.schedule.games["is_next"][self.coming.index]]
-
     def stakes(self, prize: str) -> pd.DataFrame:
-        """The `next_games`, ranked by the `swing` that they make to the two teams' chances of a prize.
+        """The `coming` games that are next for both teams, by the `swing` in their chances of a prize.
 
         `home_if_win` and `home_if_lose` are the home team's chances, and likewise for `away`.
         """
-        won, table = self.won(prize), self.next_games.assign(swing=0.0)
-        results = self.runs.results[:, self.coming.index.get_indexer(table.index)]
+        won, is_next = self.won(prize), self.schedule.games["is_next"][self.coming.index]
+        table, results = self.coming[is_next].assign(swing=0.0), self.runs.results[:, is_next]
         for side, win in (("home", 1), ("away", -1)):
             team = self.standings.index.get_indexer(pd.Index(table[side]))
             for name, runs in ((f"{side}_if_win", results == win), (f"{side}_if_lose", results == -win)):
@@ -272,12 +261,6 @@ class SeasonForecast:
         settled_late = self.schedule.rules.points.overtime_loss or games.at[game, "playoff"]
         draw = {DRAW: 0} if self.strengths.level_band and not settled_late else {}
         return {str(games.at[game, "home"]): 1, **draw, str(games.at[game, "away"]): -1}
-
-    def _pick(self, game: str, winner: str) -> tuple[int, int]:
-        outcomes = self.outcomes(game)
-        if winner not in outcomes:
-            raise SportsRegError(f"The pick for {game} is one of {', '.join(outcomes)}.")
-        return int(self.schedule.games.index.get_indexer(pd.Index([game]))[0]), outcomes[winner]
 
     def __repr__(self) -> str:
         top = self.table[["record", self.unit, *self.prizes]].head(5).round(2).to_string()

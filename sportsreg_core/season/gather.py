@@ -55,9 +55,10 @@ def gather_season(
         raise MissingData(f"A table needs regular-season games, and {season} has none.")
     own_rules = {name: value for name, value in own_rules.items() if value is not None}
     deductions = own_rules.pop("deductions", {})
-    rules, notes = _format(league, season, regular, own_rules)
-    over = season < seasons[-1] or remaining.is_over(league.seasons(season), season)
-    cancelled, stand_ins, fixture_notes = _complete(league, season, regular, rules, over)
+    year, is_past = remaining.starting_year(league, season), season < seasons[-1]
+    rules, notes = _format(league, season, year, regular, own_rules)
+    over = is_past or bool(whole["home_score"][whole["playoff"]].count())
+    cancelled, stand_ins, on_fixtures = _complete(league, season, regular, rules, over)
 
     games = whole if week is None else _games_of(league.seasons(season).as_of(season, week), season)
     games = pd.concat([games.drop(cancelled), stand_ins]).sort_values("playoff", kind="stable")
@@ -69,14 +70,13 @@ def gather_season(
     results = games[games["home_score"].notna() & ~games["forfeit"]]
     slate = int(results["slate"].max() + 1 if len(results) else games["slate"].min())
 
-    teams, year = _teams(regular, rules), remaining.starting_year(league, season)
-    schedule = SeasonSchedule(season, slate, rules, teams, games, over, notes + fixture_notes)
+    schedule = SeasonSchedule(season, slate, rules, _teams(regular, rules), games, over, notes + on_fixtures)
     schedule = with_deductions(schedule, league.sport, year, deductions)
-    return with_ending(schedule, league.sport, year, is_past=season < seasons[-1])
+    return with_ending(schedule, league.sport, year, is_past or league.simulated)
 
 
 def _games_by_team(games: pd.DataFrame) -> "pd.Series[int]":
-    return pd.Series([*games["home"], *games["away"]]).value_counts().sort_index()
+    return pd.concat([games["home"], games["away"]]).value_counts().sort_index()
 
 
 def _games_of(league: League, season: int) -> pd.DataFrame:
@@ -90,19 +90,20 @@ def _games_of(league: League, season: int) -> pd.DataFrame:
         home_score=games["home_score"].fillna(games["home_awarded"]),
         away_score=games["away_score"].fillna(games["away_awarded"]),
         date=games["date"].mask(games["date_estimated"]),
-        started_by=league.started_by[games.index],
+        # Simulated games keep no calendar, so none is ever overdue.
+        started_by=league.started_by[games.index].mask(np.full(len(games), league.simulated)),
     )
 
 
 def _format(
-    league: League, season: int, games: pd.DataFrame, own: Mapping[str, Any]
+    league: League, season: int, year: int, games: pd.DataFrame, own: Mapping[str, Any]
 ) -> tuple[SeasonFormat, list[str]]:
     """The format on file if it fits the games, and otherwise one plain table under the user's own rules."""
     # So many hockey games with no overtime among them mean that this season's data does not mark it.
     points = table_points(league.seasons(season) if games["home_score"].count() > 50 else league)
     teams = list(_games_by_team(games).index)
-    rules = listed_format(league.sport, remaining.starting_year(league, season))
-    obstacle = _obstacle(league, season, games, rules) if league.sport else ""
+    rules = listed_format(league.sport, year)
+    obstacle = _obstacle(league.sport, year, games, rules) if league.sport else ""
     if sport_facts(league.sport).overtime_losses and not points.overtime_loss:
         obstacle = "League points need to know which games went to overtime, and the data does not say"
     if rules and not obstacle:
@@ -128,17 +129,16 @@ def _format(
     return plain, [f"{obstacle or 'The league’s format is not known'}, so it is one table {order}{top}."]
 
 
-def _obstacle(league: League, season: int, games: pd.DataFrame, rules: SeasonFormat | None) -> str:
+def _obstacle(sport: str, year: int, games: pd.DataFrame, rules: SeasonFormat | None) -> str:
     """Why a listed sport's own format cannot be used, or nothing."""
+    season, teams = sport_facts(sport).season_name(year), set(_games_by_team(games).index)
     if rules is None or not rules.known:
-        name = sport_facts(league.sport).season_name(remaining.starting_year(league, season))
-        return f"The {league.sport}’s format of {name} is not on file"
-    teams = set(_games_by_team(games).index)
+        return f"The {sport}’s format of {season} is not on file"
     strays = {team for members in rules.divisions.values() for team in members} ^ teams
     if rules.divisions and strays:
-        return f"The teams do not match the {league.sport}’s divisions of {season} ({listed(sorted(strays))})"
+        return f"The teams do not match the {sport}’s divisions of {season} ({listed(sorted(strays))})"
     if len(teams) < max(rules.entrants, rules.relegated + 2):
-        return f"There are too few teams for the {league.sport}’s format"
+        return f"There are too few teams for the {sport}’s format"
     if rules.conference_games_only and games["home_conference"].isna().all():
         return "The games do not name the conferences"
     return ""

@@ -11,11 +11,10 @@ from sportsreg_core.errors import MissingData
 from sportsreg_core.games.league import League
 from sportsreg_core.games.metrics import Metric, named_metrics
 from sportsreg_core.games.sports import known_sports, sport_of
-from sportsreg_core.hot_starts.points import RECORD
 from sportsreg_core.hot_starts.results import SeasonResults, season_results
 from sportsreg_core.reversion.team_season import follow_season
 from sportsreg_core.season.forecast import SeasonForecast, simulate_season
-from sportsreg_core.season.team import check_record
+from sportsreg_core.season.team import true_levels
 from sportsreg_core.stats.estimate import Bools, Floats
 
 _MOST_STATS = 3
@@ -42,10 +41,9 @@ def tabulate_luck(
 ) -> pd.DataFrame:
     """`luck_table` from the forecast that was made going into that week. The stats take the longest."""
     schedule, table = forecast.schedule, record_luck(league, forecast)
-    levels = [check_record(forecast, team).talent.columns("talent") for team in table.index]
     left = pd.Series(schedule.count(schedule.coming & ~schedule.playoff), schedule.teams.index)
     final = forecast.table[[forecast.unit, "low", "high"]]
-    table = table.join(pd.DataFrame(levels, table.index)).assign(
+    table = table.join(true_levels(forecast).filter(like="talent")).assign(
         games_left=left, rest=(final[forecast.unit] - forecast.standings["points"]) / left.where(left > 0)
     )
     table[["final", "final_low", "final_high"]] = final
@@ -76,11 +74,9 @@ def record_luck(league: League, forecast: SeasonForecast) -> pd.DataFrame:
     known = results.played & (season.team_games["slate"].to_numpy()[results.rows] < schedule.slate)
     close = season.metric("close_game_win_pct").notna().to_numpy()[results.rows]
     records, close_records = (results.records(games).set_index("team") for games in (known, known & close))
-    counts, games = RECORD if points.overtime_loss else RECORD[:3], results.count(known)
+    counts, games = points.columns, results.count(known)
 
-    table = records[counts].assign(games=games, record=forecast.standings["record"])[
-        ["record", "games", *counts]
-    ]
+    table = records.assign(games=games, record=forecast.standings["record"])[["record", "games", *counts]]
     win_rate, earned = _usual_win_rates(results, known), points.totals(records)
 
     def deserved(actual: ArrayLike, per_game: Floats) -> Floats:
@@ -96,7 +92,7 @@ def record_luck(league: League, forecast: SeasonForecast) -> pd.DataFrame:
         table = table.assign(points=earned, expected_points=expected)
     table["luck"] = earned - expected
     printed = schedule.rules.sport_points.record
-    table["close_record"] = [printed(*record) for record in close_records[RECORD].to_numpy()]
+    table["close_record"] = [printed(*record) for record in close_records[counts].to_numpy()]
     table = table.join(close_records[counts].add_prefix("close_"))
     return table[table.index.isin(schedule.teams.index)].sort_values("luck", ascending=False)
 

@@ -2,8 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import partial
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -14,68 +12,53 @@ from sportsreg_core.season.tiebreaks import STEPS, TiedTeams
 from sportsreg_core.stats.estimate import Bools, Floats, Ints
 
 
-class Places(NamedTuple):
-    """Each team's place from 1, by (run, team)."""
-
-    conference: Ints
-    """Its seed, where the league has playoffs."""
-    division: Ints
-
-
 def standings(schedule: SeasonSchedule) -> pd.DataFrame:
     """Records, points and places so far: the columns of `league_table`, in the order of `schedule.teams`."""
     schedule = replace(schedule, games=schedule.games[~schedule.coming & ~schedule.playoff])
     scores, rules = SeasonScores.so_far(schedule), schedule.rules
-    every, margin = np.full(len(schedule.games), True), scores.margin
-    late = (scores.ending > 0) & bool(rules.points.overtime_loss)
+    every, table = np.full(len(schedule.games), True), schedule.teams[["conference", "division"]]
+    home, away = (rules.points.results(side * scores.margin, scores.ending > 0) for side in (1, -1))
 
-    def count(home: Bools, away: Bools, games: Bools = every) -> Ints:
-        return np.asarray(schedule.total(home, away, games)[0], dtype=np.int64)
+    def count(result: str, games: Bools = every) -> Ints:
+        return np.asarray(schedule.total(home[result], away[result], games)[0], dtype=np.int64)
 
-    table = schedule.teams[["conference", "division"]].assign(
-        played=schedule.count(every),
-        wins=count(margin > 0, margin < 0),
-        losses=count((margin < 0) & ~late, (margin > 0) & ~late),
-        ties=count(margin == 0, margin == 0),
-    )
-    if rules.points.overtime_loss:
-        table["overtime_losses"] = count((margin < 0) & late, (margin > 0) & late)
+    counts = {result: count(result) for result in rules.points.columns}
+    table = table.assign(played=schedule.count(every), **counts)
     table["points"] = scores.points_in(every)[0]
     table["scored"], table["allowed"] = (each[0].round(2) for each in scores.scores_in(every))
-    records = table.filter(["wins", "losses", "ties", "overtime_losses"]).to_numpy()
-    table["record"] = [rules.sport_points.record(*row) for row in records]
+    table["record"] = [rules.sport_points.record(*row) for row in zip(*counts.values(), strict=True)]
     if rules.conference_games_only:
-        table["conference_wins"] = count(margin > 0, margin < 0, schedule.ranked)
-        table["conference_losses"] = count(margin < 0, margin > 0, schedule.ranked)
+        table["conference_wins"] = count("wins", schedule.ranked)
+        table["conference_losses"] = count("losses", schedule.ranked)
 
     by_name = -np.argsort(np.argsort(table.index))[None].astype(float)
-    record = table_record(schedule, scores.points)
-    places = rank_teams(schedule, record, by_name, scores if every.size else None)
-    table["place"], table["division_place"] = places.conference[0], places.division[0]
+    places = rank_teams(schedule, scores.points, by_name, scores if every.size else None)
+    table["place"], table["division_place"] = places["place"][0], places["division_place"][0]
     table["seed"] = table["place"].astype("Int64").mask(table["place"] > rules.entrants)
     return table
 
 
-def table_record(schedule: SeasonSchedule, points: Floats) -> Floats:
-    """The figure that orders the table: points, or points a game."""
-    if not schedule.rules.per_game:
-        return points
-    games = schedule.count(schedule.ranked)
-    return np.where(games > 0, points / np.maximum(games, 1), schedule.rules.points.win / 2)
+def rank_teams(
+    schedule: SeasonSchedule, points: Floats, lots: Floats, scores: SeasonScores | None
+) -> dict[str, Ints]:
+    """By (run, team) and from 1: the `division_place`, and the `place` (or seed) in the conference.
 
-
-def rank_teams(schedule: SeasonSchedule, record: Floats, lots: Floats, scores: SeasonScores | None) -> Places:
-    """Rank each division and then each conference. Without `scores`, every tie goes to the higher lot."""
-    rules = schedule.rules
-    ranker, division_places = partial(_Ranker, schedule, record, lots, scores), None
+    That is also counted `from_bottom`. Without `scores`, every tie goes to the higher lot.
+    """
+    rules, games = schedule.rules, schedule.count(schedule.ranked)
+    per_game = np.where(games > 0, points / np.maximum(games, 1), rules.points.win / 2)
+    ranker = _Ranker(schedule, per_game if rules.per_game else points, lots, scores, rules.tiebreaks)
     if rules.divisions:
-        division_places = ranker(rules.division_tiebreaks or rules.tiebreaks).places(schedule.division)
-    places = ranker(rules.tiebreaks, division_places).places(schedule.conference)
+        within_divisions = replace(ranker, steps=rules.division_tiebreaks or rules.tiebreaks)
+        ranker = replace(ranker, division_places=within_divisions.places(schedule.division))
+    places = ranker.places(schedule.conference)
     # A toss stands for a deciding game, unless it is known who went down.
-    tosses = np.where(schedule.teams["went_down"] == 1, -np.inf, lots)
     for place in rules.deciders:
-        _play_off(places, place, record, tosses)
-    return Places(places, places if division_places is None else division_places)
+        _play_off(places, place, ranker.record, np.where(schedule.teams["went_down"] == 1, -np.inf, lots))
+    conference = schedule.conference[: len(schedule.teams)]
+    from_bottom = np.bincount(conference)[conference] + 1 - places
+    in_division = places if ranker.division_places is None else ranker.division_places
+    return {"place": places, "from_bottom": from_bottom, "division_place": in_division}
 
 
 def _play_off(places: Ints, place: int, record: Floats, lots: Floats) -> None:
@@ -101,7 +84,7 @@ class _Ranker:
         rules, places = self.schedule.rules, np.zeros(self.record.shape, dtype=np.int64)
         for group in range(groups.max() + 1):
             teams = np.flatnonzero(groups == group)
-            if rules.restart:
+            if rules.restart and self.scores:
                 places[:, teams] = self._one_at_a_time(teams, self.record[:, teams])
             elif rules.automatic:
                 places[:, teams] = self._one_at_a_time(teams, -self._by_sorting(teams))
@@ -176,11 +159,8 @@ class _Ranker:
         assert self.scores
         everyone = np.zeros((len(runs), len(self.schedule.names)), dtype=bool)
         everyone[:, teams] = members
-        tie, column = np.nonzero(members)
         score = np.zeros(members.shape)
-        score[tie, column] = STEPS[step](
-            TiedTeams(self.scores, runs, everyone, tie, teams[column], self.division_places)
-        )
+        score[members] = STEPS[step](TiedTeams(self.scores, runs, everyone, self.division_places))
         return score
 
 

@@ -16,7 +16,7 @@ from sportsreg_core.stats.estimate import Bools, Floats, Ints
 AVERAGE_TEAM = "An average team"
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class SeasonSchedule:
     """A season's teams, its results so far and the games to come. A team's number is its row in `teams`."""
 
@@ -86,11 +86,6 @@ class SeasonSchedule:
     def division(self) -> Ints:
         return pd.factorize(self.teams["division"].reindex(self.names))[0]
 
-    def from_bottom(self, places: Ints) -> Ints:
-        """Places in a conference, counted from its last team."""
-        conference = self.conference[: len(self.teams)]
-        return np.bincount(conference)[conference] + 1 - places
-
     def total(self, home: Floats | Bools, away: Floats | Bools, games: Bools) -> Floats:
         """Add up each team's figures over these games: from (game, run) for each side to (run, team)."""
         which = np.flatnonzero(games)
@@ -106,27 +101,21 @@ class SeasonSchedule:
         return np.bincount(self.sides[:, games].ravel(), minlength=len(self.names))[: len(self.teams)]
 
     @cached_property
-    def by_team(self) -> tuple[Ints, Ints, Ints]:
-        """A row of ranked games a team: the game, the opponent, and 1 at home, -1 away or 0 as padding."""
+    def by_team(self) -> Ints:
+        """Three tables with a row of ranked games a team: the game, the opponent, and the venue.
+
+        That is 1 at home, -1 away, and 0 for the padding after a team's last game.
+        """
         which = np.flatnonzero(self.ranked)
-        team = self.sides[:, which].ravel()
+        team, opponent = self.sides[:, which].ravel(), self.sides[::-1, which].ravel()
         slot = pd.Series(team).groupby(team).cumcount().to_numpy()
         rows = np.zeros((3, len(self.names), slot.max(initial=0) + 1), dtype=np.int64)
-        rows[:, team, slot] = (
-            np.tile(which, 2),
-            self.sides[::-1, which].ravel(),
-            np.repeat([1, -1], len(which)),
-        )
-        return rows[0], rows[1], rows[2]
+        rows[:, team, slot] = np.tile(which, 2), opponent, np.repeat([1, -1], len(which))
+        return rows
 
     @cached_property
     def meets(self) -> Floats:
-        """1 where a team of the table has a ranked game against another of `names`."""
-        _, opponent, venue = self.by_team
-        meets = np.zeros((len(self.teams), len(self.names)))
-        team, slot = np.nonzero(venue[: len(self.teams)])
-        meets[team, opponent[team, slot]] = 1
+        """1 where two of `names` have a ranked game against each other."""
+        meets, sides = np.zeros((len(self.names), len(self.names))), self.sides[:, self.ranked]
+        meets[sides, sides[::-1]] = 1
         return meets
-
-    def __repr__(self) -> str:
-        return f"<Schedule of {self.season}: {len(self.teams)} teams, {self.coming.sum():,} games to come>"

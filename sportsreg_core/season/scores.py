@@ -35,17 +35,11 @@ class SeasonScores:
     def runs(self) -> int:
         return int(self.margin.shape[1])
 
-    def earned(self, margin: Floats, ending: Ints) -> Floats:
-        """The table points that a side gets for these margins."""
-        return self.schedule.rules.points.earned(margin, ending > REGULATION)
-
     def points_in(self, games: Bools) -> Floats:
         """Each team's table points from these games, less any deduction."""
-        home, away = (self.earned(margin, self.ending) for margin in (self.margin, -self.margin))
+        earned, overtime = self.schedule.rules.points.earned, self.ending > REGULATION
+        home, away = earned(self.margin, overtime), earned(-self.margin, overtime)
         return self.schedule.total(home, away, games) - self.schedule.teams["deduction"].to_numpy()
-
-    def wins_in(self, games: Bools) -> Floats:
-        return self.schedule.total(self.margin > 0, self.margin < 0, games)
 
     @cached_property
     def points(self) -> Floats:

@@ -15,7 +15,7 @@ from numpy.typing import NDArray
 
 from sportsreg_core.season.bracket import Bracket
 from sportsreg_core.season.college import conference_titles
-from sportsreg_core.season.ranking import rank_teams, table_record
+from sportsreg_core.season.ranking import rank_teams
 from sportsreg_core.season.schedule import SeasonSchedule
 from sportsreg_core.season.scores import OVERTIME, SeasonScores
 from sportsreg_core.season.strengths import TeamStrengths, game_edges, games_by_week
@@ -32,12 +32,12 @@ Picks = Mapping[int, int]
 """By a game's position in the schedule: 1 for a home win, -1 for an away win and 0 for a tie."""
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class SeasonRuns:
     """How each run ended. Every array has a row for each run."""
 
     by_team: Mapping[str, np.ndarray]
-    """`wins`, `points`, `place`, `division_place`, and each prize that a place alone does not settle."""
+    """`wins`, `points`, the places of `rank_teams`, and each prize that a place alone does not settle."""
     results: NDArray[np.int8]
     """A column for each of the first coming games, as in `Picks`."""
 
@@ -46,9 +46,6 @@ class SeasonRuns:
 
     def __getitem__(self, runs: Bools | slice) -> SeasonRuns:
         return SeasonRuns({name: values[runs] for name, values in self.by_team.items()}, self.results[runs])
-
-    def __repr__(self) -> str:
-        return f"<{len(self):,} runs of a season>"
 
 
 def play_seasons(
@@ -60,9 +57,7 @@ def play_seasons(
     batches = [
         _play_batch(schedule, strengths, min(size, runs - done), rng, picks) for done in range(0, runs, size)
     ]
-    by_team = {
-        name: np.concatenate([batch.by_team[name] for batch in batches]) for name in batches[0].by_team
-    }
+    by_team = {name: np.concatenate([each.by_team[name] for each in batches]) for name in batches[0].by_team}
     return SeasonRuns(by_team, np.concatenate([batch.results for batch in batches]))
 
 
@@ -70,50 +65,43 @@ def _play_batch(
     schedule: SeasonSchedule, strengths: TeamStrengths, runs: int, rng: np.random.Generator, picks: Picks
 ) -> SeasonRuns:
     scores, final_strength = _play_games(schedule, strengths, runs, rng, picks)
-    lots = rng.random(scores.points.shape)
-    places = rank_teams(schedule, table_record(schedule, scores.points), lots, scores)
+    rules, lots = schedule.rules, rng.random(scores.points.shape)
+    places = rank_teams(schedule, scores.points, lots, scores)
     # As books do, a season's total leaves out a college's title game.
     regular = ~schedule.playoff & ~schedule.games["title_game"].to_numpy(bool)
     points = scores.points if (schedule.ranked == regular).all() else scores.points_in(regular)
-    by_team: dict[str, np.ndarray] = {
-        "wins": scores.wins_in(regular).astype(np.int16),
-        "points": points.astype(np.float32),
-        "place": places.conference.astype(np.int16),
-        "division_place": places.division.astype(np.int16),
-    }
+    counts = places | {"wins": schedule.total(scores.margin > 0, scores.margin < 0, regular)}
+    by_team: dict[str, np.ndarray] = {name: each.astype(np.int16) for name, each in counts.items()}
+    by_team["points"] = points.astype(np.float32)
     results = np.sign(scores.margin[np.flatnonzero(schedule.coming)[:KEPT_GAMES]]).T.astype(np.int8)
-    if schedule.rules.relegated:
-        by_team["relegation"] = _relegated(schedule, places.conference, rng)
-    if schedule.rules.conference_games_only:
-        by_team["conference_title"] = conference_titles(scores, places.conference, final_strength.T, rng)
-    if not schedule.rules.rounds:
+    if rules.relegated:
+        # A team goes down by its place, by losing the play-off, or as is known to have happened.
+        down = rules.relegated + (rules.relegation_playoff & (rng.random((runs, 1)) < schedule.play_off_risk))
+        known = schedule.teams["went_down"].to_numpy()
+        by_team["relegation"] = np.where(np.isnan(known), places["from_bottom"] <= down, known == 1)
+    if rules.conference_games_only:
+        by_team["conference_title"] = conference_titles(scores, places["place"], final_strength, rng)
+    if not rules.rounds:
         return SeasonRuns(by_team, results)
-    bracket = Bracket(scores, places.conference, final_strength.T, strengths.home, rng)
+    bracket = Bracket(scores, places["place"], final_strength, strengths.home, rng)
     if schedule.regular_season_over and 0 < bracket.fits.sum() < runs:
         # The real pairings show how the lots fell, so every run takes seeds that lead to them.
         by_team = {name: np.resize(values[bracket.fits], values.shape) for name, values in by_team.items()}
-        bracket = Bracket(scores, by_team["place"], final_strength.T, strengths.home, rng)
+        bracket = Bracket(scores, by_team["place"], final_strength, strengths.home, rng)
     return SeasonRuns(by_team | bracket.reached, results)[bracket.fits]
-
-
-def _relegated(schedule: SeasonSchedule, places: Ints, rng: np.random.Generator) -> Bools:
-    """By (run, team), who goes down: by place, by losing the play-off, or as is known to have happened."""
-    rules, known = schedule.rules, schedule.teams["went_down"].to_numpy()
-    loses_play_off = rules.relegation_playoff & (rng.random((len(places), 1)) < schedule.play_off_risk)
-    return np.where(
-        np.isnan(known), schedule.from_bottom(places) <= rules.relegated + loses_play_off, known == 1
-    )
 
 
 def _play_games(
     schedule: SeasonSchedule, strengths: TeamStrengths, runs: int, rng: np.random.Generator, picks: Picks
 ) -> tuple[SeasonScores, Floats]:
-    """The scores of every game, and each team's strength by (team, run) once they have been played."""
+    """The scores of every game, and each team's strength by (run, team) once they have been played."""
     coming = np.flatnonzero(schedule.coming)
     home, away = schedule.sides[:, coming]
     week, games_a_week = games_by_week(schedule)
     edge, _, tie_band = game_edges(schedule, strengths)
-    paths = _strength_paths(strengths, games_a_week, runs, rng)
+    # How far each team is from its rating, by (week, team, run). The last row is after all the games.
+    sds = np.vstack([strengths.sd, np.sqrt(strengths.drift * games_a_week)]).astype(np.float32)
+    paths = (_mirrored_normals(rng, sds.size, runs).reshape(*sds.shape, runs) * sds[..., None]).cumsum(axis=0)
     expected = paths[week, home] - paths[week, away] + edge[:, None].astype(np.float32)
     performance = expected + _mirrored_normals(rng, len(coming), runs)
     final_strength = paths[-1] + strengths.rating[:, None]
@@ -132,16 +120,7 @@ def _play_games(
         scores.ending[coming] = level * (OVERTIME + (size < strengths.level_band * strengths.shoot_outs))
     scores.margin[coming] = np.copysign(margin, performance) * (size >= tie_band[:, None].astype(np.float32))
     scores.lower_score[coming] = rng.choice(strengths.lower_scores.astype(np.float32), margin.shape)
-    return scores, final_strength
-
-
-def _strength_paths(strengths: TeamStrengths, games: Floats, runs: int, rng: np.random.Generator) -> Floats:
-    """How far each team is from its rating, by (week, team, run). The last row is after all the `games`."""
-    sds = np.vstack([strengths.sd, np.sqrt(strengths.drift * games)]).astype(np.float32)
-    paths = _mirrored_normals(rng, sds.size, runs).reshape(*sds.shape, runs) * sds[..., None]
-    for week in range(len(games)):
-        paths[week + 1] += paths[week]
-    return np.asarray(paths)
+    return scores, final_strength.T
 
 
 def _mirrored_normals(rng: np.random.Generator, rows: int, runs: int) -> Floats:

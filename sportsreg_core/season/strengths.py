@@ -9,7 +9,7 @@ import scipy
 
 from sportsreg_core.errors import MissingData
 from sportsreg_core.games.sports import sport_facts
-from sportsreg_core.hot_starts.strength import FEWEST_GAMES, season_drift, season_variance
+from sportsreg_core.hot_starts.strength import FEWEST_GAMES, season_variance
 from sportsreg_core.lines.predict import chances_at
 from sportsreg_core.lines.ratings import NOISE_WINDOW, Ratings
 from sportsreg_core.season.schedule import AVERAGE_TEAM, SeasonSchedule
@@ -26,7 +26,7 @@ class TeamStrengths:
     sd: Floats
     home: float
     drift: float
-    """The variance that a game adds to a team's strength."""
+    """The variance that a game adds to a team's strength for good."""
     level_rate: float
     """The share of games that are level at full time: ties, or in hockey overtimes."""
     level_band: float
@@ -74,7 +74,7 @@ def team_strengths(ratings: Ratings, schedule: SeasonSchedule) -> TeamStrengths:
         rating=rating / np.sqrt(noise),
         sd=np.sqrt(variance),
         home=float(home / np.sqrt(noise)),
-        drift=float(season_drift(ratings, slate)[0]),
+        drift=float(ratings.settings[0].lasting * ratings.drift(slate)[0]),
         level_rate=level_rate,
         level_band=float(spread * scipy.special.ndtri(0.5 + level_rate / 2)),
         starters=starters,

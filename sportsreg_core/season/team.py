@@ -1,6 +1,6 @@
 """One team's season: whether its record is real, and its games."""
 
-from dataclasses import dataclass
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -13,34 +13,26 @@ from sportsreg_core.season.strengths import game_edges
 from sportsreg_core.stats.estimate import BAND, Bools, Estimate, z_score
 
 
-@dataclass(frozen=True)
-class RecordCheck:
-    """A team's record beside its true level, both as win% or both as league points a game."""
+def true_levels(forecast: SeasonForecast) -> pd.DataFrame:
+    """By team, as win% or league points a game: its `pace` so far (NaN at first) beside its `talent`.
 
-    pace: float
-    """NaN before its first game."""
-    talent: Estimate
-    """Against an average team."""
-
-    @property
-    def verdict(self) -> str:
-        """Whether the record "flatters" the team, "undersells" it or "fits" it."""
-        if self.pace > self.talent.high:
-            return "flatters"
-        return "undersells" if self.pace < self.talent.low else "fits"
-
-
-def check_record(forecast: SeasonForecast, team: str) -> RecordCheck:
-    """Set a team's results so far against what its rating says."""
-    number, strengths, schedule = forecast.team_number(team), forecast.strengths, forecast.schedule
-    edge, sd = strengths.rating[number], strengths.sd[number]
-    edges = edge + np.array([0, -1, 1]) * z_score(BAND) * sd
+    That is against an average team, with `talent_low` to `talent_high` for 80%. The `verdict` is whether the
+    record "flatters" the team, "undersells" it or "fits" it.
+    """
+    strengths, schedule, so_far = forecast.strengths, forecast.schedule, forecast.standings
+    edge, sd = strengths.rating[: len(so_far)], strengths.sd[: len(so_far)]
     # Doubt about the team draws its expected win rate towards a half.
-    win_rates = scipy.special.ndtr(edges / [np.hypot(1, sd), 1, 1])
-    level, low, high = schedule.rules.points.per_game(win_rates, strengths.level_rate)
-    games = forecast.standings["played"].iloc[number]
-    earned = forecast.standings["points"].iloc[number] + schedule.teams["deduction"].iloc[number]
-    return RecordCheck(earned / games if games else np.nan, Estimate(level, low, high, BAND))
+    edges = [edge / np.hypot(1, sd), edge - z_score(BAND) * sd, edge + z_score(BAND) * sd]
+    talent, low, high = schedule.rules.points.per_game(scipy.special.ndtr(edges), strengths.level_rate)
+    pace = (so_far["points"] + schedule.teams["deduction"]) / so_far["played"]
+    verdict = np.select([pace > high, pace < low], ["flatters", "undersells"], "fits")
+    return pace.to_frame("pace").assign(talent=talent, talent_low=low, talent_high=high, verdict=verdict)
+
+
+def check_record(forecast: SeasonForecast, team: str) -> Any:
+    row = true_levels(forecast).iloc[forecast.team_number(team)]
+    talent = Estimate(row["talent"], row["talent_low"], row["talent_high"], BAND)
+    return SimpleNamespace(pace=row["pace"], talent=talent, verdict=row["verdict"])
 
 
 def team_games(forecast: SeasonForecast, team: str) -> pd.DataFrame:

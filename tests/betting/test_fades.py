@@ -127,8 +127,9 @@ def test_the_bets_of_hot_and_cold_are_the_list_that_was_shown_before_each_game(s
     forms = replay_form(simulated, 2024, "scoring_margin")
     assert list(forms) == [2023, 2024]  # The first season has none before it to be fitted on.
     expected = {}
-    for slate, games in simulated.games.query("season == 2024 and week >= 5").groupby("slate"):
-        backing = forms[2024].over(4, slate).teams["status"].map({HOT: -1, COLD: 1}).fillna(0)
+    for week, games in simulated.games.query("season == 2024 and week >= 5 and not playoff").groupby("week"):
+        shown = sr.season_form(simulated.as_of(2024, week), 2024, fit_on_earlier=True)
+        backing = shown.over(4).teams["status"].map({HOT: -1, COLD: 1}).fillna(0)
         votes = games["home"].map(backing) - games["away"].map(backing)
         expected |= np.sign(votes[votes != 0]).to_dict()
     assert len(expected) > 50

@@ -128,7 +128,7 @@ def test_intervals_hold_four_outcomes_in_five(kind):
 
 def test_the_scoreboard_scores_the_projections(league):
     ratings = fit_ratings(league)
-    forecasts = rest_forecasts(ratings, 4).query("season == 2024").set_index("team")
+    forecasts = rest_forecasts(ratings, 4, 2024, 2024).set_index("team")
     teams = project_season(league, ratings, 2024, 4).teams
     np.testing.assert_allclose(forecasts.loc[teams.index, OURS], teams["rest_win_pct"], atol=1e-5)
 
@@ -140,7 +140,7 @@ def test_the_scoreboard_scores_the_projections(league):
 )
 def test_the_scoreboard_on_seasons_after_the_tuning(request, name, after, simpler, target, use_lines):
     ratings = fit_ratings(request.getfixturevalue(name), use_lines)
-    errors = score_forecasts(rest_forecasts(ratings, after), 2015, 2024)["rmse"]
+    errors = score_forecasts(rest_forecasts(ratings, after, 2015, 2024))["rmse"]
     assert errors[[REPEAT, TEXTBOOK, ADD_GAMES]].tolist() == pytest.approx(simpler, abs=0.001)
     assert errors[OURS] <= target
 

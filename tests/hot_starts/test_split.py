@@ -21,7 +21,7 @@ def test_the_textbook_figures_at_41_games(season):
     split = sr.split_season(season, first=41)
     assert [round(x, 3) for x in (split.slope, split.intercept, split.talent_share)] == [0.775, 0.106, 0.823]
     assert (round(split.r, 2), round(split.variance, 5), round(split.luck, 5)) == (0.79, 0.03042, 0.00538)
-    assert (round(split.repeat_rmse, 2), round(split.shrunk_rmse, 3)) == (0.11, 0.104)
+    assert (round(split.rmse(1), 2), round(split.rmse(split.talent_share), 3)) == (0.11, 0.104)
     assert round(sr.split_season(season, 41, "margin").slope, 2) == 0.82
 
 

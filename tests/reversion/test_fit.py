@@ -62,7 +62,8 @@ def pure_noise():
 
 def test_a_fit_that_finds_no_talent_still_gives_talent_a_band(pure_noise):
     league, fit = next((league, fit) for league, fit in pure_noise if fit.talent_sd == 0)
-    band = fit.talent_table(fit.track(league))
+    track = fit.track(league)
+    band = pd.DataFrame(fit.banded(track.league_mean_after + track.talent_after, track.variance_after))
     assert (band["high"] - band["low"]).min() > fit.talent_sd_interval().high / 2 > 0
 
 

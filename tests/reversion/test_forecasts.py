@@ -23,7 +23,7 @@ def scrambled_from(league, slate):
 
 
 def known_before(league, metric):
-    track = pd.DataFrame(vars(pregame_tracks(league, [metric])[metric]), league.team_games.index)
+    track = pd.DataFrame(pregame_tracks(league, [metric])[metric]._asdict(), league.team_games.index)
     return track[["league_mean", "talent", "opponent", "forecast"]]
 
 
@@ -68,7 +68,7 @@ def test_the_forecast_and_its_band_follow_true_talent():
     fit = sr.fit_reversion(league, RATE)
     track = fit.track(league)
     assert np.polyfit(track.talent, talent, 1)[0] == pytest.approx(1, abs=0.1)
-    band = fit.talent_table(track)
+    band = fit.banded(track.league_mean_after + track.talent_after, track.variance_after)
     assert 0.76 <= ((band["low"] <= 50 + talent) & (50 + talent <= band["high"])).mean() <= 0.84
 
 
@@ -102,8 +102,7 @@ def test_a_teams_season_is_followed_with_earlier_seasons_parameters(simulated):
 
 
 def hot_and_cold(league, season, week):
-    slate = league.games.query("season == @season and week == @week")["slate"].min()
-    return season_form(league, season, fit_on_earlier=True).over(4, slate)
+    return season_form(league.as_of(season, week), season, fit_on_earlier=True).over(4)
 
 
 def test_hot_and_cold_is_as_it_looked_before_that_week(simulated):

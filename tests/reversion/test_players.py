@@ -112,7 +112,7 @@ def test_what_is_missing_is_named(simulated, league_of):
 
 
 def test_each_position_is_ranked_on_its_own_trade(nfl_players):
-    passing, receiving = (rank_metrics(nfl_players.players(each)).lasting for each in ("QB", "WR"))
+    passing, receiving = (rank_metrics(nfl_players.players(each)).table() for each in ("QB", "WR"))
     attempts = passing["stabilization_attempts"]
     assert attempts["interception_pct"] > 2 * attempts[["sack_pct", "epa_per_dropback"]].max()
     assert {"yards_per_attempt", "completion_pct", "touchdown_pct"} <= set(passing.index)
@@ -122,7 +122,7 @@ def test_each_position_is_ranked_on_its_own_trade(nfl_players):
 def test_whether_a_player_started_is_not_ranked_as_his_talent(league_of):
     rows = runners(players=40)
     rows = rows.assign(started=(rows["carries"] > 10).astype(float), broken_tackles=rows["carries"] // 3)
-    ranked = rank_metrics(league_of(rows.drop(columns="truth")).players()).lasting
+    ranked = rank_metrics(league_of(rows.drop(columns="truth")).players()).table()
     assert ranked["attempts"].to_dict() == {RATE: "carries", "broken_tackles": "games"}
 
 

@@ -7,7 +7,6 @@ import pytest
 
 import sportsreg_core as sr
 from sportsreg_core.reversion.form import season_form
-from sportsreg_core.reversion.paths import path_after_streak
 from sportsreg_core.reversion.series import game_series, rolling_mean
 from sportsreg_core.reversion.shifts import NEW_QUARTERBACK, SHIFT
 from sportsreg_core.reversion.team_season import follow_season
@@ -44,12 +43,12 @@ def test_rolling_means_agree_with_pandas(simulated):
 def test_the_expected_path_is_what_followed_and_the_textbooks_is_not():
     league, _ = draw_league(Truth(half_life=6), 0, seasons=20, teams=200)
     fit, series = sr.fit_reversion(league, RATE), game_series(league, RATE)
-    path = path_after_streak(fit, series, 4, streak=52.5)
+    path = fit.path_after_streak(series, 4, streak=52.5)
     assert path["talent"][1] - fit.mean == pytest.approx(fit.real_share(4).value * (52.5 - fit.mean))
     streaks = series.streaks(4)
     similar = np.abs(streaks - 52.5) <= 0.25 * np.nanstd(streaks)
-    later = [series.later(ahead)[similar] for ahead in range(1, 7)]
-    followed = [series.average(games[games >= 0]) for games in later]
+    later = {ahead: np.flatnonzero(np.roll(similar, ahead)) for ahead in range(1, 7)}
+    followed = [series.average(games[series.places[games] >= ahead]) for ahead, games in later.items()]
     np.testing.assert_allclose(path["talent"][:6], followed, atol=0.12)
     assert path["textbook"][1] > followed[0] + 1
     assert (path["high"] - path["low"]).is_monotonic_increasing

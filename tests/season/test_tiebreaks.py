@@ -9,7 +9,7 @@ from sportsreg_core.games.teams import franchises_called
 from sportsreg_core.season import gather_season, league_table
 from sportsreg_core.season.formats import _formats
 from sportsreg_core.season.own_rules import OWN_TIEBREAKS
-from sportsreg_core.season.ranking import rank_teams, table_record
+from sportsreg_core.season.ranking import rank_teams
 from sportsreg_core.season.scores import SeasonScores
 from sportsreg_core.season.tiebreaks import STEPS
 from tests.season.leagues import from_results, random_season
@@ -119,7 +119,7 @@ def test_random_nfl_seasons_are_seeded_as_by_hand(shared, margins):
     scores.margin[:] = rng.choice(margins, scores.margin.shape)
     scores.lower_score[:] = rng.random(scores.margin.shape) < 0.02
     lots = rng.random((runs, 32))
-    places = rank_teams(schedule, table_record(schedule, scores.points), lots, scores).conference
+    places = rank_teams(schedule, scores.points, lots, scores)["place"]
     teams = schedule.teams
     for run in range(runs):
         margin, lower = scores.margin[:, run].astype(int), scores.lower_score[:, run].astype(int)
