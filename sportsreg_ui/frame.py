@@ -1,5 +1,6 @@
 """The parts of a page, top to bottom. Everything here takes plain text, except `how_it_works`."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from typing import NamedTuple
@@ -141,11 +142,13 @@ def chart(
     subject: str = "",
     title: str = "",
     warnings: Sequence[str] = (),
+    note: str = "",
 ) -> None:
     """Show a chart, which saves as a picture under `title` or else the page's answer.
 
     `alt` says what is measured, and `data` is the league drawn, or words for data that is not the visitor's.
     The picture carries those, the `subject`, the data's credit and any `warnings` that the page shows.
+    A `note` stands under the chart, before the data's name.
     """
     source = data if isinstance(data, str) else sources.describe(data)
     # The answer is the picture's title already.
@@ -164,7 +167,7 @@ def chart(
     # With a template, such as Streamlit's theme, Plotly draws every chart twice.
     figure.layout.template = None
     st.plotly_chart(figure, theme=None, config={"modeBarButtons": [["toImage", "resetScale2d"]]}, alt=alt)
-    note(f"{subject}. {source}" if subject else source)
+    st.caption(plain(f"{note} {subject}. {source}" if subject else f"{note} {source}"))
 
 
 def _credit_line(source: str, data: League | str) -> str:
@@ -203,17 +206,16 @@ def table(
     whole, rows = rows if whole is None else whole, rows.head(_MOST_ROWS)
     numbers = {str(column): "%.2f" for column in rows.select_dtypes("float")} | dict(formats or {})
     # Streamlit's own percent format is slow to draw, and cuts short where the sentence above it rounds.
-    shown = rows.assign(
-        **{name: 100 * rows[name] for name in numbers if numbers[name] == "percent" and name in rows}
-    )
+    shown = rows.assign(**{each: 100 * rows[each] for each in rows if numbers.get(str(each)) == "percent"})
     config = {
         column: st.column_config.NumberColumn(format="%.1f%%" if spec == "percent" else spec)
         for column, spec in numbers.items()
     }
     config |= {str(column): st.column_config.DateColumn() for column in rows.select_dtypes("datetime")}
-    st.dataframe(
-        shown, width="content", hide_index=True, column_config=config, placeholder="", key=f"table_{name}"
-    )
+    # Under one key, a table keeps the widths that it was first drawn with.
+    lengths = [max(map(len, map(str, texts))) for _, texts in rows.select_dtypes(["str", "object"]).items()]
+    key = f"table_{_unnumbered(name)}_{lengths}"
+    st.dataframe(shown, width="content", hide_index=True, column_config=config, placeholder="", key=key)
     if with_download:
         label = "Download as CSV" if len(whole) == len(rows) else f"Download all {len(whole):,} rows"
         download(whole, name, label)
@@ -231,10 +233,15 @@ def download(
         lambda: to_csv(rounded(rows() if callable(rows) else rows)),
         f"{file_stem(sources.in_use().league.name, name)}.csv",
         "text/csv",
-        f"csv_{name}",
+        f"csv_{_unnumbered(name)}",
         on_click="ignore",
         icon=":material/download:",
     )
+
+
+def _unnumbered(name: str) -> str:
+    """A name without its season or week, for a key: under a new key the browser builds an element afresh."""
+    return re.sub(r"\d", "", name)
 
 
 def how_it_works(markdown: str) -> None:

@@ -33,10 +33,15 @@ _HOME = "this_week"
 
 def current_page() -> st.Page:
     """Draw the menu, and return the page that the visitor is on."""
-    menu = {title: [_page(name) for name in section] for title, section in _MENU.items()}
+    pages = {name: _page(name) for name in PAGES}
     # Streamlit serves the default page at / only, so /this_week needs an entry of its own.
-    menu["Now"].append(st.Page(_file(_HOME), title=PAGES[_HOME][0], visibility="hidden"))
-    page = st.navigation(menu, expanded=True)
+    page = st.navigation([*pages.values(), st.Page(_file(_HOME), title=PAGES[_HOME][0])], position="hidden")
+    # Links, because the browser redraws Streamlit's own menu many times at every move of a control.
+    with st.sidebar.container(key="menu", gap="xsmall"):
+        for title, section in _MENU.items():
+            st.text(title)
+            for name in section:
+                st.page_link(pages[name], width="stretch")
     st.set_page_config(page_title=f"{page.title} · SportsReg")
     if st.session_state.get("page") != page.title:
         st.session_state["page"] = page.title

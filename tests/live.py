@@ -108,11 +108,11 @@ def visit(page, url):
 
 def menu(page):
     """The titles of the pages in the menu."""
-    return [text.splitlines()[-1] for text in page.get_by_test_id("stSidebarNavLink").all_inner_texts()]
+    return [text.splitlines()[-1] for text in page.locator(".st-key-menu a").all_inner_texts()]
 
 
 def menu_link(page, title):
-    return page.get_by_test_id("stSidebarNavLink").filter(has=page.get_by_text(title, exact=True))
+    return page.locator(".st-key-menu a").filter(has=page.get_by_text(title, exact=True))
 
 
 def go_to(page, title):

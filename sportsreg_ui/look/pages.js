@@ -18,7 +18,7 @@ function keepOneHistoryEntryPerPage() {
 }
 
 function closeMenuOnPhone(event) {
-  if (matchMedia("(max-width: 768px)").matches && event.target.closest("[data-testid=stSidebarNavLink]")) {
+  if (matchMedia("(max-width: 768px)").matches && event.target.closest(".st-key-menu a")) {
     const open = "[data-collapsed=false] [data-testid=stSidebarCollapseButton] button";
     setTimeout(() => document.querySelector(open)?.click());
   }

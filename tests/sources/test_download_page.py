@@ -45,7 +45,7 @@ def test_a_download_outlives_a_change_of_page_and_a_link_keeps_its_settings(visi
         for tab in (visitor, reader):
             tab.get_by_test_id("stMain").get_by_role("button", name="Get current NFL data").click()
             tab.get_by_text("Downloading games.csv").wait_for()
-        visitor.get_by_test_id("stSidebarNav").get_by_role("link", name="Your data").click()
+        live.menu_link(visitor, "Your data").click()
         visitor.get_by_role("heading", name="Your data", level=1).wait_for()
         answer.set()
         visitor.get_by_text("Current NFL, has 7,263 NFL games").wait_for()
