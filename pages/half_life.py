@@ -1,17 +1,17 @@
 import streamlit as st
 
 from sportsreg_ui import controls, frame
-from sportsreg_ui.views.half_life import form, path, ranking, regress, subject, team
+from sportsreg_ui.views.half_life import form, path, ranking, subject, team
 
 VIEWS = {
     "Ranking": ranking.show,
     "Reversion path": path.show,
     "Team season": team.show,
-    "Hot and cold": form.show,
+    "Hot and cold": form.of_teams,
 }
 PLAYER_VIEWS = {
     "Ranking": ranking.show,
-    "Due to regress": regress.show,
+    "Due to regress": form.of_players,
     "Player season": team.show,
     "Reversion path": path.show,
 }

@@ -1,7 +1,8 @@
 from sportsreg_core.hot_starts import FEWEST_GAMES, can_rate
 from sportsreg_ui import frame
-from sportsreg_ui.views.hot_start import lesson, luck, projections, records, shared, splits
+from sportsreg_ui.views.hot_start import lesson, luck, records, shared, splits
 
+VIEWS = {"Start and rest": splits.show, "Calculator": records.calculator, "Lesson": lesson.show}
 HOW_IT_WORKS = r"""
 A start is talent plus luck, and only the talent carries on: that is regression to the mean.
 
@@ -31,9 +32,9 @@ with frame.page("Hot-start shrinkage", "How much of a hot or cold start is real?
         by_team, show = "Luck table", luck.show
         opening = by_team if shared.games_so_far(league) else "Start and rest"
     else:
-        by_team, show = "Projections", projections.show
+        by_team, show = "Projections", records.projections
         opening = by_team if len(league.played) or len(league.standings) else "Calculator"
-    views = {by_team: show, "Start and rest": splits.show, "Calculator": records.show, "Lesson": lesson.show}
+    views = {by_team: show, **VIEWS}
     moved = {"Luck table": by_team, "Projections": by_team, "Scoreboard": "Start and rest"}
     frame.view(views[frame.pick_view("hot_start_view", list(views), opening, moved)], league)
     frame.how_it_works(HOW_IT_WORKS)

@@ -7,7 +7,7 @@ import pandas as pd
 from sportsreg_core.betting.backtests import Bankroll
 from sportsreg_core.stats import Estimate
 from sportsreg_ui.charts import style
-from sportsreg_ui.charts.dots import dots
+from sportsreg_ui.charts.dots import dots, dots_with_ranges
 from sportsreg_ui.charts.style import Chart
 
 _MARKS = {
@@ -51,28 +51,22 @@ def error_saved(weighted: pd.DataFrame, fixed: pd.DataFrame, unit: str) -> Chart
 def calibration(table: pd.DataFrame, event: str) -> Chart:
     """Forecast win chances against how often the side won."""
     traces = [style.line([0, 1], [0, 1], "Perfect", style.GREY, "dot", hoverinfo="skip")]
-    for source, (colour, symbol) in reversed(_MARKS.items()):
+    for source, mark in reversed(_MARKS.items()):
         rows = table[table["source"] == source]
-        traces.append(
-            dots(
-                rows["forecast"], rows["won"], source, colour, symbol, customdata=rows["games"],
-                error_y=style.whiskers(rows["won"], rows["low"], rows["high"], colour),
-                hovertemplate="Said %{x:.1%}, won %{y:.1%} of %{customdata:,}",
-            )
-        )  # fmt: skip
-    percent: dict[str, Any] = {"xaxis_tickformat": style.PERCENT, "yaxis_tickformat": style.PERCENT}
-    return style.figure(traces, f"Forecast chance of {event}", "How often it came (95% range)", **percent)
+        hover = {"text": rows["games"], "hovertemplate": "Said %{x:.1%}, won %{y:.1%} of %{text}"}
+        traces.append(dots_with_ranges(rows["forecast"], rows, "won", source, *mark) | hover)
+    axes = f"Forecast chance of {event}", "How often it came (95% range)"
+    return style.figure(traces, *axes, xaxis_tickformat=style.PERCENT, yaxis_tickformat=style.PERCENT)
 
 
 def against_zero(
     series: dict[str, pd.DataFrame], column: str, axes: tuple[str, str], spec: str, zero: str
 ) -> Chart:
     """For each season or size of edge, each table's figure with its interval from `low` to `high`."""
-    traces = []
-    for (name, rows), (colour, symbol) in zip(series.items(), _MARKS.values(), strict=False):
-        value, low, high = rows[[column, "low", "high"]].to_numpy(float).T
-        whiskers = style.whiskers(value, low, high, colour)
-        traces.append(dots(list(rows.index), value, name, colour, symbol, 11, error_y=whiskers))
+    traces = [
+        dots_with_ranges(list(rows.index), rows, column, name, *mark)
+        for (name, rows), mark in zip(series.items(), _MARKS.values(), strict=False)
+    ]
     return style.figure(
         traces, *axes, xaxis_type="category", yaxis_tickformat=spec, shapes=[style.rule(y=0, label=zero)],
         scattermode="group", scattergap=0.7,

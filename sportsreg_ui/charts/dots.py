@@ -1,15 +1,17 @@
 """Pieces of the charts that draw teams, games or models as dots."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from colorsys import hls_to_rgb, rgb_to_hls
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
 from sportsreg_core.games import team_colour
+from sportsreg_core.stats.regression import StraightLine
 from sportsreg_ui.charts import style
-from sportsreg_ui.charts.style import Chart, Trace
+from sportsreg_ui.charts.style import Trace
 from sportsreg_ui.text import chart_text
 
 # More dots than this cannot be told apart, and slow the repaint.
@@ -30,6 +32,21 @@ def dots(
     """A trace of markers."""
     marker = {"color": colour, "symbol": symbol, "size": size}
     return style.points(x=x, y=y, name=chart_text(name), mode="markers", marker=marker, **trace)
+
+
+def dots_with_ranges(x: ArrayLike, rows: pd.DataFrame, y: str, name: str, colour: str, symbol: str) -> Trace:
+    """A marker for each row's figure in the column `y`, with its interval from `low` to `high`."""
+    value, low, high = rows[[y, "low", "high"]].to_numpy(float).T
+    return dots(x, value, name, colour, symbol, 11, error_y=style.whiskers(value, low, high, colour))
+
+
+def fitted_line(line: StraightLine, x: ArrayLike, level: float, name: str, colour: str) -> list[Trace]:
+    """A regression's line across the range of `x`, over its band."""
+    along, name = np.linspace(np.min(x), np.max(x), 9), f"{name}, {level:.0%} band"
+    return [
+        style.band(along, *line.band(along, level), name, colour, showlegend=False),
+        style.line(along, line.at(along), name, colour, hoverinfo="skip"),
+    ]
 
 
 def thinned(rows: pd.DataFrame) -> pd.DataFrame:
@@ -54,24 +71,6 @@ def team_ink(sport: str | None, team: str) -> str | None:
 
 def team_inks(sport: str | None, teams: Iterable[str]) -> list[str]:
     return [team_ink(sport, team) or style.OURS for team in teams]
-
-
-def ranked_errors(
-    errors: pd.DataFrame, colours: Mapping[str, str], title: str, spec: str, **layout: Any
-) -> Chart:
-    """Each model's `miss` with its interval from `low` to `high`, the best on top."""
-    errors = errors.sort_values("miss", ascending=False)
-    ranked = style.points(
-        x=errors["miss"],
-        y=errors.index,
-        mode="markers+text",
-        texttemplate=f"%{{x:{spec}}}",
-        textposition="top center",
-        error_x=style.whiskers(errors["miss"], errors["low"], errors["high"]),
-        marker={"size": 13, "color": [colours.get(name, style.GREY) for name in errors.index]},
-        hoverinfo="skip",
-    )
-    return style.figure([ranked], title, "", height=340, yaxis_range=[-0.5, len(errors) - 0.3], **layout)
 
 
 def team_line(sport: str | None, team: str, place: int) -> tuple[str, str]:

@@ -5,7 +5,7 @@ import pandas as pd
 
 from sportsreg_core.hot_starts import LEVEL, Split
 from sportsreg_ui.charts import style
-from sportsreg_ui.charts.dots import dots, team_inks, thinned
+from sportsreg_ui.charts.dots import dots, dots_with_ranges, fitted_line, team_inks, thinned
 from sportsreg_ui.charts.style import Chart, Trace
 from sportsreg_ui.text import chart_text
 
@@ -14,25 +14,15 @@ _FEW_TEAMS = 64
 
 def start_against_rest(split: Split, sport: str | None, unit: str) -> Chart:
     """Each team's start against the rest of its season, with the fitted line and the average of each tier."""
-    tiers = split.tiers
-    ranges = style.whiskers(tiers["rest"], tiers["low"], tiers["high"], style.RED)
-    ends = np.linspace(split.teams["start"].min(), split.teams["start"].max(), 9)
+    tiers, ends = split.tiers, [split.teams["start"].min(), split.teams["start"].max()]
     traces = [
-        style.band(ends, *split.line.band(ends, LEVEL), f"{LEVEL:.0%} band", style.OURS, showlegend=False),
         _team_seasons(split.teams, sport),
         style.line(ends, ends, "If they repeated it", style.TEXTBOOK, "dash", hoverinfo="skip"),
-        style.line(ends, split.line.at(ends), f"Best fit, {LEVEL:.0%} band", style.OURS, hoverinfo="skip"),
-        dots(
-            tiers["start"], tiers["rest"], "Average of each fifth", style.RED, "diamond", 11, error_y=ranges
-        ),
+        *fitted_line(split, ends, LEVEL, "Best fit", style.OURS),
+        dots_with_ranges(tiers["start"], tiers, "rest", "Average of each fifth", style.RED, "diamond"),
     ]
-    return style.figure(
-        traces,
-        f"{unit} through game {split.first}",
-        f"{unit} afterwards",
-        xaxis_hoverformat=".3f",
-        yaxis_hoverformat=".3f",
-    )
+    axes = f"{unit} through game {split.first}", f"{unit} afterwards"
+    return style.figure(traces, *axes, xaxis_hoverformat=".3f", yaxis_hoverformat=".3f")
 
 
 def _team_seasons(teams: pd.DataFrame, sport: str | None) -> Trace:
@@ -49,15 +39,8 @@ def _team_seasons(teams: pd.DataFrame, sport: str | None) -> Trace:
         chart_text(f"{team} {season}" if count == 1 else f"{count} teams")
         for team, season, count in spots[["team", "season", "count"]].to_numpy()
     ]
-    return style.points(
-        x=spots["start"],
-        y=spots["rest"],
-        text=np.array(names),
-        mode="markers",
-        marker=marker,
-        showlegend=False,
-        hovertemplate="%{text}: %{x}, then %{y}<extra></extra>",
-    )
+    trace = style.points(x=spots["start"], y=spots["rest"], text=names, mode="markers", marker=marker)
+    return trace | {"showlegend": False, "hovertemplate": "%{text}: %{x}, then %{y}<extra></extra>"}
 
 
 def share_by_games(sweep: pd.DataFrame, first: int) -> Chart:
@@ -79,35 +62,21 @@ def share_by_games(sweep: pd.DataFrame, first: int) -> Chart:
 def final_totals(chances: "pd.Series[float]", total: int, unit: str) -> Chart:
     """The chance of each final total of wins or points, parted at `total`."""
     shown = chances[chances > chances.max() / 1000]
+    under, over = shown[shown.index < total], shown[shown.index >= total]
+    width, hover = 0.4 if np.ptp(shown.index % 1) else 0.8, f"%{{x}} {unit}: %{{y:.1%}}<extra></extra>"
+    sides = (under, f"Fewer than {total}", style.GREY), (over, f"{total} or more", style.OURS)
     traces = [
-        style.bars(
-            x=shown.index[side],
-            y=shown[side],
-            name=name,
-            marker_color=colour,
-            width=0.4 if np.ptp(shown.index % 1) else 0.8,
-            hovertemplate=f"%{{x}} {unit}: %{{y:.1%}}<extra></extra>",
-        )
-        for name, colour, side in (
-            (f"Fewer than {total}", style.GREY, shown.index < total),
-            (f"{total} or more", style.OURS, shown.index >= total),
-        )
+        style.bars(x=side.index, y=side, name=name, marker_color=colour, width=width, hovertemplate=hover)
+        for side, name, colour in sides
     ]
-    title = f"{unit.capitalize()} at the end of the season"
-    return style.figure(
-        traces, title, "Chance", height=360, barmode="overlay", yaxis_tickformat=style.PERCENT
-    )
+    axes = f"{unit.capitalize()} at the end of the season", "Chance"
+    return style.figure(traces, *axes, height=360, barmode="overlay", yaxis_tickformat=style.PERCENT)
 
 
 def luck_by_team(luck: "pd.Series[float]", labels: list[str], unit: str, sport: str | None) -> Chart:
     """A bar for each team's luck, from the luckiest down."""
-    bars = style.bars(
-        x=luck.round(2),
-        y=np.arange(len(luck)),
-        orientation="h",
-        marker_color=team_inks(sport, luck.index),
-        hovertemplate=f"%{{x:+.1f}} {unit}<extra></extra>",
-    )
+    inks, hover = team_inks(sport, luck.index), f"%{{x:+.1f}} {unit}<extra></extra>"
+    bars = style.bars(x=luck.round(2), orientation="h", marker_color=inks, hovertemplate=hover)
     axis = f"Luck: {unit} above or below those that the team's scoring deserves"
     return style.by_row([bars], labels, axis, 17, xaxis_zeroline=True, margin_t=24)
 
@@ -122,6 +91,5 @@ def lesson(teams: pd.DataFrame) -> Chart:
         dots(teams["true_level"].round(3), rows, "True level", style.GREEN, "x"),
     ]
     labels = [f"{team}: {wins}-{losses}" for team, wins, losses in teams[["wins", "losses"]].itertuples()]
-    return style.by_row(
-        traces, labels, "Share of games won", 17, xaxis_range=[-0.03, 1.03], xaxis_tickformat=".0%"
-    )
+    axis = "Share of games won"
+    return style.by_row(traces, labels, axis, 17, xaxis_range=[-0.03, 1.03], xaxis_tickformat=".0%")

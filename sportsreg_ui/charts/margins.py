@@ -61,18 +61,7 @@ def half_points(table: pd.DataFrame, score_name: str, price: Callable[[float], s
         f"{format_line(line)} to {format_line(better)}: fair at {price(odds)}"
         for line, better, odds in table[["line", "better", "fair_odds"]].to_numpy()
     ]
-    bars = style.bars(
-        x=table["line"] + 0.25,
-        y=table["cents"],
-        width=0.44,
-        marker_color=style.OURS,
-        hovertext=moves,
-        hovertemplate="%{hovertext}<extra></extra>",
-    )
-    return style.figure(
-        [bars],
-        "Your team's line",
-        f"Worth of the half {score_name}, from even money (cents)",
-        xaxis_tickformat="+~g",
-        shapes=[style.rule(y=10, label="10 cents")],
-    )
+    middles, hover = table["line"] + 0.25, [f"{move}<extra></extra>" for move in moves]
+    bars = style.bars(x=middles, y=table["cents"], width=0.44, marker_color=style.OURS, hovertemplate=hover)
+    axes = "Your team's line", f"Worth of the half {score_name}, from even money (cents)"
+    return style.figure([bars], *axes, xaxis_tickformat="+~g", shapes=[style.rule(y=10, label="10 cents")])

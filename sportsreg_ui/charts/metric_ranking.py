@@ -20,15 +20,9 @@ _TEXTBOOK = "Textbook: regression on rolling means"
 def real_shares(table: pd.DataFrame, window: int) -> Chart:
     """A bar for the share of each metric's streaks that is real."""
     share, low, high = table[["real_share", "real_share_low", "real_share_high"]].to_numpy().T
-    bars = style.bars(
-        x=share,
-        y=np.arange(len(share)),
-        name="Real share",
-        orientation="h",
-        width=0.7,
-        marker_color=style.faded(style.OURS, 0.5),  # so that the interval shows through
-        hovertemplate="%{x:.0%} of a streak is real<extra></extra>",
-    )
+    pale = style.faded(style.OURS, 0.5)  # so that the interval shows through
+    bars = style.bars(x=share, name="Real share", orientation="h", width=0.7, marker_color=pale)
+    bars["hovertemplate"] = "%{x:.0%} of a streak is real<extra></extra>"
     textbook = _dots(table["textbook_share"], f"{_TEXTBOOK} (overstates)", style.TEXTBOOK, "diamond")
     # The figure goes in the row's label, because text in the plot is slow to draw.
     labels = [f"{shortened(label)}: {each:.0%}" for label, each in zip(table["label"], share, strict=True)]

@@ -13,7 +13,7 @@ from sportsreg_core.reversion import BAND, COLD, HOT, FadeResults, ReversionFit,
 from sportsreg_core.stats import Estimate
 from sportsreg_core.words import count
 from sportsreg_ui.charts import style
-from sportsreg_ui.charts.dots import dots, team_ink
+from sportsreg_ui.charts.dots import both_ends, dots, team_ink
 from sportsreg_ui.charts.style import Chart, Trace
 from sportsreg_ui.text import chart_text
 
@@ -94,7 +94,8 @@ def fade_sweep(
 
 
 def beside_talent(teams: pd.DataFrame, column: str, title: str, metric: Metric) -> Chart:
-    """Each team's or player's figure in `column` beside the talent."""
+    """Each team's or player's figure in `column` beside the talent; of very many, the two ends."""
+    teams = both_ends(teams)
     places, status = np.arange(len(teams)), teams["status"].to_numpy()
     traces = [
         style.ranges(places, teams["low"], teams["high"], upright=False, name=f"{BAND:.0%} range"),

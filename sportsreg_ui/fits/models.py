@@ -8,24 +8,7 @@ import streamlit as st
 from sportsreg_core import lines
 from sportsreg_core.betting.board import weeks
 from sportsreg_core.games import League
-from sportsreg_core.lines import (
-    BUILT,
-    RATINGS,
-    ChanceModel,
-    Choice,
-    Estimates,
-    Forecast,
-    Lines,
-    Ratings,
-    StatSides,
-    Target,
-    build_lines,
-    estimate_stats,
-    fit_ratings,
-    last_tuned_season,
-    make_forecast,
-    stat_choices,
-)
+from sportsreg_core.lines import BUILT, RATINGS, ChanceModel, Choice, Forecast, Lines, StatSides, Target
 from sportsreg_core.market import has_market
 from sportsreg_ui import controls, frame
 from sportsreg_ui.cache import cached, fitted
@@ -33,6 +16,10 @@ from sportsreg_ui.cache import cached, fitted
 _CHOICE, _USE_LINES = "built_model", "start_lines"
 Model = str | Choice
 """A name in the registry of models, or a choice in the model builder."""
+
+ratings = fitted("Rating the teams")(lines.fit_ratings)
+_estimates = fitted("Estimating each team's stats")(lines.estimate_stats)
+coming_week = cached("Finding the coming week")(weeks.coming_week)
 
 
 @fitted("Making the model's forecast")
@@ -42,14 +29,8 @@ def forecast(league: League, model: Model, target: Target = "margins") -> Foreca
         rated = ratings(league, False)
         return (rated if target == "margins" else rated.scoring).forecast
     if isinstance(model, Choice):
-        return make_forecast(league, BUILT, model, target)
-    return make_forecast(league, model, target=target)
-
-
-@fitted("Rating the teams")
-def ratings(league: League, use_lines: bool) -> Ratings:
-    """The league's power ratings."""
-    return fit_ratings(league, use_lines)
+        return lines.make_forecast(league, BUILT, model, target)
+    return lines.make_forecast(league, model, target=target)
 
 
 @fitted("Fitting the chances", keep=32)
@@ -61,13 +42,7 @@ def chance_model(league: League, use_lines: bool, slate: int) -> ChanceModel:
 @fitted("Making the model's lines", keep=24)
 def built_lines(league: League, choice: Choice) -> Lines:
     """The margins and totals of a built model, which with YARDS_TO_POINTS is the textbook's."""
-    return build_lines(league, choice, _estimates(league, choice.stats, choice.shrunk))
-
-
-@cached("Finding the coming week")
-def coming_week(league: League) -> tuple[int, int]:
-    """The season and week that the pages open on."""
-    return weeks.coming_week(league)
+    return lines.build_lines(league, choice, _estimates(league, choice.stats, choice.shrunk))
 
 
 def builder_choice(league: League) -> Choice:
@@ -77,7 +52,7 @@ def builder_choice(league: League) -> Choice:
             sides, shrunk, home, *stats = st.query_params.get_all(_CHOICE)
             remember_choice(Choice(tuple(stats), cast(StatSides, sides), shrunk == "shrunk", home == "home"))
     choice: Choice = st.session_state.get(_CHOICE, Choice())
-    fits = choice == Choice() or set(choice.stats) <= {metric.name for metric in stat_choices(league)}
+    fits = choice == Choice() or set(choice.stats) <= {metric.name for metric in lines.stat_choices(league)}
     return choice if fits else Choice()
 
 
@@ -108,21 +83,3 @@ def pick_use_lines(league: League) -> bool:
         f"This choice follows you from page to page. Off, they are the blend's and the board's “{RATINGS}”."
     )
     return has_market(league) and controls.toggle("Learn from betting lines", _USE_LINES, True, help=about)
-
-
-def learn_from_lines(league: League, key: str, default: bool) -> bool:
-    return pick_use_lines(league)
-
-
-def note_tuning(league: League, first_season: int) -> None:
-    """Say so where the ratings are scored on seasons that their constants were tuned on."""
-    last = last_tuned_season(league)
-    if last is not None and first_season <= last:
-        frame.note(
-            f"The ratings' constants were tuned on seasons to {last}, which flatters them a little there."
-        )
-
-
-@fitted("Estimating each team's stats")
-def _estimates(league: League, stats: tuple[str, ...], shrunk: bool) -> Estimates:
-    return estimate_stats(league, stats, shrunk)

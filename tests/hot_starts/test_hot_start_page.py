@@ -3,6 +3,7 @@ import re
 import pytest
 
 import sportsreg_core as sr
+from sportsreg_core.season.luck import lucky_metrics
 from tests.pages import charts, open_page, words
 
 
@@ -53,7 +54,7 @@ def test_a_season_in_progress_opens_on_a_luck_table_with_the_team_pages_figures(
         app.segmented_control("hot_start_view").set_value("Start and rest").run().slider("after").value == 12
     )
     said = words(open_page("team", league, team=row["Team"]))
-    assert f"{row['True level, win%']:.3f}".lstrip("0") in said and f"{row['Final wins']:.1f}" in said
+    assert f"{row['True level']:.3f}".lstrip("0") in said and f"{row['Final wins']:.1f}" in said
 
 
 def test_a_past_weeks_luck_is_credited_to_the_games_known_then():
@@ -100,3 +101,13 @@ def test_soccer_and_hockey_are_in_league_points(shared):
     assert rows.set_index("Team").loc["Liverpool", ["Record", "Points"]].tolist() == ["25-9-4", 84]
     said = words(open_page("hot_start", hot_start_view="Calculator", record="8-2-1", record_league="NHL"))
     assert "At 8-2-1 (17 points)" in said
+
+
+def test_the_lucky_stats_are_the_librarys_on_both_pages():
+    league = sr.simulate_league(seasons=2, teams=8)
+    table, metric = sr.luck_table(league), lucky_metrics(league)[0]
+    team = table.index[0]
+    expected = [team, metric.label, table[metric.name][team], table[f"{metric.name}_talent"][team]]
+    for page, place in (("hot_start", 1), ("team", 0)):
+        rows = open_page(page, league, team=team, team_luck="true").dataframe[place].value
+        assert rows.iloc[0, :4].tolist() == expected

@@ -10,7 +10,7 @@ import sportsreg_core as sr
 from sportsreg_core.games.assemble import assemble_team_rows
 from sportsreg_core.reversion import fit as fitting
 from sportsreg_core.reversion.shifts import SHIFT
-from sportsreg_ui.views.half_life.common import hot_and_cold
+from sportsreg_ui.views.half_life.form import hot_and_cold
 from tests.pages import charts, open_page, words
 from tests.reversion.known_truth import Truth, draw_league
 
@@ -98,7 +98,7 @@ def test_a_link_to_fades_lands_on_hot_and_cold_with_a_picture_that_names_the_sta
 
 
 def test_a_higher_threshold_shortens_the_list_and_its_bets(simulated):
-    app = open_page("half_life", simulated, half_life_view="Hot and cold")
+    app = open_page("half_life", simulated, half_life_view="Hot and cold", form_graded="true")
     before = [stat.value for stat in app.metric]
     after = [stat.value for stat in app.slider("fade_threshold").set_value(2.0).run().metric]
     assert int(after[0].split()[0]) < int(before[0].split()[0])
@@ -116,9 +116,23 @@ def test_hot_and_cold_shows_a_learned_direction_which_flips_the_list_and_its_rec
     league = replace(
         simulated, team_games=simulated.team_games.assign(punts=-simulated.team_games["pass_yards"])
     )
-    app = open_page("half_life", league, half_life_view="Hot and cold", form_metric="punts")
+    app = open_page(
+        "half_life", league, half_life_view="Hot and cold", form_metric="punts", form_graded="true"
+    )
     assert "Lower goes with winning" in words(app)
     hot, cold, record = (stat.value for stat in app.metric[:3])
     wins, losses, pushes = record.split("-")
     app.segmented_control("better_punts").set_value("Higher").run()
     assert [stat.value for stat in app.metric[:3]] == [cold, hot, f"{losses}-{wins}-{pushes}"]
+
+
+def test_players_are_named_by_their_position_in_words(shared):
+    said = words(
+        open_page(
+            "half_life",
+            shared.downloaded("NHL", past_seasons=1, players=True),
+            subject="Players",
+            half_life_view="Due to regress",
+        )
+    )
+    assert "among goalies" in said and "NHL goalies, " in said and "(G)" not in said

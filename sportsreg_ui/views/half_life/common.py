@@ -2,12 +2,9 @@
 
 from math import floor, isfinite, log10
 
-import pandas as pd
-import streamlit as st
-
 from sportsreg_core.errors import MissingData
 from sportsreg_core.games import League, Metric, available_metrics, find_metric, numeric_columns, rate_name
-from sportsreg_core.reversion import BAND, COLD, HOT, ReversionFit, TalentSeason, follow_season
+from sportsreg_core.reversion import BAND, follow_season
 from sportsreg_core.stats import Estimate
 from sportsreg_ui import cache, controls, frame, shared_controls, text, wording
 from sportsreg_ui.cache import cached, fitted
@@ -21,7 +18,7 @@ _USUAL_SEASONS = 12
 _LONGEST_WINDOW = 20
 
 metric_of = cached("Reading the metric")(find_metric)
-_followed = fitted("Following talent through the season")(follow_season)
+followed = fitted("Following talent through the season")(follow_season)
 
 
 def pick_window(league: League) -> int:
@@ -34,15 +31,13 @@ def pick_window(league: League) -> int:
 def pick_seasons(league: League) -> League:
     """The league cut to a range of seasons."""
     about = "More seasons give narrower ranges; fewer keep to today's game. Playoffs are left out."
-    first, last = controls.seasons(
-        "Seasons", "talent_seasons", _season_labels(league), _USUAL_SEASONS, help=about
-    )
+    first, last = controls.seasons("Seasons", "talent_seasons", _seasons(league), _USUAL_SEASONS, help=about)
     return cache.seasons(league, first, last)
 
 
 def pick_season(league: League) -> int:
     """One season, by default the latest."""
-    return shared_controls.season("talent_season", _season_labels(league))
+    return shared_controls.season("talent_season", _seasons(league))
 
 
 def pick_metric(league: League, key: str = "metric", default: str | None = None) -> str:
@@ -56,13 +51,10 @@ def pick_metric(league: League, key: str = "metric", default: str | None = None)
     return _pick_rate(league) if name == _RATE else name
 
 
-def pick_metrics(
-    league: League, label: str, key: str, *, help: str, start_with_one: bool = False
-) -> tuple[str, ...]:
-    """The names of any number of metrics."""
+def pick_metrics(league: League, label: str, key: str, at_first: int, *, help: str) -> tuple[str, ...]:
+    """The names of any number of metrics; so many are chosen `at_first`."""
     labels = _metric_labels(league)
-    default = list(labels)[:1] if start_with_one else []
-    names = controls.several(label, key, list(labels), default, help=help, name=labels.__getitem__)
+    names = controls.several(label, key, [*labels], [*labels][:at_first], help=help, name=labels.__getitem__)
     return tuple(_pick_rate(league) if name == _RATE else name for name in names)
 
 
@@ -71,52 +63,15 @@ def pick_direction(league: League, name: str) -> int:
     metric = metric_of(league, name)
     if metric.direction == "known":
         return metric.better
-    found = _DIRECTIONS[metric.better < 0]
+    found, label = _DIRECTIONS[metric.better < 0], f"{metric.label}: better when"
     about = "This decides who is hot, and which side a fade backs."
-    chosen = controls.switch(
-        f"{metric.label}: better when", f"better_{name}", _DIRECTIONS, default=found, help=about
-    )
+    chosen = controls.switch(label, f"better_{name}", _DIRECTIONS, default=found, help=about)
     frame.note(
         f"{found} goes with winning in this data."
         if metric.direction == "learned"
         else f"{found} is a guess: this data has no scores that could tell."
     )
     return 1 if chosen == _DIRECTIONS[0] else -1
-
-
-def pick_followed_season(league: League, metric: str) -> TalentSeason:
-    """A season, with everyone's talent followed through it."""
-    return _followed(league, metric, pick_season(league))
-
-
-def pick_team_season(league: League, metric: str) -> tuple[TalentSeason, str]:
-    """A season, and a team or player of it."""
-    season = pick_followed_season(league, metric)
-    # Neither the team shown first nor a chosen one gives way to another when the metric or season changes.
-    first = st.session_state.setdefault(f"first_team_{league.digest}", season.most_changed_team)
-    first = first if first in season.teams else season.most_changed_team
-    if league.position:
-        about, players = "Type to search. A player's talent is followed from team to team.", _teams(league)
-        return season, controls.choice(
-            "Player", "player", players, default=first, help=about, always_linked=True
-        )
-    return season, controls.team(_teams(league), default=first)
-
-
-def hot_and_cold(
-    table: pd.DataFrame, column: str, fit: ReversionFit, when: str
-) -> tuple[str, list[frame.Stat]]:
-    """The answer for a list in order of luck: its hottest and coldest, but for any whose form may last."""
-    clauses, stats = [], []
-    for status, end, outlook in ((HOT, 0, "worse"), (COLD, -1, "better")):
-        rows = table[table["status"] == status]
-        stats.append(frame.Stat(status, f"{len(rows)} of {len(table)}", f"likely to get {outlook}"))
-        if rows.empty:
-            clauses.append(f"nobody is clearly {status.lower()}")
-            continue
-        shown, level = (figure(rows[each].iloc[end], fit.metric, fit.noise_sd) for each in (column, "talent"))
-        clauses.append(f"{rows.index[end]} is {status.lower()} ({shown} against a true level of {level})")
-    return f"In {in_sentence(fit.metric.label)} {when}, {' and '.join(clauses)}.", stats
 
 
 def in_sentence(label: str) -> str:
@@ -169,13 +124,8 @@ def _metric_labels(league: League) -> dict[str, str]:
 
 
 @cached("Listing the seasons")
-def _season_labels(league: League) -> list[int]:
+def _seasons(league: League) -> list[int]:
     seasons = sorted(league.regular_season["season"].unique().tolist())
     if not seasons:
         raise MissingData("This page needs a regular season's games, and this data has none.")
     return seasons
-
-
-@cached("Listing the teams")
-def _teams(league: League) -> list[str]:
-    return sorted(league.regular_season["team"].unique())

@@ -1,13 +1,13 @@
 """Which stats are talent, and which are luck?"""
 
-from math import isfinite
+from math import inf, isfinite, nan
 
 import pandas as pd
 
 from sportsreg_core.games import League
 from sportsreg_core.reversion import LEVEL, LUCK, UNKNOWN, rank_metrics
 from sportsreg_core.stats import Estimate
-from sportsreg_ui import controls, frame
+from sportsreg_ui import controls, frame, report
 from sportsreg_ui.cache import fitted
 from sportsreg_ui.charts import metric_ranking
 from sportsreg_ui.views.half_life import common
@@ -21,64 +21,56 @@ def _with_ends(column: str, title: str) -> dict[str, str]:
     return {column + end: title + words for end, words in _ENDS.items()}
 
 
-_SHARES = _with_ends("real_share", "Real share")
-_GAMES = _with_ends("stabilization", _STABILISE) | {"stabilization_attempts": "Attempts to stabilise"}
-_HALF_LIVES = _with_ends("half_life", "Talent half-life") | {
-    "textbook_half_life": "Textbook half-life",
-    "shuffled_half_life": "Textbook on shuffled games",
+_NAMES = {"label": "Metric", "verdict": "Over a season"}
+_SHOWN = {
+    _SHARE: _with_ends("real_share", "Real share"),
+    _STABILISE: _with_ends("stabilization", _STABILISE) | {"stabilization_attempts": "Attempts to stabilise"},
+    _HALF_LIFE: _with_ends("half_life", "Talent half-life")
+    | {"textbook_half_life": "Textbook half-life", "shuffled_half_life": "Textbook on shuffled games"},
 }
-_SHOWN = {_SHARE: _SHARES.values(), _STABILISE: _GAMES.values(), _HALF_LIFE: _HALF_LIVES.values()}
-_COLUMNS = {
-    "label": "Metric",
-    "verdict": "Over a season",
-    **_SHARES,
-    **_GAMES,
-    **_HALF_LIVES,
-    **_with_ends("talent_sd", "Spread of true levels"),
-    "team_games": "Games measured",
-}
+_SAVED = _NAMES | _SHOWN[_SHARE] | _SHOWN[_STABILISE] | _SHOWN[_HALF_LIFE]
+_SAVED |= _with_ends("talent_sd", "Spread of true levels") | {"team_games": "Games measured"}
+_FORMATS = dict.fromkeys(_SHOWN[_SHARE].values(), "percent") | {"Attempts to stabilise": "%.0f"}
 
 _ranking = fitted("Telling talent from luck in every metric")(rank_metrics)
 
 
-def show(league: League) -> None:
-    top, main, side = frame.layout()
-    with side:
-        measure = controls.choice(
-            "Rank by", "rank_by", list(_SHOWN), default=_STABILISE if league.position else _SHARE,
-            help="How much of a streak is left in the next game; how many games make an average half talent; "
-            "or how many games it takes for half of a real edge to fade.",
-        )  # fmt: skip
-        window = common.USUAL_WINDOW if measure == _STABILISE else common.pick_window(league)
-        seasons = common.pick_seasons(league)
-        about = "Leave empty for the usual ones, 30 at most. Any column, or a rate of two, can be ranked."
-        names = common.pick_metrics(league, "Only these metrics", "ranked", help=about)
+@report.view
+def show(page: report.Report, league: League) -> None:
+    about = (
+        "How much of a streak is left in the next game; how many games make an average half talent; "
+        "or how many games it takes for half of a real edge to fade."
+    )
+    of_players = league.position is not None
+    usual = _STABILISE if of_players else _SHARE
+    measure = controls.choice("Rank by", "rank_by", list(_SHOWN), default=usual, help=about)
+    window = common.USUAL_WINDOW if measure == _STABILISE else common.pick_window(league)
+    seasons = common.pick_seasons(league)
+    about = "Leave empty for the usual ones, 30 at most. Any column, or a rate of two, can be ranked."
+    names = common.pick_metrics(league, "Only these metrics", "ranked", 0, help=about)
+
     ranking, table = _ranking(seasons, names), _table(seasons, names, window)
-    by_attempts = league.position is not None
     if measure == _SHARE:
         sentence, chart = _on_shares(table, window), metric_ranking.real_shares(table, window)
         note = "The rest of a streak is luck. It counts only games with a value, such as close games."
     elif measure == _STABILISE:
         table = table.sort_values(["stabilization", "stabilization_low"])
-        sentence = _on_stabilising(table, by_attempts)
-        chart = metric_ranking.stabilization(table, ranking.season_games, by_attempts)
+        sentence = _on_stabilising(table, of_players)
+        chart = metric_ranking.stabilization(table, ranking.season_games, of_players)
         note = f"A season's average is mostly talent if this takes under {ranking.season_games} games."
     else:
         table = table.sort_values("half_life_low", ascending=False)
         sentence, chart = _on_half_lives(table), metric_ranking.half_lives(table, window)
         note = "Ranked by the least that each half-life can be."
-    regulars = ["Games are those of a regular player."] if league.position else []
-    with top:
-        lucky = f"{(table['verdict'] == LUCK).sum()} of {len(table)}"
-        frame.answer(sentence, frame.Stat("Mostly luck", lucky, f"even over {ranking.season_games} games"))
-    with main:
-        frame.chart(chart, seasons, alt=f"Metrics ranked by {measure.lower()}")
-        frame.note(" ".join([note, *regulars, *ranking.left_out[:_MOST_REASONS]]))
-    whole = table[list(_COLUMNS)].rename(columns=_COLUMNS).replace(float("inf"), float("nan"))
-    shown = whole[["Metric", "Over a season", *_SHOWN[measure]]].dropna(axis="columns", how="all")
-    formats = dict.fromkeys(_SHARES.values(), "percent") | {"Attempts to stabilise": "%.0f"}
-    frame.table(shown, f"{league.position or 'team'} stats talent or luck", formats, whole)
-    frame.note(f"Low to high is the {LEVEL:.0%} range. An empty cell has no limit that this data can set.")
+    lucky = f"{(table['verdict'] == LUCK).sum()} of {len(table)}"
+    page.answer(sentence, frame.Stat("Mostly luck", lucky, f"even over {ranking.season_games} games"))
+    regulars = ["Games are those of a regular player."] if of_players else []
+    note = " ".join([note, *regulars, *ranking.left_out[:_MOST_REASONS]])
+    page.chart(chart, seasons, f"Metrics ranked by {measure.lower()}", note)
+    table = table.replace(inf, nan)
+    shown, whole = report.headed(table, _NAMES | _SHOWN[measure]), table[[*_SAVED]].rename(columns=_SAVED)
+    page.table(shown, f"{league.position or 'team'} stats talent or luck", _FORMATS, whole=whole)
+    page.foot.caption(f"Low to high is the {LEVEL:.0%} range, left empty where this data sets no limit.")
 
 
 def _on_shares(table: pd.DataFrame, window: int) -> str:

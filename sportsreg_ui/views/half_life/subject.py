@@ -1,17 +1,20 @@
 """The switch between teams and players. Past it, a position's players are a league like any other."""
 
+from dataclasses import replace
+
 import streamlit as st
 
 from sportsreg_core.games import League, top_division
-from sportsreg_ui import controls, downloads, navigation, sources
+from sportsreg_core.games.players import ALL_PLAYERS
+from sportsreg_ui import controls, downloads, navigation, sources, wording
 from sportsreg_ui.cache import cached, fitted
 
 _TEAMS, _PLAYERS = "Teams", "Players"
-# Quarterbacks, or else basketball's guards.
-_FIRST_POSITIONS = ("QB", "G")
+_FOOTBALL = {"QB": "quarterbacks", "RB": "running backs", "WR": "wide receivers", "TE": "tight ends"}
+_BASKETBALL = {"G": "guards", "F": "forwards", "C": "centres"}
+_POSITIONS = {"NFL": _FOOTBALL, "NBA": _BASKETBALL, "WNBA": _BASKETBALL, "NHL": {"G": "goalies"}}
 
 _top_division = cached("Picking out the top division")(top_division)
-_players = fitted("Picking out the players")(League.players)
 
 
 def pick(league: League) -> League | None:
@@ -27,15 +30,23 @@ def pick(league: League) -> League | None:
             return league
         st.caption("Games against teams from lower divisions are left out.", width="content")
         return top
-    if not league.positions:
-        return None
-    position = league.positions[0]
-    if len(league.positions) > 1:
-        about = "A player is compared with the others of that position."
-        first = next((each for each in _FIRST_POSITIONS if each in league.positions), position)
-        with st.container(width=120):
-            position = controls.choice("Position", "position", league.positions, default=first, help=about)
+    if len(league.positions) < 2:
+        return _players(league, league.positions[0]) if league.positions else None
+    first = "QB" if "QB" in league.positions else "G"
+    about = "A player is compared with the others of that position."
+    position = controls.choice("Position", "position", league.positions, default=first, help=about, width=120)
     return _players(league, position)
+
+
+def players_at(position: str) -> str:
+    """A position's players in the sport's own words, such as "goalies"."""
+    usual = "players" if position == ALL_PLAYERS else f"players at position {position}"
+    return _POSITIONS.get(wording.sport().name, {}).get(position, usual)
+
+
+@fitted("Picking out the players")
+def _players(league: League, position: str) -> League:
+    return replace(league.players(position), name=f"{league.name} {players_at(position)}")
 
 
 def offer_players() -> None:

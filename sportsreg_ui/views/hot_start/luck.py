@@ -5,96 +5,87 @@ from functools import partial
 import pandas as pd
 import streamlit as st
 
-from sportsreg_core.games import League, Metric, team_name
+from sportsreg_core.games import League, team_name
 from sportsreg_core.season import SeasonForecast
-from sportsreg_core.season.luck import lucky_metrics, tabulate_luck
-from sportsreg_core.words import count, listed
-from sportsreg_ui import cache, controls, frame, navigation, wording
-from sportsreg_ui.charts import hot_starts as charts
+from sportsreg_core.season.luck import lucky_metrics
+from sportsreg_core.words import count
+from sportsreg_ui import controls, frame, navigation, report, wording
 from sportsreg_ui.charts.dots import MOST_TEAMS, both_ends
+from sportsreg_ui.charts.hot_starts import luck_by_team
+from sportsreg_ui.report import Report
 from sportsreg_ui.text import plain
-from sportsreg_ui.views.half_life.common import in_sentence
 from sportsreg_ui.views.hot_start.shared import record_headers
-from sportsreg_ui.views.season import shared as seasons
+from sportsreg_ui.views.season.choice import choose_season
 
 
-def show(league: League) -> None:
-    top, main, side = frame.layout()
-    with side:
-        choice = seasons.choose_season(league)
-        forecast, table = seasons.forecast_of(league, choice), _table(league, choice)
-        unit, name = forecast.unit, partial(team_name, league.sport)
-        roughly = "about " if table["games"].nunique() > 1 else ""
-        when = (
-            f"{wording.season(choice.season)}, after {roughly}{count(int(table['games'].median()), 'game')}"
-        )
-        usual = f"Lucky and unlucky records: {league.name.removeprefix('Current ')}, {when}"
-        about = "It stands over the chart, and goes with it when you save the picture."
-        title = controls.typed("Chart title", "luck_title", placeholder=usual, help=about).strip() or usual
-        metrics = [metric for metric in lucky_metrics(league) if metric.name in table]
-        frame.note(
-            f"Deserved {unit} are those usual for a team's scoring margin. Its true level and the rest of "
-            "its season also count opponents and earlier seasons, so a lucky team can still be a good one."
-        )
-        if metrics:
-            shares = [f"{table[f'{m.name}_real'].median():.0%} in {in_sentence(m.label)}" for m in metrics]
-            frame.note(f"Of a team's distance from average so far, the real part is about {listed(shares)}.")
-        for note in forecast.notes:
-            frame.note(note)
-        navigation.link("team", "The luckiest team", team=table.index[0], **seasons.link_to(choice))
-    stats, sides = [], []
-    for label, team in (("Luckiest", table.index[0]), ("Unluckiest", table.index[-1])):
-        record, luck, close = table.loc[team, ["record", "luck", "close_record"]]
-        stats.append(frame.Stat(f"{label}: {name(team)}", f"{luck:+.1f} {unit}", f"{close} in close games"))
-        sides.append(f"{name(team)} ({record}) have {abs(luck):.1f}")
-    with top:
-        sentence = f"In {when}, {sides[0]} more {unit} than their scoring deserves, and {sides[1]} fewer."
-        seasons.answer(forecast, sentence, *stats)
-    with main:
-        drawn = both_ends(table)
-        labels = [f"{name(str(team))} {record}" for team, record in drawn["record"].items()]
-        figure = charts.luck_by_team(drawn["luck"], labels, unit, league.sport)
-        data = seasons.games_known(league, choice.season, choice.week)
-        ends = f", the {MOST_TEAMS} teams at the two ends" if len(table) > MOST_TEAMS else ""
-        subject = seasons.when(league, choice) + ends
+@report.view
+def show(page: Report, league: League) -> None:
+    choice, with_stats = choose_season(league), pick_lucky_stats()
+    forecast, table = choice.forecast(), choice.luck(with_stats)
+    unit, name = forecast.unit, partial(team_name, league.sport)
+    roughly = "about " if table["games"].nunique() > 1 else ""
+    when = f"{wording.season(choice.season)}, after {roughly}{count(int(table['games'].median()), 'game')}"
+    usual = f"Lucky and unlucky records: {league.name.removeprefix('Current ')}, {when}"
+    use = "It stands over the chart, and goes with it when you save the picture."
+    title = controls.typed("Chart title", "luck_title", placeholder=usual, help=use).strip() or usual
+    frame.note(
+        f"Deserved {unit} are those usual for a team's scoring margin. Its true level and the rest of its "
+        f"season, both {'as win%' if unit == 'wins' else 'in points a game'}, also count opponents and "
+        "earlier seasons, so a lucky team can still be a good one."
+    )
+    choice.show_notes()
+    navigation.link("team", "The luckiest team", team=table.index[0], **choice.link)
+
+    drawn = both_ends(table)
+    teams = [f"{name(str(team))} ({record})" for team, record in drawn["record"].items()]
+    most, least = drawn["luck"].abs().iloc[[0, -1]]
+    sentence = f"{teams[0]} have {most:.1f} more {unit} than their scoring deserves"
+    page.answer(f"In {when}, {sentence}, and {teams[-1]} have {least:.1f} fewer.", note=choice.warning)
+    about = [choice.when] if choice.week is None else []
+    about += [f"The {MOST_TEAMS} teams at the two ends"] if len(table) > MOST_TEAMS else []
+    figure = luck_by_team(drawn["luck"], teams, unit, league.sport)
+    with page.main:
         st.markdown(f"**{plain(title)}**")
-        frame.chart(figure, data, alt="Luck by team", subject=subject, title=title, warnings=forecast.notes)
-    _show_rows(table.rename(index=name), forecast, metrics)
+        choice.chart(figure, "Luck by team", *about, title=title)
+    with page.foot:
+        _show_rows(table.rename(index=name), forecast)
+        if with_stats:
+            show_lucky_stats(league, table.rename(index=name))
 
 
-def _show_rows(table: pd.DataFrame, forecast: SeasonForecast, metrics: list[Metric]) -> None:
-    unit, rate = forecast.unit, "win%" if forecast.unit == "wins" else "points a game"
-    # Each column's header and format. The download has a record as its counts.
-    columns = {
-        "team": ("Team", ""),
-        "record": ("Record", ""),
-        "points": ("Points", "%g"),
-        f"expected_{unit}": (f"Deserved {unit}", "%.1f"),
-        "luck": ("Luck", "%+.1f"),
-        "close_record": ("Close games", ""),
-    }
-    columns["talent"] = (f"True level, {rate}", "%.3f" if unit == "wins" else "%.2f")
-    if table["games_left"].any():
-        columns |= {
-            "rest": (f"Rest of season, {rate}", columns["talent"][1]),
-            "final": (f"Final {unit}", "%.1f"),
-            "final_low": ("80% range, from", "%g"),
-            "final_high": ("80% range, to", "%g"),
-        }
-    for metric in metrics:
-        spec = "%.1f" if metric.unit == "%" else "%.3f" if metric.attempts else "%+.2f"
-        columns[metric.name] = (metric.label, spec)
-        columns[f"{metric.name}_talent"] = (f"{metric.label}, true level", spec)
-    rows = table.reset_index()
-    headers = {column: header for column, (header, _) in columns.items() if column in rows}
+def pick_lucky_stats() -> bool:
+    """They take longer than all the rest, so they wait to be asked for."""
+    about = "Adds a table of the stats that are mostly luck, with how much of each is real."
+    return controls.toggle("Lucky stats", "team_luck", help=about)
+
+
+def show_lucky_stats(league: League, luck: pd.DataFrame) -> None:
+    """For these rows of the luck table, each lucky stat beside its true level."""
+    rows = [
+        (team, metric.label, *(row[metric.name + part] for part in ("", "_talent", "_real")))
+        for metric in lucky_metrics(league)
+        for team, row in luck.iterrows()
+        if metric.name in luck
+    ]
+    table = pd.DataFrame(rows, columns=["Team", "Stat", "This season", "True level", "Share that is real"])
+    formats = {"This season": "%.3f", "True level": "%.3f", "Share that is real": "percent"}
+    frame.table(table, "lucky stats", formats, empty="This data has no such stats to go on.")
+
+
+def _show_rows(table: pd.DataFrame, forecast: SeasonForecast) -> None:
+    unit, rows = forecast.unit, table.reset_index()
+    headers = {"team": "Team", "record": "Record", "points": "Points", f"expected_{unit}": f"Deserved {unit}"}
+    headers |= {"luck": "Luck", "close_record": "Close games", "talent": "True level"}
+    ends = {}
+    if rows["games_left"].any():
+        rows["range"] = rows["final_low"].map("{:g}–".format) + rows["final_high"].map("{:g}".format)
+        headers |= {"rest": "Rest of season", "final": f"Final {unit}", "range": "80% range"}
+        ends = {"final_low": "80% range, from", "final_high": "80% range, to"}
+    formats = {"Points": "%g", f"Deserved {unit}": "%.1f", "Luck": "%+.1f", f"Final {unit}": "%.1f"}
+    formats |= dict.fromkeys(["True level", "Rest of season"], "%.3f" if unit == "wins" else "%.2f")
+    # The download has each record as its counts, and a range as its ends.
     counts = record_headers(forecast.schedule.rules.sport_points)
     counts |= {f"close_{column}": f"Close games: {header.lower()}" for column, header in counts.items()}
-    saved = {"team": "Team"} | counts | {key: text for key, text in headers.items() if "record" not in key}
-    shown, whole = (rows[list(names)].rename(columns=names) for names in (headers, saved))
-    formats = {header: spec for header, spec in columns.values() if spec}
-    frame.table(shown, f"luck table {forecast.schedule.season}", formats, whole)
-
-
-@cache.fitted("Measuring each team's luck")
-def _table(league: League, choice: seasons.SeasonChoice) -> pd.DataFrame:
-    return tabulate_luck(league, seasons.forecast_of(league, choice), choice.week)
+    numbers = rows.drop(columns=["record", "close_record", "range"], errors="ignore")
+    whole = report.headed(numbers, {"team": "Team"} | counts | headers | ends)
+    frame.table(report.headed(rows, headers), f"luck table {forecast.schedule.season}", formats, whole)

@@ -10,7 +10,7 @@ from sportsreg_core.errors import MissingData
 from sportsreg_core.games import League
 from sportsreg_core.hot_starts import LEVEL, Measure, Split, split_season, sweep_splits
 from sportsreg_core.words import count
-from sportsreg_ui import cache, controls, frame, headline
+from sportsreg_ui import cache, controls, frame, headline, report
 from sportsreg_ui.charts import hot_starts as charts
 from sportsreg_ui.text import number
 from sportsreg_ui.views.hot_start.shared import games_played, games_so_far, pct, table_points
@@ -36,47 +36,40 @@ _split = cache.fitted("Cutting the seasons", keep=32)(split_season)
 _sweep = cache.fitted("Cutting the seasons at every game")(sweep_splits)
 
 
-def show(league: League) -> None:
-    top, main, side = frame.layout()
-    with side:
-        league, after = _choose_start(league)
-        names = ["Win%" if table_points(league).unit == "wins" else "League points", "Margin"]
-        about = "Margins hold less luck than results."
-        scale = _SCALES[controls.switch("Measure", "start_measure", names, help=about)]
-        about = "Every team at one cut of the season, or the share that is real at every cut."
-        shown = controls.switch("Chart", "start_chart", [_TEAMS, _SWEEP], help=about)
-        split = _split(league, after, scale.measure)
-        ours, textbook = f"{split.real_share().value:.0%}", f"{split.talent_share:.0%}"
-        why = ", too high because it finds too little luck" if split.unbiased_luck > split.luck else ""
-        frame.note(
-            "The lead figure is what happened. The spread of the starts alone gives a rougher guess at it: "
-            f"ours is {ours}. The textbook's is {'the same' if textbook == ours else textbook + why}."
-        )
-        if (workings := st.expander("The textbook's workings", key="workings", on_change="rerun")).open:
-            workings.caption(_workings(split))
-    with top:
-        about = "The slope of the fitted line: 100% if starts last, and 0% if they are all luck."
-        kept = headline.estimate("Share that carried on", split.line.slope_interval(LEVEL), ".0%", about)
-        frame.answer(_sentence(split, scale), kept)
+@report.view
+def show(page: report.Report, league: League) -> None:
+    league, after = _choose_start(league)
+    names = ["Win%" if table_points(league).unit == "wins" else "League points", "Margin"]
+    about = "Margins hold less luck than results."
+    scale = _SCALES[controls.switch("Measure", "start_measure", names, help=about)]
+    about = "Every team at one cut of the season, or the share that is real at every cut."
+    shown = controls.switch("Chart", "start_chart", [_TEAMS, _SWEEP], help=about)
+    split = _split(league, after, scale.measure)
+    ours, textbook = f"{split.real_share().value:.0%}", f"{split.talent_share:.0%}"
+    why = ", too high because it finds too little luck" if split.unbiased_luck > split.luck else ""
+    frame.note(
+        "The lead figure is what happened. The spread of the starts alone gives a rougher guess at it: "
+        f"ours is {ours}. The textbook's is {'the same' if textbook == ours else textbook + why}."
+    )
+    if (workings := st.expander("The textbook's workings", key="workings", on_change="rerun")).open:
+        workings.caption(_workings(split))
+    about = "The slope of the fitted line: 100% if starts last, and 0% if they are all luck."
+    kept = headline.estimate("Share that carried on", split.slope_interval(LEVEL), ".0%", about)
+    page.answer(_sentence(split, scale), kept)
     if shown == _TEAMS:
-        with main:
-            figure = charts.start_against_rest(split, league.sport, scale.unit)
-            frame.chart(figure, league, alt="Each team's start against the rest of its season")
-        rows = split.teams.set_axis(["Season", "Team", "Start", "Rest", "Games in rest"], axis=1)
-        tiers = split.tiers.set_axis(_TIERS, axis=1)
-        frame.table(tiers, "start_and_rest", dict.fromkeys(tiers.columns[1:], "%.3f"), whole=rows)
+        figure = charts.start_against_rest(split, league.sport, scale.unit)
+        page.chart(figure, league, "Each team's start against the rest of its season")
+        teams = split.teams.set_axis(["Season", "Team", "Start", "Rest", "Games in rest"], axis=1)
+        page.table(split.tiers.set_axis(_TIERS, axis=1), "start_and_rest", "%.3f", whole=teams)
     else:
         sweep = _sweep(league, scale.measure)
-        with main:
-            frame.chart(charts.share_by_games(sweep, after), league, alt="The real share by games played")
-        rows = sweep.reset_index().set_axis(_SWEPT, axis=1)
-        frame.table(rows, "real_share_by_games", dict.fromkeys(_SWEPT[1:-1], "percent"))
+        page.chart(charts.share_by_games(sweep, after), league, "The real share by games played")
+        page.table(sweep.reset_index().set_axis(_SWEPT, axis=1), "real_share_by_games", "percent")
 
 
 def _choose_start(league: League) -> tuple[League, int]:
     """The seasons to compare, and the number of games that make the start."""
-    played, main_control = games_played(league), st.container()
-    about = "The seasons whose teams are compared."
+    played, about = games_played(league), "The seasons whose teams are compared."
     first, last = controls.seasons("Seasons", "start_seasons", list(played), _USUAL_SEASONS, help=about)
     chosen = [games for season, games in played.items() if first <= season <= last]
     if not chosen:
@@ -84,18 +77,15 @@ def _choose_start(league: League) -> tuple[League, int]:
     length = int(max(np.median(games) for games in chosen))
     # Earlier seasons say what a start as long as this season's is worth.
     so_far = games_so_far(league) or length
-    with main_control:
-        about = "Each team's season is cut after this many of its own games, so byes do not matter."
-        usual = so_far if so_far < length else length // 2
-        after = controls.slider(
-            "Games in the start", "after", 1, length - 1, usual, help=about, measure=league.name
-        )
+    usual, label = so_far if so_far < length else length // 2, "Games in the start"
+    about = "Each team's season is cut after this many of its own games, so byes do not matter."
+    after = controls.slider(label, "after", 1, length - 1, usual, help=about, measure=league.name)
     return cache.seasons(league, first, last), after
 
 
 def _sentence(split: Split, scale: _Scale) -> str:
     start = count(split.first, "game")
-    if not split.line.slope_interval(LEVEL).low > 0:
+    if not split.slope_interval(LEVEL).low > 0:
         luck = " The starts differ by no more than luck alone could give." if split.all_luck else ""
         return f"After {start}, this data cannot show that a better start led to a better finish.{luck}"
     hot, cold = (
@@ -113,6 +103,6 @@ def _workings(split: Split) -> str:
         f"Rest = {split.intercept:.3f} + {split.slope:.3f} × start, with a correlation of {split.r:.2f} over "
         f"{count(len(split.teams), 'team-season')}. The starts have a variance of {split.variance:.4g}, of "
         f"which luck is {split.luck:.3g}: a share of {split.talent_share:.3f} is left for talent. The "
-        f"typical miss (RMSE) is {split.repeat_rmse:.3f} if teams repeat their start, and "
-        f"{split.shrunk_rmse:.3f} when it is shrunk by that share."
+        f"typical miss (RMSE) is {split.rmse(1):.3f} if teams repeat their start, and "
+        f"{split.rmse(split.talent_share):.3f} when it is shrunk by that share."
     )

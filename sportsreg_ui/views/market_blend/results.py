@@ -6,15 +6,14 @@ from sportsreg_core import market
 from sportsreg_core.betting.backtests import model_bets as betting
 from sportsreg_core.betting.backtests import tally
 from sportsreg_core.errors import MissingData
-from sportsreg_core.market import BlendChoice
 from sportsreg_core.stats import mean
 from sportsreg_core.words import count
-from sportsreg_ui import cache, controls, frame, headline, wording
+from sportsreg_ui import cache, controls, headline, wording
 from sportsreg_ui.betting import staking
 from sportsreg_ui.charts import blend as charts
 from sportsreg_ui.frame import Stat
 from sportsreg_ui.text import number
-from sportsreg_ui.views.market_blend.shared import BlendKey, Tuner, judged, scored
+from sportsreg_ui.views.market_blend.shared import BlendKey, Tuner
 
 _BY_EDGE, _BANKROLL = "By size of edge", "Bankroll"
 _RETURN, _VALUE = "Return", "Closing line value"
@@ -25,33 +24,30 @@ _PRICES = "A line that came without a price is taken at -110."
 def calibration(tuner: Tuner) -> None:
     """Show whether the chances come true."""
     choice, how_weighted = tuner.pick_past_weights()
-    comparison, blended = tuner.blend.comparison, market.past_weights(tuner.blend, choice)
-    table = market.calibration(comparison, blended)
+    table = tuner.key.scored_at(choice, market.calibration)
     agrees = table.loc[table["source"] == "Blend", "agrees"]
     event = "the over" if tuner.key.target == "totals" else "a home win"
-    ours, markets, models = (market.score_at(comparison, weights, "brier") for weights in (blended, 1.0, 0.0))
+    ours = tuner.key.scored_at(choice, market.score_at, "brier")
+    markets, models = (tuner.key.scored(market.score_at, weight, "brier") for weight in (1.0, 0.0))
     about = "The Brier score, the mean squared gap between chance and result. Lower is better."
-    tuner.answer(
+    tuner.conclude(
         f"The blend's chances of {event} came true in {agrees.sum()} of {count(len(agrees), 'band')}.",
         Stat("Error in its chances", f"{ours:.4f}", f"market {markets:.4f}, model {models:.4f}", about),
     )
-    tuner.chart(charts.calibration(table, event), "Chances and what happened", how_weighted)
+    tuner.plot(charts.calibration(table, event), "Chances and what happened", how_weighted)
     rows = table[["source", "games", "forecast", "won", "low", "high"]].rename(columns=str.capitalize)
-    frame.table(rows, "calibration", dict.fromkeys(rows.columns[2:], "percent"))
+    tuner.table(rows, "calibration", "percent")
 
 
 def bets(tuner: Tuner) -> None:
     """Show what bets on the model won, whether they beat the close, and what Kelly stakes made of them."""
     key, comparison, scores = tuner.key, tuner.blend.comparison, wording.scores()
-    with tuner.page.side:
-        most = 5.0 if scores == "points" else 1.0
-        edge = controls.slider(
-            f"Smallest edge, in {scores}", "smallest_edge", 0.0, most, 0.0, step=most / 20, measure=most,
-            help="Bet only where the model stands at least this far from the market.",
-        )  # fmt: skip
-        about = "Flat bets on the model, or Kelly stakes on the model and on the blend."
-        shown = controls.switch("Chart", "bets_chart", [_BY_EDGE, _BANKROLL], help=about)
-    picks = scored(key, betting.model_picks).query("edge >= @edge")
+    most, label = 5.0 if scores == "points" else 1.0, f"Smallest edge, in {scores}"
+    about = "Bet only where the model stands at least this far from the market."
+    edge = controls.slider(label, "smallest_edge", 0.0, most, 0.0, step=most / 20, measure=most, help=about)
+    about = "Flat bets on the model, or Kelly stakes on the model and on the blend."
+    shown = controls.switch("Chart", "bets_chart", [_BY_EDGE, _BANKROLL], help=about)
+    picks = key.scored(betting.model_picks).loc[lambda rows: rows["edge"] >= edge]
     if picks.empty:
         raise MissingData(f"The model never stands {edge:g} {scores} from the market: ask for less.")
     record, tables = tally(picks["profit"], picks["odds"]), {_RETURN: _by_edge(key, "profit")}
@@ -66,26 +62,26 @@ def bets(tuner: Tuner) -> None:
         note = f"There is no closing line value. {reason}"
     else:
         rows[_VALUE] = tables[_VALUE]["mean"]
-        values = scored(at_open, betting.closing_line_values).query("edge >= @edge")
+        values = at_open.scored(betting.closing_line_values).loc[lambda rows: rows["edge"] >= edge]
         about = "The EV of the model's bets at the opening line and price, if the closing line is right."
         stats.append(headline.estimate(_VALUE, mean(values["value"]), "+.1%", about))
         note = f"From the open, the market moved {number(values['points'].mean(), '+.2f')} {scores} its way."
     where = f"wherever it {f'stood {edge:g} or more' if edge else 'differed'} from {comparison.market.name}"
-    tuner.answer(f"Backing {comparison.forecast.name} {where} went {record}: {record.verdict}.", *stats)
+    tuner.conclude(f"Backing {comparison.forecast.name} {where} went {record}: {record.verdict}.", *stats)
     if shown == _BANKROLL:
         _bankroll(tuner)
         return
     axes = (f"{scores.capitalize()} between the model and the market", "Per bet (95% range)")
     note += " Try enough edges and one will look good: only the verdict is a fair test."
-    tuner.chart(charts.against_zero(tables, "mean", axes, "+.1%", "Break-even"), "Bets by size of edge", note)
-    frame.table(rows.reset_index(names="Edge"), "bets_by_edge", dict.fromkeys(rows.columns[4:], "percent"))
+    tuner.plot(charts.against_zero(tables, "mean", axes, "+.1%", "Break-even"), "Bets by size of edge", note)
+    tuner.table(rows.reset_index(names="Edge"), "bets_by_edge", "percent")
 
 
 def _bankroll(tuner: Tuner) -> None:
     choice, note = tuner.pick_past_weights()
-    with tuner.page.side:
-        fraction = staking.pick_kelly_fraction()
-    alone, blended = (betting.bankroll(_staked(tuner.key, w), fraction) for w in (BlendChoice(0.0), choice))
+    fraction = staking.pick_kelly_fraction()
+    alone = betting.bankroll(tuner.key.scored(betting.spread_bets, 0.0), fraction)
+    blended = betting.bankroll(tuner.key.scored_at(choice, betting.spread_bets), fraction)
     did = "found no bet"
     note += " It stakes every bet with a positive EV, whatever the smallest edge."
     if blended.bets:
@@ -94,19 +90,14 @@ def _bankroll(tuner: Tuner) -> None:
     sentence = f"At {fraction:g} of Kelly, the blend {did}; the model alone turned 1 into {alone.final:.3g}."
     if alone.lucky or blended.lucky:
         sentence += " Such a gain is within luck."
-    tuner.chart(charts.bankrolls(alone, blended), "The bankroll over time", f"{sentence} {note}", sentence)
+    tuner.plot(charts.bankrolls(alone, blended), "The bankroll over time", f"{sentence} {note}", sentence)
     rows = blended.curve.set_axis(["Games", "Season", "Blend"], axis=1).assign(Model=alone.curve["bankroll"])
-    frame.table(rows, "bankroll", {"Blend": "%.3f", "Model": "%.3f"})
-
-
-@cache.fitted("Grading the bets")
-def _staked(key: BlendKey, choice: BlendChoice | None) -> pd.DataFrame:
-    return betting.spread_bets(judged(key).comparison, market.past_weights(judged(key), choice))
+    tuner.table(rows, "bankroll", "%.3f")
 
 
 @cache.fitted("Grading the picks")
 def _by_edge(key: BlendKey, column: str) -> pd.DataFrame:
-    if not judged(key).believable:
-        raise MissingData(judged(key).summary)
-    picks = scored(key, betting.model_picks if column == "profit" else betting.closing_line_values)
-    return betting.by_edge(judged(key).comparison, picks, column)
+    if not key.blend().believable:
+        raise MissingData(key.blend().summary)
+    picks = key.scored(betting.model_picks if column == "profit" else betting.closing_line_values)
+    return betting.by_edge(key.blend().comparison, picks, column)

@@ -14,6 +14,7 @@ from sportsreg_ui import cache, controls, frame, headline, navigation, sidebar, 
 from sportsreg_ui.charts.style import Chart
 from sportsreg_ui.fits import blends
 from sportsreg_ui.fits.models import Model
+from sportsreg_ui.report import Report
 
 _AGAINST: dict[str, Against] = {"Close": "close", "Open": "open"}
 _TARGETS: dict[str, Target] = {"Margins": "margins", "Totals": "totals"}
@@ -31,31 +32,38 @@ class BlendKey(NamedTuple):
     made_before_open: bool
     target: Target
 
+    @cache.fitted("Judging the blend")
+    def blend(self) -> Blend:
+        """The blend and its verdict."""
+        return market.judge(market.scorable(blends.comparison(*self)))
 
-@cache.fitted("Judging the blend")
-def judged(key: BlendKey) -> Blend:
-    """The blend and its verdict."""
-    return market.judge(market.scorable(blends.comparison(*key)))
+    @cache.fitted("Scoring the blend", keep=32)
+    def scored(self, measure: Callable[..., Any], *settings: Hashable) -> Any:
+        """Any function of the blend's comparison with the market, remembered."""
+        return measure(self.blend().comparison, *settings)
+
+    @cache.fitted("Scoring the blend", keep=32)
+    def scored_at(self, choice: BlendChoice | None, measure: Callable[..., Any], *settings: Hashable) -> Any:
+        """Likewise, any function of that comparison and of each past game's weight."""
+        return measure(self.blend().comparison, market.past_weights(self.blend(), choice), *settings)
 
 
-@cache.fitted("Scoring the blend", keep=32)
-def scored(key: BlendKey, measure: Callable[..., Any], *settings: Hashable) -> Any:
-    """Any function of the blend's comparison with the market, remembered."""
-    return measure(judged(key).comparison, *settings)
+class Tuner(Report):
+    """A report on the blend that the user chooses, with the parts that every view draws."""
 
+    def __init__(self, league: League, uses_open: bool) -> None:
+        super().__init__()
+        with self.side:
+            self.key = _pick(league, uses_open)
 
-class Tuner(NamedTuple):
-    """The page's places and the chosen blend, with the parts that every view draws."""
+    @property
+    def blend(self) -> Blend:
+        return self.key.blend()
 
-    page: frame.Layout
-    key: BlendKey
-    blend: Blend
-
-    def answer(self, sentence: str, *stats: frame.Stat) -> None:
+    def conclude(self, sentence: str, *stats: frame.Stat) -> None:
         """The answer, which says so if the model had seen the results."""
         hindsight = " That is with hindsight: the model was tuned on these games."
-        with self.page.top:
-            frame.answer(sentence + hindsight if self.blend.in_sample else sentence, *stats)
+        self.answer(sentence + hindsight if self.blend.in_sample else sentence, *stats)
 
     def gain(self, label: str, gain: Estimate, help: str) -> frame.Stat:
         """A gain over the market as a headline figure."""
@@ -68,12 +76,11 @@ class Tuner(NamedTuple):
     def pick_past_weights(self) -> tuple[BlendChoice | None, str]:
         """One weight for every past game, or None for that learned before each; and a sentence on which."""
         about = "Off, each game has the weight that was learned before it, which is the fair test."
-        with self.page.side:
-            if controls.toggle("Set the weight by hand", "weight_by_hand", help=about):
-                return blends.pick_weight(self.blend), "Every game has your weight, chosen in hindsight."
+        if controls.toggle("Set the weight by hand", "weight_by_hand", help=about):
+            return blends.pick_weight(self.blend), "Every game has your weight, chosen in hindsight."
         return None, "Each game has the weight learned before it."
 
-    def chart(self, figure: Chart, alt: str, note: str, title: str = "") -> None:
+    def plot(self, figure: Chart, alt: str, note: str, title: str = "") -> None:
         """A chart of the games judged, and under it a note and how those games were chosen."""
         comparison, warnings = self.blend.comparison, []
         forecast, lines, seasons = comparison.forecast, comparison.market, comparison.scored["season"]
@@ -86,10 +93,8 @@ class Tuner(NamedTuple):
         elif forecast.tuned_through and comparison.games["season"].min() <= forecast.tuned_through:
             warnings.append(f"Seasons to {forecast.tuned_through} tuned the model, and are not judged.")
         data = cache.seasons(lines.league, seasons.min(), seasons.max())
-        alt = f"{alt}, against {lines.name}"
-        with self.page.main:
-            frame.chart(figure, data, alt=alt, subject=forecast.name, title=title, warnings=warnings)
-            frame.note(" ".join([note, *warnings]))
+        alt, note = f"{alt}, against {lines.name}", " ".join([note, *warnings])
+        self.chart(figure, data, alt, note, subject=forecast.name, title=title, warnings=warnings)
 
 
 def with_lines(league: League) -> League | None:
@@ -114,21 +119,18 @@ def view(show: Callable[[Tuner], None], *, uses_open: bool = False) -> Callable[
     """A view of the chosen model. One that cannot be believed gets its verdict in place of any figures."""
 
     def with_model(league: League) -> None:
-        top, main, side = frame.layout()
-        with side:
-            settings = st.container()
+        tuner = Tuner(league, uses_open)
+        # What cannot be scored must not hide the ways to get a model that can.
+        with tuner.side, frame.explained(tuner.top):
+            if tuner.blend.believable:
+                show(tuner)
+            else:
+                why = "Its gains and profits are not shown, because they may rest on news that came later."
+                tuner.answer(tuner.blend.summary, note=why)
+        with tuner.side:
             navigation.link("your_data", "Add your own model's lines")
             if league.name.startswith(sources.DOWNLOAD) and NFELO not in league.models:
                 sidebar.download_button("models", "Get nfelo's lines", nfelo=True)
-        with settings:
-            key = _pick(league, uses_open)
-        blend = judged(key)
-        if blend.believable:
-            show(Tuner(frame.Layout(top, main, settings), key, blend))
-            return
-        with top:
-            frame.answer(blend.summary)
-            frame.note("Its gains and profits are not shown, because they may rest on news that came later.")
 
     return with_model
 

@@ -1,155 +1,98 @@
 """The user's own model, scored beside its raw or shrunk twin, our ratings and the market."""
 
+from contextlib import suppress
 from dataclasses import replace
 
-import pandas as pd
-
+from sportsreg_core import lines
 from sportsreg_core.errors import MissingData
 from sportsreg_core.games import League
-from sportsreg_core.lines import (
-    MARKET,
-    MOST_STATS,
-    POINTS,
-    Choice,
-    Lines,
-    ModelErrors,
-    StatSides,
-    last_tuned_season,
-    lines_table,
-    score_margins,
-    stat_choices,
-)
-from sportsreg_ui import cache, controls, frame, headline, navigation, wording
+from sportsreg_core.lines import MARKET, MOST_STATS, POINTS, Choice, Lines, ModelErrors, StatSides
+from sportsreg_ui import cache, controls, headline, navigation, report, wording
 from sportsreg_ui.charts import style
-from sportsreg_ui.charts.dots import ranked_errors
+from sportsreg_ui.charts.lines import ranked_errors
 from sportsreg_ui.fits import models
-from sportsreg_ui.views.model_builder.shared import explain_no_market, market_stat, miss_stat, show_lines
+from sportsreg_ui.views.model_builder import shared
 
 _SIDES: dict[str, StatSides] = {"Both": "both", "Offence": "offence", "Defence": "defence"}
 _SHRUNK, _RAW, _RATINGS = "Yours, allowing for luck", "Yours, raw averages", "Our ratings"
 _DEFAULT_SEASONS = 10
 
 
-def own_model(league: League) -> None:
+@report.view
+def own_model(page: report.Report, league: League) -> None:
     """Build a model from chosen stats, and score it."""
     if league.played.empty:
         raise MissingData("Building a model takes games with two teams and a score, and this data has none.")
-    top, main, side = frame.layout()
-    labels = {metric.name: metric.label for metric in stat_choices(league)}
-    with side:
-        stats = controls.several(
-            "Stats",
-            "model_stats",
-            list(labels),
-            [POINTS],
-            name=labels.__getitem__,
-            help=f"An equation fitted on earlier games turns these into {wording.scores()}.",
-        )
-        sides = controls.switch(
-            "Sides",
-            "model_sides",
-            list(_SIDES),
-            help="Expect a team's stats from its own offence, the defence that it faces, or both.",
-        )
-        shrunk = controls.toggle(
-            "Allow for luck",
-            "model_shrunk",
-            True,
-            help="The half-life page's estimates, which allow for luck, opponents and last season. "
-            "Off: the season's raw averages.",
-        )
-        home = controls.toggle(
-            "Home advantage", "model_home", True, help="Add the average home margin of earlier games."
-        )
-        seasons = league.season_labels
-        first, last = controls.seasons(
-            "Seasons to score",
-            "model_seasons",
-            seasons,
-            _DEFAULT_SEASONS,
-            help="Earlier seasons still teach the model; only these are scored.",
-        )
+    labels, unit = _stat_labels(league), wording.scores()
+    about = f"An equation fitted on earlier games turns these into {unit}."
+    stats = controls.several("Stats", "model_stats", [*labels], [POINTS], name=labels.__getitem__, help=about)
+    about = "Expect a team's stats from its own offence, the defence that it faces, or both."
+    sides = _SIDES[controls.switch("Sides", "model_sides", list(_SIDES), help=about)]
+    about = "The half-life page's estimates, which allow for luck, opponents and last season. "
+    about += "Off: the season's raw averages."
+    shrunk = controls.toggle("Allow for luck", "model_shrunk", True, help=about)
+    about = "Add the average home margin of earlier games."
+    home = controls.toggle("Home advantage", "model_home", True, help=about)
+    seasons, about = league.season_labels, "Earlier seasons still teach the model; only these are scored."
+    first, last = controls.seasons("Seasons to score", "model_seasons", seasons, _DEFAULT_SEASONS, help=about)
     if not 1 <= len(stats) <= MOST_STATS:
-        top.info(f"Choose from one to {MOST_STATS} stats for the model.")
+        page.top.info(f"Choose from one to {MOST_STATS} stats for the model.")
         return
-    choice = Choice(tuple(stats), _SIDES[sides], shrunk, home)
-    lines = models.built_lines(league, choice)
+    choice = Choice(tuple(stats), sides, shrunk, home)
+    built = models.built_lines(league, choice)
     models.remember_choice(choice)
-    scores, yours = _scores(league, choice, first, last), _SHRUNK if shrunk else _RAW
+    (scores, games), yours = _scored(league, choice, first, last), _SHRUNK if shrunk else _RAW
     reference = MARKET if scores.has_market else _RATINGS
-    with top:
-        _verdict(scores, yours, reference)
-    with main:
-        colours = {yours: style.OURS, MARKET: style.MARKET, _RATINGS: style.GREEN}
-        figure = ranked_errors(
-            scores.table(reference),
-            colours,
-            f"Average miss of the margin, in {wording.scores()}",
-            ".2f",
-            shapes=[style.rule(x=scores.average_miss(reference))],
-        )
-        frame.chart(figure, _scored_games(league, choice, first, last), alt="How far each model missed")
-        frame.note(f"Whiskers are 95% intervals of the gap to the dotted line. {_equation(lines, labels)}")
-        if scores.in_sample:
-            models.note_tuning(league, first)
-        elif first <= (last_tuned_season(league) or -1):
-            frame.note(f"Scoring starts in {scores.seasons[0]}: our ratings were tuned on earlier seasons.")
-        explain_no_market(league, scores)
+    _verdict(page, scores, yours, reference)
+    note = f"Whiskers are 95% intervals of the gap to the dotted line. {_equation(built, labels)} "
+    if scores.in_sample:
+        note += shared.on_tuning(league, first)
+    elif shared.on_tuning(league, first):
+        note += f"Scoring starts in {scores.seasons[0]}: our ratings were tuned on earlier seasons."
+    colours = {yours: style.OURS, MARKET: style.MARKET, _RATINGS: style.GREEN}
+    page.chart(ranked_errors(scores, reference, colours), games, "How far each model missed", note)
+    shared.explain_no_market(page, league, scores)
+    with page.main:
         navigation.link("market_blend", "Blend it with the market", model="Built model")
-    show_lines(league, _lines(league, choice), "my_model")
+    shared.show_lines(page, league, choice, "my_model")
 
 
-def _verdict(scores: ModelErrors, yours: str, reference: str) -> None:
+def _verdict(page: report.Report, scores: ModelErrors, yours: str, reference: str) -> None:
     gain, rival = scores.closer_by(yours, reference), "the market" if scores.has_market else "our ratings"
     verdict = gain.against_zero("better than", "worse than", "too close to call against")
     about = f"In {wording.scores()} a game, on the same games. Above 0 is better."
-    stats = [
-        miss_stat("Your average miss", scores, yours, "Each game is predicted from earlier ones."),
-        *market_stat(scores),
-        headline.estimate(f"Closer than {rival} by", gain, "+.2f", about),
-    ]
+    stats = shared.misses("Your average miss", scores, yours, "Each game is predicted from earlier ones.")
+    stats.append(headline.estimate(f"Closer than {rival} by", gain, "+.2f", about))
     if {_SHRUNK, _RAW} <= set(scores.squares):
-        stats.append(
-            headline.estimate("Gain from allowing for luck", scores.closer_by(_SHRUNK, _RAW), "+.2f", about)
-        )
+        from_shrinking = scores.closer_by(_SHRUNK, _RAW)
+        stats.append(headline.estimate("Gain from allowing for luck", from_shrinking, "+.2f", about))
     miss = f"Your model misses the margin by {scores.average_miss(yours):.2f} {wording.scores()} on average"
-    frame.answer(f"{miss}, which is {verdict} {rival}.", *stats)
+    page.answer(f"{miss}, which is {verdict} {rival}.", *stats)
 
 
-def _equation(lines: Lines, labels: dict[str, str]) -> str:
-    if list(lines.weights) == [POINTS]:
+def _equation(built: Lines, labels: dict[str, str]) -> str:
+    if list(built.weights) == [POINTS]:
         return ""
-    terms = (
-        f"{'−' if weight < 0 else '+'} {abs(weight):.3g} × {labels[name]}"
-        for name, weight in lines.weights.items()
-    )
-    return f"The latest equation: {wording.scores()} = {lines.intercept:.3g} {' '.join(terms)}."
+    terms = (f"{'−' if b < 0 else '+'} {abs(b):.3g} × {labels[stat]}" for stat, b in built.weights.items())
+    return f"The latest equation: {wording.scores()} = {built.intercept:.3g} {' '.join(terms)}."
+
+
+@cache.fitted("Listing the stats")
+def _stat_labels(league: League) -> dict[str, str]:
+    return {metric.name: metric.label for metric in lines.stat_choices(league)}
 
 
 @cache.fitted("Scoring the model")
-def _scores(league: League, choice: Choice, first: int, last: int) -> ModelErrors:
-    """The twin is left out if it predicts too few of the games, as raw averages do on one team's log."""
-    games = cache.seasons(league, first, last)
-    margins = {
-        _SHRUNK if choice.shrunk else _RAW: models.built_lines(league, choice).margins,
-        _RATINGS: models.ratings(league, False).margins,
-    }
-    try:
-        twin = models.built_lines(league, replace(choice, shrunk=not choice.shrunk))
-        return score_margins(games, margins | {_RAW if choice.shrunk else _SHRUNK: twin.margins})
-    except MissingData:
-        return score_margins(games, margins)
-
-
-@cache.fitted("Counting the games")
-def _scored_games(league: League, choice: Choice, first: int, last: int) -> League:
-    """Those that every model predicts, so that the chart's caption counts the games that it shows."""
-    scores = _scores(league, choice, first, last)
+def _scored(league: League, choice: Choice, first: int, last: int) -> tuple[ModelErrors, League]:
+    """The errors, and for the chart's caption the games that they are of."""
+    own, twin = (_SHRUNK, _RAW) if choice.shrunk else (_RAW, _SHRUNK)
+    games, scores = cache.seasons(league, first, last), None
+    margins = {own: models.built_lines(league, choice).margins}
+    margins[_RATINGS] = models.ratings(league, False).margins
+    # The twin is left out if it predicts too few of the games, as raw averages do on one team's log.
+    with suppress(MissingData):
+        other = models.built_lines(league, replace(choice, shrunk=not choice.shrunk))
+        scores = lines.score_margins(games, margins | {twin: other.margins})
+    scores = scores or lines.score_margins(games, margins)
     games = cache.seasons(league, *scores.seasons)
-    return games.without(games.games.index.difference(scores.squares.index))
-
-
-@cache.cached("Listing the games")
-def _lines(league: League, choice: Choice) -> pd.DataFrame:
-    lines = models.built_lines(league, choice)
-    return lines_table(league, lines.margins, lines.totals)
+    return scores, games.without(games.games.index.difference(scores.squares.index))

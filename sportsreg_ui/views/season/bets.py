@@ -3,50 +3,38 @@
 from functools import partial
 from math import floor
 
-import streamlit as st
-
+from sportsreg_core import season
 from sportsreg_core.games import League, team_name
 from sportsreg_core.prices import Bet, describe_odds, find_price_typo, parse_line
-from sportsreg_core.season import (
-    SeasonForecast,
-    can_price,
-    fair_prize_odds,
-    price_prize,
-    price_season_total,
-    why_no_ev,
-)
-from sportsreg_ui import controls, frame, navigation, shared_controls
+from sportsreg_ui import controls, frame, navigation, report, shared_controls
 from sportsreg_ui.betting import staking, typos
 from sportsreg_ui.betting.price_table import price_table
 from sportsreg_ui.charts.hot_starts import final_totals
 from sportsreg_ui.frame import Stat
 from sportsreg_ui.text import chance_text, ev_text
-from sportsreg_ui.views.season import shared
+from sportsreg_ui.views.season.choice import choose_season
 from sportsreg_ui.views.season.table import show_table
 
 _TOTAL = "total"  # of wins or points, beside the prizes
 
 
-def season_bet(league: League) -> None:
+@report.view
+def season_bet(page: report.Report, league: League) -> None:
     """Price a team's total, or its chance of a prize."""
-    top, main, side = frame.layout()
-    with side:
-        form = st.container()
-        choice = shared.choose_season(league)
-        forecast = shared.forecast_of(league, choice)
-        shared.show_notes(forecast.schedule)
+    form, choice = page.side.container(), choose_season(league)
+    forecast = choice.forecast()
+    choice.show_notes()
     if forecast.schedule.ended:
-        top.info("This season is over. Choose a past week under “As it looked” to see its prices then.")
+        page.top.info("This season is over. Choose a past week under “As it looked” to see its prices then.")
         return
     labels = {_TOTAL: f"Total {forecast.unit}", **{key: each.label for key, each in forecast.prizes.items()}}
     with form:
-        team = shared.choose_team(league, forecast)
+        team = choice.choose_team()
         kind = controls.choice("Bet", "season_bet", list(labels), name=labels.__getitem__, help="Its kind.")
         sides = ["Over", "Under"] if kind == _TOTAL else ["Yes", "No"]
         backed = controls.switch("Side", "season_side", sides, help="The side that you would back.")
         totals = forecast.totals(team)
-        middle = floor(totals.fair_margin) + 0.5
-        line = ""
+        middle, line = floor(totals.fair_margin) + 0.5, ""
         if kind == _TOTAL:
             about = "The book's line. A tie does not count as a win."
             line = shared_controls.quoted("Line", "season_line", team, placeholder=f"{middle:g}", help=about)
@@ -54,64 +42,61 @@ def season_bet(league: League) -> None:
         odds = shared_controls.quoted("Price", "season_odds", (team, kind, backed), help=about)
 
     name = team_name(league.sport, team)
-    with top, frame.explained():
+    with page.top, frame.explained():
         if kind == _TOTAL:
             middle = parse_line(line) if line else middle
-            price = partial(price_season_total, forecast, team, middle, over=backed == "Over")
+            price = partial(season.price_season_total, forecast, team, middle, over=backed == "Over")
             words = f"{name} {backed.lower()} {middle:g} {forecast.unit}"
             settled = forecast.schedule.regular_season_over
         else:
-            price = partial(price_prize, forecast, team, kind, yes=backed == "Yes")
+            price = partial(season.price_prize, forecast, team, kind, yes=backed == "Yes")
             words = f"{name} {'for' if backed == 'Yes' else 'to miss'} {forecast.prizes[kind].phrase}"
             settled = forecast.settled[kind][team]
-        outdated = why_no_ev(forecast, team)
+        outdated = season.why_no_ev(forecast, team)
         # A price is judged only against a line that the user gave.
         judged = odds if (line or kind != _TOTAL) and not outdated else ""
-        _answer(forecast, words, price(judged) if judged else price(), judged, settled, outdated)
+        _answer(words, price(judged) if judged else price(), judged, settled, outdated)
         if odds and not (judged or outdated):
             frame.note("Type the book's line too, to see the EV.")
-    with main:
+        if choice.warning:
+            frame.note(choice.warning)
+    with page.main:
         if kind == _TOTAL:
             chart = final_totals(totals.pmf, floor(middle) + 1, forecast.unit)
-            shared.show_chart(chart, league, choice, forecast.schedule, f"{name}: each total's chance")
+            choice.chart(chart, f"{name}: each total's chance")
         else:
-            rivals = forecast.table.index[forecast.table["group"] == forecast.table["group"][team]]
-            show_table(league, choice, forecast.schedule, forecast, rivals)
+            groups = forecast.table["group"]
+            show_table(choice, forecast, groups.index[groups == groups[team]])
         frame.note(
             "The ratings know nothing of injuries or trades, and have not been shown to beat a book's season "
             "prices. A large edge usually means that the book knows something."
         )
         navigation.link("market_blend", "See how the ratings fare against the market")
-    _fair_prices(forecast)
+    names = {key: f"{prize.label}, fair price" for key, prize in forecast.prizes.items()}
+    fair = season.fair_prize_odds(forecast).rename(columns=names).reset_index(names="Team")
+    with page.foot:
+        price_table(fair, f"fair_prices_{choice.season}", list(names.values()), {})
 
 
-def _answer(forecast: SeasonForecast, words: str, bet: Bet, odds: str, settled: bool, outdated: str) -> None:
+def _answer(words: str, bet: Bet, odds: str, settled: bool, outdated: str) -> None:
     if bet.push == 1 or (settled and bet.win in (0, 1)):
         result = "pushes" if bet.push else "wins" if bet.win else "loses"
-        shared.answer(forecast, f"{words} is already decided: it {result}.")
+        frame.answer(f"{words} is already decided: it {result}.")
         return
     push = f"and {chance_text(bet.push)} to push" if bet.push else None
-    stats = [Stat("Chance", chance_text(bet.win), push)]
-    if not can_price(bet.win_rate):
-        shared.answer(forecast, f"{words} is too near a certainty, either way, for us to price.", *stats)
+    chance = Stat("Chance", chance_text(bet.win), push)
+    if not season.can_price(bet.win_rate):
+        frame.answer(f"{words} is too near a certainty, either way, for us to price.", chance)
         return
-    stats.append(Stat("Fair price", staking.price(bet.fair_odds)))
-    sentence = f"The fair price of {words} is {staking.price(bet.fair_odds)}."
+    fair = staking.price(bet.fair_odds)
+    stats, sentence = [chance, Stat("Fair price", fair)], f"The fair price of {words} is {fair}."
     if outdated:
-        sentence = (
-            f"On this data the fair price of {words} was {staking.price(bet.fair_odds)}. "
-            f"It gives no EV today, because {outdated}."
-        )
+        sentence = f"On this data the fair price of {words} was {fair}."
+        sentence += f" It gives no EV today, because {outdated}."
     if odds:
         if typo := find_price_typo(bet, odds, words, confirmed=typos.confirmed()):
             typos.hold_back(typo)
             return
         sentence += f" At {staking.price(bet.odds)} its EV is {ev_text(bet.ev)}."
         stats.append(Stat("EV", ev_text(bet.ev), describe_odds(bet.odds), "Expected profit per unit risked."))
-    shared.answer(forecast, sentence, *stats)
-
-
-def _fair_prices(forecast: SeasonForecast) -> None:
-    names = {name: f"{prize.label}, fair price" for name, prize in forecast.prizes.items()}
-    odds = fair_prize_odds(forecast).rename(columns=names).rename_axis("Team")
-    price_table(odds.reset_index(), f"fair_prices_{forecast.schedule.season}", list(odds.columns), {})
+    frame.answer(sentence, *stats)

@@ -1,51 +1,42 @@
 """The table with its forecast, and how the chances have moved."""
 
-import json
-
 import pandas as pd
 
 from sportsreg_core.errors import MissingData
 from sportsreg_core.games import League, team_name
-from sportsreg_core.season import SeasonForecast, forecast_history
+from sportsreg_core.season import SeasonForecast
 from sportsreg_core.words import listed
-from sportsreg_ui import cache, controls, frame, navigation
+from sportsreg_ui import controls, frame, navigation, report
 from sportsreg_ui.charts.season import chances_by_week
-from sportsreg_ui.fits import models
-from sportsreg_ui.views.season import shared
+from sportsreg_ui.views.season.choice import SeasonChoice, chance_of, choose_prize, choose_season
 from sportsreg_ui.views.season.rules import edit_rules
-from sportsreg_ui.views.season.shared import SeasonChoice
 from sportsreg_ui.views.season.table import show_table
 
 _MOST_LINES = 5
 
 
-def table(league: League) -> None:
+@report.view
+def table(page: report.Report, league: League) -> None:
     """Show the standings, with every team's chances once there are results enough to forecast from."""
-    top, main, side = frame.layout()
-    with side:
-        choice = shared.choose_season(league)
-        schedule, when = shared.schedule_of(league, choice), shared.when(league, choice)
-        teams = shared.choose_conference(schedule)
-        about = "Each team's chance of finishing in every place, beside the table."
-        every_place = controls.toggle("Every place", "season_places", help=about)
-        by_week = controls.toggle("Week by week", "season_history", help="How the chances have moved.")
-    with top:
-        try:
-            forecast = shared.forecast_of(league, choice)
-            schedule = forecast.schedule
-            shared.answer(forecast, f"{when}: {_headline(league, forecast, teams)}")
-        except MissingData as too_early:
-            forecast, leaders = None, shared.rows_of(league, choice).query("place == 1 and played > 0").index
-            frame.answer(f"{when}: {listed(leaders)} lead." if len(leaders) else f"{when} has yet to begin.")
-            frame.note(str(too_early))
-    with side:
-        shared.show_notes(schedule)
-        navigation.link("team", "Is a team's record real?", **shared.link_to(choice))
-    with main:
+    choice = choose_season(league)
+    teams = choice.choose_conference()
+    about = "Each team's chance of finishing in every place, beside the table."
+    every_place = controls.toggle("Every place", "season_places", help=about)
+    by_week = controls.toggle("Week by week", "season_history", help="How the chances have moved.")
+    choice.show_notes()
+    navigation.link("team", "Is a team's record real?", **choice.link)
+    try:
+        forecast = choice.forecast()
+        page.answer(f"{choice.when}: {_headline(league, forecast, teams)}", note=choice.warning)
+    except MissingData as too_early:
+        forecast, leaders = None, choice.standings().query("place == 1 and played > 0").index
+        state = f": {listed(leaders)} lead." if len(leaders) else " has yet to begin."
+        page.answer(choice.when + state, note=str(too_early))
+    with page.main:
         if by_week and forecast:
-            _by_week(league, choice, forecast, teams)
-        show_table(league, choice, schedule, forecast, teams, every_place=every_place)
-        edit_rules(league, choice)
+            _by_week(choice, teams)
+        show_table(choice, forecast, teams, every_place=every_place)
+        edit_rules(choice)
 
 
 def _headline(league: League, forecast: SeasonForecast, teams: pd.Index) -> str:
@@ -53,7 +44,7 @@ def _headline(league: League, forecast: SeasonForecast, teams: pd.Index) -> str:
     table, prizes, schedule = forecast.table.loc[teams], forecast.prizes, forecast.schedule
 
     def named(team: object, prize: str) -> tuple[str, str]:
-        return team_name(league.sport, str(team)), shared.chance_of(forecast, str(team), prize)
+        return team_name(league.sport, str(team)), chance_of(forecast, str(team), prize)
 
     top = next(prize for prize in ("title", "conference_title", "first") if prize in prizes)
     goal, leader = prizes[top].phrase, str(forecast.standings["place"][teams].idxmin())
@@ -84,20 +75,13 @@ def _headline(league: League, forecast: SeasonForecast, teams: pd.Index) -> str:
     return " ".join(sentences)
 
 
-def _by_week(league: League, choice: SeasonChoice, forecast: SeasonForecast, shown: pd.Index) -> None:
-    prize = shared.choose_prize(forecast)
-    chances = _history(league, choice)[prize].unstack()[shown]
+def _by_week(choice: SeasonChoice, shown: pd.Index) -> None:
+    prize = choose_prize(choice.forecast())
+    chances, label = choice.forecast_by_week()[prize].unstack()[shown], choice.forecast().prizes[prize].label
     moves = (chances.iloc[-1] - chances.iloc[0]).abs().sort_values(ascending=False)
     movers = sorted(map(str, moves.index), key=lambda team: team != controls.chosen_team())
     about = "At first, those whose chances have moved the most."
     teams = controls.several("Teams", "season_teams", sorted(movers), movers[:_MOST_LINES], help=about)
-    label = forecast.prizes[prize].label
-    chart = chances_by_week(chances[teams or movers[:1]], label, league)
-    shared.show_chart(chart, league, choice, forecast.schedule, f"{label}: the chance as known each week")
+    chart = chances_by_week(chances[teams or movers[:1]], label, choice.league)
+    choice.chart(chart, f"{label}: the chance as known each week")
     frame.download(chances.reset_index(), f"{prize}_by_week", "Download the weeks as CSV")
-
-
-@cache.fitted("Forecasting the season from each week")
-def _history(league: League, choice: SeasonChoice) -> pd.DataFrame:
-    ratings, now = models.ratings(league, choice.use_lines), shared.forecast_of(league, choice)
-    return forecast_history(ratings, now, choice.week, **json.loads(choice.rules))

@@ -6,12 +6,11 @@ from typing import Any
 
 import streamlit as st
 
-from sportsreg_core.games import League
 from sportsreg_core.season.formats import SeasonFormat
 from sportsreg_core.season.own_rules import OWN_RULES, OWN_TIEBREAKS
 from sportsreg_ui import frame, wording
 from sportsreg_ui.text import plain
-from sportsreg_ui.views.season import shared
+from sportsreg_ui.views.season.choice import SeasonChoice, saved_rules
 
 _KNOCKOUTS = {
     "None": [],
@@ -31,16 +30,16 @@ _NUMBERS = {
 }
 
 
-def edit_rules(league: League, choice: shared.SeasonChoice) -> None:
+def edit_rules(choice: SeasonChoice) -> None:
     """Draw, once it is opened, whatever of the rules the user may set."""
-    schedule, saved = shared.schedule_of(league, choice), shared.saved_rules(league)
-    now, teams = schedule.rules, sorted(schedule.teams.index)
+    now = choice.schedule().rules
     if now.on_file and now.points.unit == "wins":
         return
     label = "Points deductions" if now.on_file else "League rules"
     box = st.expander(label, key="season_rules", on_change="rerun")
     if not box.open:
         return
+    saved, teams = saved_rules(choice.league), sorted(choice.schedule().teams.index)
     # Each league and season has fields of its own, so that nothing typed for one shows in another.
     key, before = f"rule {saved.key} {choice.season}", saved.get(choice.season)
     with box:

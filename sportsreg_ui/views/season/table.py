@@ -8,13 +8,12 @@ from pathlib import Path
 import pandas as pd
 import streamlit as st
 
-from sportsreg_core.games import League
 from sportsreg_core.season import SeasonForecast, SeasonSchedule, table_rows
-from sportsreg_ui import frame, wording
+from sportsreg_ui import cache, frame, wording
 from sportsreg_ui.charts import style
 from sportsreg_ui.charts.season import Column, table_picture
 from sportsreg_ui.text import chance_text, number
-from sportsreg_ui.views.season import shared
+from sportsreg_ui.views.season.choice import SeasonChoice
 
 # The least width of table that has room for a column, as table.css measures it.
 _ANY, _MEDIUM, _WIDE = "", "medium", "wide"
@@ -24,24 +23,19 @@ _RATING = {"rating": "The usual margin against an average team", "change": "Its 
 
 
 def show_table(
-    league: League,
-    choice: shared.SeasonChoice,
-    schedule: SeasonSchedule,
+    choice: SeasonChoice,
     forecast: SeasonForecast | None,
     teams: pd.Index,
-    *,
+    *about: str,
     every_place: bool = False,
     moves: pd.DataFrame | None = None,
-    about: tuple[str, ...] = (),
 ) -> None:
     """Draw these teams' table, its picture on request, and its download. A what-if has `moves` by prize."""
-    rows = shared.rows_of(league, choice)
-    rows = rows[rows.index.isin(teams)]
-    columns = _standings(rows, schedule)
+    schedule = forecast.schedule if forecast else choice.schedule()
+    rows, groups, columns = _standings(choice, tuple(teams))
     if forecast:
-        columns += _places(forecast, rows.index) if every_place else _forecast(forecast, rows.index, moves)
+        columns = columns + (_places(forecast, rows) if every_place else _forecast(forecast, rows, moves))
         about += () if schedule.ended else (f"From {len(forecast.runs):,} simulated seasons",)
-    groups = [row.get("group", "") if row["place"] == 1 else "" for row in rows.to_dict("records")]
     st.html(Path(__file__).with_suffix(".css"))
     st.html(_html(columns, groups))
     frame.note(". ".join(about))
@@ -50,7 +44,7 @@ def show_table(
     if box.open:
         with box.container(key="wide_picture"):
             chart = table_picture([Column("", "", "", groups), *columns] if any(groups) else columns)
-            shared.show_chart(chart, league, choice, schedule, "The table and the forecast", *about)
+            choice.chart(chart, "The table and the forecast", *about)
 
 
 def _to_save(schedule: SeasonSchedule, forecast: SeasonForecast | None, every_place: bool) -> pd.DataFrame:
@@ -60,10 +54,14 @@ def _to_save(schedule: SeasonSchedule, forecast: SeasonForecast | None, every_pl
     return rows.reset_index().rename(columns=lambda name: name.replace("_", " ").capitalize())
 
 
-def _standings(rows: pd.DataFrame, schedule: SeasonSchedule) -> list[Column]:
+@cache.fitted("Making the table")
+def _standings(choice: SeasonChoice, teams: tuple[str, ...]) -> tuple[pd.Index, list[str], list[Column]]:
+    """The teams in the league's order, a heading for each that opens a division, and their results."""
+
     def text(pattern: str) -> list[str]:
         return [pattern.format_map(row) for row in records]
 
+    schedule, rows = choice.schedule(), choice.standings()[choice.standings().index.isin(teams)]
     column, points = partial(Column, "Final" if schedule.ended else "So far"), schedule.rules.sport_points
     records, scores, by_points = rows.reset_index().to_dict("records"), wording.scores(), "points" in rows
     heading = "W-D-L" if points.draws_first else "W-L-OT" if points.overtime_loss else "W-L"
@@ -85,7 +83,7 @@ def _standings(rows: pd.DataFrame, schedule: SeasonSchedule) -> list[Column]:
     if "seed" in rows:
         seeds = [str(row["seed"] or "") for row in records]
         columns.append(column("Seed", "Playoff seed, on the results so far", seeds, _MEDIUM))
-    return columns
+    return rows.index, [row.get("group", "") if row["place"] == 1 else "" for row in records], columns
 
 
 def _forecast(forecast: SeasonForecast, teams: pd.Index, moves: pd.DataFrame | None) -> list[Column]:
@@ -105,10 +103,8 @@ def _forecast(forecast: SeasonForecast, teams: pd.Index, moves: pd.DataFrame | N
         if schedule.ended:
             text = [cell.replace("–", "?") for cell in text]
         if moves is not None and name in moves:
-            points = 100 * moves[name].loc[teams]
-            text = [
-                f"{cell} ({move:+.0f})" if move else cell for cell, move in zip(text, points, strict=True)
-            ]
+            cells = zip(text, moves[name].loc[teams], strict=True)
+            text = [f"{cell} ({100 * move:+.0f})" if move else cell for cell, move in cells]
         heading, about = "Down" if name == "relegation" else prize.label, f"The chance of {prize.phrase}"
         colour = style.RED if "relegation" in name else style.BLUE
         if name != "final":

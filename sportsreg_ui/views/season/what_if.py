@@ -8,9 +8,9 @@ from streamlit.delta_generator import DeltaGenerator
 from sportsreg_core.games import League, team_name
 from sportsreg_core.season import AVERAGE_TEAM, DRAW, SeasonForecast
 from sportsreg_core.words import count, listed
-from sportsreg_ui import cache, controls, frame
+from sportsreg_ui import cache, controls, frame, report
 from sportsreg_ui.text import plain
-from sportsreg_ui.views.season import shared
+from sportsreg_ui.views.season.choice import SeasonChoice, chance_of, choose_prize, choose_season
 from sportsreg_ui.views.season.table import show_table
 
 _OPEN, _AS_FORECAST = "at", "Open"
@@ -25,66 +25,62 @@ _STAKES = {
 }  # fmt: skip
 
 
-def what_if(league: League) -> None:
+@report.view
+def what_if(page: report.Report, league: League) -> None:
     """Pick the winners of coming games, and see the table move."""
-    top, main, side = frame.layout()
-    headline = top.container()
-    # On a phone the side column falls below the table.
-    picker = (top if frame.on_phone() else side).container()
-    with side:
-        choice = shared.choose_season(league)
-        forecast = shared.forecast_of(league, choice)
-        teams = shared.choose_conference(forecast.schedule)
-        shared.show_notes(forecast.schedule)
+    # The answer stands above any picks that go on top, as all do on a phone, where the side falls below.
+    top, page.top = page.top, page.top.container()
+    picker = (top if frame.on_phone() else page.side).container()
+    choice = choose_season(league)
+    forecast, teams = choice.forecast(), choice.choose_conference()
+    choice.show_notes()
     if not forecast.schedule.coming.any():
-        top.info("No games are to come. Choose a past week under “As it looked” to try this on it.")
+        page.top.info("No games are to come. Choose a past week under “As it looked” to try this on it.")
         return
-    many, results = shared.forecast_of(league, choice, _EFFORT), _results(league, choice)
+    results = _results(choice)
     with picker:
-        team = shared.choose_team(league, forecast)
+        team = choice.choose_team()
         about = "What if this team wins, or loses, every game left in the regular season?"
         run = controls.switch("Their games left", "season_run", [_AS_FORECAST, *_RUNS_OF], help=about)
-        prize = shared.choose_prize(forecast, team if run in _RUNS_OF else None)
-        stakes = _stakes(league, choice, prize)
-        stakes = stakes[stakes["home"].isin(teams) | stakes["away"].isin(teams)]
+        prize = choose_prize(forecast, team if run in _RUNS_OF else None)
+        stakes, phrase = _stakes(choice, prize, tuple(teams)), forecast.prizes[prize].phrase
         # Clubs' and colleges' names are too long for the side column.
         switches = (top if max(map(len, teams)) > 3 else picker).container(horizontal=True, gap="xsmall")
         picks = _pick_winners(results, list(stakes.index[:_MOST_SWITCHES]), switches)
     whole_run = forecast.run_of(team, _RUNS_OF[run]) if run in _RUNS_OF else {}
     words = [f"{team_name(league.sport, team)} {run.lower()}"] if whole_run else []
     words += [results[game][winner] for game, winner in picks.items()]
-    after, moves, captions = forecast, None, tuple[str, ...]()
-    sentence = _what_matters(stakes, forecast.prizes[prize].phrase)
+    after, moves, captions, sentence = forecast, None, [], _what_matters(stakes, phrase)
     if words:
+        many = choice.forecast(_EFFORT)
         after = many.given(whole_run | picks)
         moves = _moves(forecast, many, after)
         asked = f"if {words[0]}" if len(words) == 1 else f"with {count(len(after.picks), 'pick')}"
         followed = [team] if whole_run and not picks else list(teams)
         sentence = f"{asked}, {_biggest_move(league, forecast, after, moves.loc[followed].abs())}."
-        captions = (f"What if: {listed(words)}", "Moves are in percentage points")
-    with headline:
-        shared.answer(forecast, f"{shared.when(league, choice)}: {sentence}")
-    with main:
-        show_table(league, choice, after.schedule, after, teams, moves=moves, about=captions)
-        st.markdown(f"##### Games that matter for {plain(forecast.prizes[prize].phrase)}", anchors=False)
-        rows = stakes.loc[stakes["swing"] >= 0.005, list(_STAKES)].rename(columns=_STAKES)
-        percents = dict.fromkeys(rows.select_dtypes("float").columns, "percent")
+        captions = [f"What if: {listed(words)}", "Moves are in percentage points"]
+    page.answer(f"{choice.when}: {sentence}", note=choice.warning)
+    with page.main:
+        show_table(choice, after, teams, *captions, moves=moves)
+        st.markdown(f"##### Games that matter for {plain(phrase)}", anchors=False)
+        rows = report.headed(stakes[stakes["swing"] >= 0.005], _STAKES)
+        percents = dict.fromkeys(rows.columns.difference(["Away", "Home"]), "percent")
         frame.table(rows, "games_that_matter", percents, empty="None of the next games has a bearing on it.")
 
 
 def _pick_winners(results: dict[str, dict[str, str]], soon: list[str], row: DeltaGenerator) -> dict[str, str]:
     """A switch for each of the next games, and a list for the later ones."""
     winners, keys = {}, [f"pick_{game}" for game in soon]
-    with row:
-        for key, game in zip(keys, soon, strict=True):
-            home, *draw, away = results[game]
-            names = {plain(winner): winner for winner in results[game]}
-            options = [plain(away), _OPEN, plain(home), *draw]
-            about = f"Click the winner, or “{_OPEN}” to leave the game open."
-            label = f"{away} at {home}"
+    about = f"Click the winner, or “{_OPEN}” to leave the game open."
+    for key, game in zip(keys, soon, strict=True):
+        home, *draw, away = results[game]
+        names = {plain(winner): winner for winner in results[game]}
+        options = [plain(away), _OPEN, plain(home), *draw]
+        label = f"{away} at {home}"
+        with row:
             picked = controls.switch(label, key, options, default=_OPEN, help=about, labelled=False)
-            if picked in names:
-                winners[game] = names[picked]
+        if picked in names:
+            winners[game] = names[picked]
     rest = [game for game in results if game not in soon]
     later = {words: (game, winner) for game in rest for winner, words in results[game].items()}
     about = "Type a team's name to find its games. Where a game is picked twice, the later pick counts."
@@ -95,9 +91,9 @@ def _pick_winners(results: dict[str, dict[str, str]], soon: list[str], row: Delt
 
 
 @cache.fitted("Listing the games to come")
-def _results(league: League, choice: shared.SeasonChoice) -> dict[str, dict[str, str]]:
+def _results(choice: SeasonChoice) -> dict[str, dict[str, str]]:
     """By game and winner, each result that can be picked, in words."""
-    forecast, results = shared.forecast_of(league, choice), {}
+    forecast, results = choice.forecast(), {}
     games, draws_are_common = forecast.coming, forecast.strengths.level_rate > 0.05
     games = games[games["away"] != AVERAGE_TEAM]
     when = games["date"].dt.strftime("%d %b").fillna("undated")
@@ -111,9 +107,9 @@ def _results(league: League, choice: shared.SeasonChoice) -> dict[str, dict[str,
 
 
 @cache.fitted("Weighing the next games")
-def _stakes(league: League, choice: shared.SeasonChoice, prize: str) -> pd.DataFrame:
-    games = shared.forecast_of(league, choice, _EFFORT).stakes(prize)
-    return games[games["away"] != AVERAGE_TEAM]
+def _stakes(choice: SeasonChoice, prize: str, teams: tuple[str, ...]) -> pd.DataFrame:
+    games = choice.forecast(_EFFORT).stakes(prize)
+    return games[(games["away"] != AVERAGE_TEAM) & (games["home"].isin(teams) | games["away"].isin(teams))]
 
 
 def _moves(before: SeasonForecast, many: SeasonForecast, after: SeasonForecast) -> pd.DataFrame:
@@ -128,7 +124,7 @@ def _biggest_move(league: League, before: SeasonForecast, after: SeasonForecast,
     team = str(moves[prize].idxmax())
     if not moves[prize].any():
         return f"{'their' if len(moves) == 1 else 'all the'} chances stay within two points of what they were"
-    was, now = (shared.chance_of(forecast, team, prize) for forecast in (before, after))
+    was, now = (chance_of(forecast, team, prize) for forecast in (before, after))
     who = "they" if len(moves) == 1 else team_name(league.sport, team)
     return f"{who} go from {was} to {now} for {before.prizes[prize].phrase}"
 

@@ -9,16 +9,15 @@ import streamlit as st
 
 from sportsreg_core.errors import MissingData
 from sportsreg_core.games import League, sport_of, team_name
-from sportsreg_core.season import SeasonForecast, check_record, team_games
-from sportsreg_core.season.luck import lucky_metrics, record_luck, tabulate_luck
-from sportsreg_ui import cache, controls, frame, headline, navigation
+from sportsreg_core.season import SeasonForecast, team_games, true_levels
+from sportsreg_core.stats import BAND, Estimate
+from sportsreg_ui import frame, headline, navigation, report
 from sportsreg_ui.charts.lines import ratings_by_week
-from sportsreg_ui.fits import models
 from sportsreg_ui.frame import Stat
 from sportsreg_ui.text import number, plain
+from sportsreg_ui.views.hot_start.luck import pick_lucky_stats, show_lucky_stats
 from sportsreg_ui.views.hot_start.shared import rate, team_of_level
-from sportsreg_ui.views.season import shared
-from sportsreg_ui.views.season.shared import SeasonChoice
+from sportsreg_ui.views.season.choice import SeasonChoice, chance_of, choose_season
 
 _VERDICTS = {
     "flatters": "their record flatters them",
@@ -28,75 +27,64 @@ _VERDICTS = {
 _HEADINGS = {"line": "spread", "cover": "covered by", "chance": "chance to win", "draw": "chance to draw"}
 
 
-def show(league: League) -> None:
+@report.view
+def show(page: report.Report, league: League) -> None:
     """Tell the chosen team's story."""
-    top, main, side = frame.layout()
-    with side:
-        chooser = st.container()
-        choice = shared.choose_season(league)
-        forecast = shared.forecast_of(league, choice)
-        with chooser:
-            team = shared.choose_team(league, forecast)
-        # This takes longer than all the rest, so it waits to be asked for.
-        stats = controls.toggle("Lucky stats", "team_luck", help="The stats that are mostly luck.")
-        _quarterback(forecast, team)
-        shared.show_notes(forecast.schedule)
-        link = {"team": team, **shared.link_to(choice)}
-        navigation.link("season", "The table, and every team's chances", **link)
-        navigation.link("season", "If they win out", season_view="What if", season_run="Win out", **link)
-        navigation.link("season", "Price a season bet", season_view="Season bets", **link)
-        navigation.link("hot_start", "Every team's luck", hot_start_view="Luck table", **link)
-    with top:
-        _answer(league, choice, forecast, team)
-    with main:
+    chooser, choice = st.container(), choose_season(league)
+    with chooser:
+        team = choice.choose_team()
+    with_stats = pick_lucky_stats()
+    _quarterback(choice.forecast(), team)
+    choice.show_notes()
+    link = {"team": team, **choice.link}
+    navigation.link("season", "The table, and every team's chances", **link)
+    navigation.link("season", "If they win out", season_view="What if", season_run="Win out", **link)
+    navigation.link("season", "Price a season bet", season_view="Season bets", **link)
+    navigation.link("hot_start", "Every team's luck", hot_start_view="Luck table", **link)
+    _answer(page, choice, team)
+    with page.main:
         with suppress(MissingData):
-            _luck(league, choice, forecast.unit, team, stats)
-        chart = ratings_by_week(_rating_history(league, choice), [team], league.sport)
+            _luck(choice, team, with_stats)
         alt = f"{team_name(league.sport, team)}: rating by week, with its 80% band"
-        shared.show_chart(chart, league, choice, forecast.schedule, alt)
-        _games(league, team_games(forecast, team))
+        choice.chart(ratings_by_week(choice.ratings_by_week(), [team], league.sport), alt)
+        _games(league, team_games(choice.forecast(), team))
 
 
-def _answer(league: League, choice: SeasonChoice, forecast: SeasonForecast, team: str) -> None:
-    check, schedule = check_record(forecast, team), forecast.schedule
-    name, points = team_name(league.sport, team), schedule.rules.points
-    show, level = partial(rate, points=points), team_of_level(check.talent.value, points)
+def _answer(page: report.Report, choice: SeasonChoice, team: str) -> None:
+    forecast = choice.forecast()
+    check, schedule = true_levels(forecast).loc[team].to_dict(), forecast.schedule
+    talent = Estimate(check["talent"], check["talent_low"], check["talent_high"], BAND)
+    name, points = team_name(choice.league.sport, team), schedule.rules.points
+    show, level = partial(rate, points=points), team_of_level(talent.value, points)
+    row, ahead = choice.standings().loc[team].to_dict(), forecast.table.loc[team].to_dict()
     sentence = f"Before their first game, {name} look like {level}."
-    if isfinite(check.pace):
-        record, pace = forecast.table["record"][team], show(check.pace)
-        pace += " points a game" if points.unit == "points" else ""
-        sentence = f"At {record} ({pace}), {name} look like {level}: {_VERDICTS[check.verdict]}."
+    if isfinite(check["pace"]):
+        pace = show(check["pace"]) + (" points a game" if points.unit == "points" else "")
+        sentence = f"At {ahead['record']} ({pace}), {name} look like {level}: {_VERDICTS[check['verdict']]}."
     if team == schedule.champion:
         sentence += " They won the title."
-    row, ahead = (table.loc[team].to_dict() for table in (shared.rows_of(league, choice), forecast.table))
     standing = [row.get("group"), "points" in row and f"{row['points']:g} points"]
     stats = [
         Stat("Place", f"{row['place']:g}", ", ".join(str(part) for part in standing if part) or None),
-        headline.estimate("True level", check.talent, show, "Against an average team."),
+        headline.estimate("True level", talent, show, "Against an average team."),
     ]
     if not schedule.regular_season_over:
         spread = f"80% range: {ahead['low']:g} to {ahead['high']:g}"
         stats.append(Stat(f"Forecast {forecast.unit}", f"{ahead[forecast.unit]:.1f}", spread))
     prize = forecast.closest_race(team)
-    stats.append(Stat(forecast.prizes[prize].label, shared.chance_of(forecast, team, prize)))
-    shared.answer(forecast, sentence, *stats)
+    stats.append(Stat(forecast.prizes[prize].label, chance_of(forecast, team, prize)))
+    page.answer(sentence, *stats, note=choice.warning)
 
 
-def _luck(league: League, choice: SeasonChoice, unit: str, team: str, with_stats: bool) -> None:
-    luck = _luck_table(league, choice, with_stats).loc[[team]].iloc[0]
+def _luck(choice: SeasonChoice, team: str, with_stats: bool) -> None:
+    rows, unit = choice.luck(with_stats).loc[[team]], choice.forecast().unit
+    deserved, luck, close = rows[[f"expected_{unit}", "luck", "close_record"]].iloc[0]
     frame.note(
-        f"Their scoring deserves {luck[f'expected_{unit}']:.1f} {unit}, so luck has been worth "
-        f"{number(luck['luck'], '+.1f')}. In close games they are {luck['close_record']}."
+        f"Their scoring deserves {deserved:.1f} {unit}, so luck has been worth {number(luck, '+.1f')}. "
+        f"In close games they are {close}."
     )
     if with_stats:
-        parts = {"This season": "", "True level": "_talent", "Share that is real": "_real"}
-        rows = [
-            {"Stat": metric.label} | {heading: luck[metric.name + part] for heading, part in parts.items()}
-            for metric in lucky_metrics(league)
-            if metric.name in luck
-        ]
-        formats = dict.fromkeys(parts, "%.2f") | {"Share that is real": "percent"}
-        frame.table(pd.DataFrame(rows), "luck", formats, empty="This data has no such stats to go on.")
+        show_lucky_stats(choice.league, rows)
         settings = {"half_life_view": "Team season", "team": team, "talent_season": str(choice.season)}
         navigation.link("half_life", "Follow any stat game by game", **settings)
 
@@ -124,15 +112,3 @@ def _games(league: League, games: pd.DataFrame) -> None:
         if len(rows):
             st.markdown(f"##### {heading}", anchors=False)
             frame.table(rows.dropna(axis="columns", how="all"), heading.split(":")[0], formats)
-
-
-@cache.fitted("Following the ratings")
-def _rating_history(league: League, choice: SeasonChoice) -> pd.DataFrame:
-    history = models.ratings(league, choice.use_lines).history(choice.season)
-    return history if choice.week is None else history[history["week"] <= choice.week]
-
-
-@cache.fitted("Measuring each team's luck")
-def _luck_table(league: League, choice: SeasonChoice, with_stats: bool) -> pd.DataFrame:
-    forecast = shared.forecast_of(league, choice)
-    return tabulate_luck(league, forecast, choice.week) if with_stats else record_luck(league, forecast)
