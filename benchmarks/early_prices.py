@@ -8,9 +8,8 @@ import pandas as pd
 from sportsreg_core.games.assemble import assemble_league
 from sportsreg_core.games.league import League
 from sportsreg_core.games.quotes import quotes_in
-from sportsreg_core.margins.fit import margins_for
+from sportsreg_core.margins.fit import margins_for, totals_for
 from sportsreg_core.margins.implied import ScoreModels
-from sportsreg_core.margins.totals import totals_for
 from tests.betting.books import archive
 from tests.publishers import MIRROR
 from tests.shared_data import downloaded

@@ -10,8 +10,8 @@ import json
 
 import sportsreg_core as sr
 from sportsreg_core.margins import stored, study
+from sportsreg_core.margins.fit import fit_totals_on_games
 from sportsreg_core.margins.model import MarginModel, TotalModel
-from sportsreg_core.margins.totals import fit_totals_on_games
 
 
 def as_json(margins: MarginModel, totals: TotalModel) -> str:

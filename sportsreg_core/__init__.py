@@ -30,7 +30,7 @@ from sportsreg_core.lines.scoring import score_margins as score_margins
 from sportsreg_core.lines.yards import fit_yards as fit_yards
 from sportsreg_core.margins.fit import fit_margins as fit_margins
 from sportsreg_core.margins.fit import margins_for as margins_for
-from sportsreg_core.margins.totals import totals_for as totals_for
+from sportsreg_core.margins.fit import totals_for as totals_for
 from sportsreg_core.market.blend import fit_blend as fit_blend
 from sportsreg_core.market.consensus import consensus as consensus
 from sportsreg_core.prices.bet_text import parse_bet as parse_bet

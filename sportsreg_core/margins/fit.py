@@ -1,6 +1,8 @@
-"""Fits a league's margin model, and picks the best model for a league that has few lines."""
+"""Fits a league's curves of margins and of totals, and picks the best for a league that has few lines."""
 
-from math import ceil, pi, sqrt
+from __future__ import annotations
+
+from math import ceil, floor, lgamma, log, pi, sqrt
 from numbers import Real
 
 import numpy as np
@@ -9,14 +11,16 @@ import pandas as pd
 from sportsreg_core.errors import MissingData, SportsRegError
 from sportsreg_core.games.league import League, check_league
 from sportsreg_core.games.sports import Sport, sport_facts
-from sportsreg_core.margins.likelihood import BaseCurve, CurveFit, fit_curve
-from sportsreg_core.margins.market import market_on_margins
-from sportsreg_core.margins.model import MarginModel
-from sportsreg_core.margins.stored import prefers_shipped, shipped_margins
-from sportsreg_core.margins.training import RECENT_GAMES, TrainingGames, training_games
+from sportsreg_core.margins.likelihood import fit_curve
+from sportsreg_core.margins.model import MarginModel, TotalModel
+from sportsreg_core.margins.stored import prefers_shipped, shipped_margins, shipped_totals
+from sportsreg_core.margins.training import fitted_on, training_games
+from sportsreg_core.prices.curve import Curve
+from sportsreg_core.stats.estimate import Bools
 
 # About this share of the NFL's level games stay level in overtime, which a few seasons cannot show.
 _STILL_LEVEL = 0.1
+TYPICAL_OF_GAMES = 1000
 
 
 def fit_margins(league: League) -> MarginModel:
@@ -36,7 +40,7 @@ def margins_for(
     league: League,
     before: int | None = None,
     week: int | None = None,
-    expected: "pd.Series[float] | None" = None,
+    expected: pd.Series[float] | None = None,
 ) -> MarginModel:
     """The best model for this league: its own fit, but the shipped one for NFL data with few lines.
 
@@ -57,66 +61,100 @@ def margins_for(
         later |= (games["season"] == before) & (True if week is None else games["week"] >= week)
         if later.any():
             games = games[games["slate"] < games.loc[later, "slate"].min()]
-    if prefers_shipped(games, league.sport, "market_margin"):
-        shipped = shipped_margins()
-        if before is None or before > shipped.fitted_on.seasons[1]:
-            return shipped
+    is_later = before is None or before > shipped_margins().fitted_on.seasons[1]
+    if is_later and prefers_shipped(games, league.sport, "market_margin"):
+        return shipped_margins()
     return fit_on_games(games, league.sport, expected)
 
 
 def fit_on_games(
-    games: pd.DataFrame, sport_name: str | None, expected: "pd.Series[float] | None" = None
+    games: pd.DataFrame, sport_name: str | None, expected: pd.Series[float] | None = None
 ) -> MarginModel:
     """Fit a margin model on rows of `League.games`. A known sport with no results gets its usual bell."""
-    sport = sport_facts(sport_name)
-    training = training_games(games, market_on_margins(games, sport_name), -1, sport, expected)
-    can_tie = _can_tie(training, sport)
+    sport, (table, sd) = sport_facts(sport_name), training_games(games, sport_name, -1, expected)
+    can_tie = _can_tie(table, sd, sport)
     if not can_tie:
-        training = training.without(training.results == 0)
-    usual_reach = sport.reach or ceil(np.abs(training.points).max(initial=0) + 5.5 * training.sd)
-    reach = max(usual_reach, int(np.abs(np.r_[training.results, training.points]).max(initial=0)) + 1)
+        table = table[table["result"] != 0]
+    results, points = table[["result", "point"]].abs().to_numpy().max(axis=0, initial=0)
+    reach = max(sport.reach or ceil(points + 5.5 * sd), int(max(results, points)) + 1)
     margins = np.arange(-reach, reach + 1)
-    in_sds = margins / training.sd
-    bell = -(in_sds**2) / 2
+    bell = -((margins / sd) ** 2) / 2
     if not can_tie:
         bell[reach] = -np.inf
     elif prefers_shipped(games, sport_name, "home_score"):
         bell[reach] = np.log(_STILL_LEVEL)
-    shape = BaseCurve(margins, bell, in_sds, True, sport.scoring_unit, sport.home_bats_last)
-    mirror = not sport.home_bats_last
-    # A league drifts from season to season. Football does so little that all its seasons measure it best.
-    drifts = not sport.scoring_unit and len(training.results) > RECENT_GAMES and np.ptp(training.seasons) > 0
-    recent = training.recent().groups(margins, 0, mirror) if drifts else None
-    fit = fit_curve(shape, training.groups(margins, 0, mirror), recent)
-    tied_playoffs = games["playoff"] & (games["home_score"] == games["away_score"])
+    curve, stands_out = fit_curve(Curve(margins, bell, margins / sd), table, sd, sport)
+    tied_playoffs = int((games["playoff"] & (games["home_score"] == games["away_score"])).sum())
     return MarginModel(
-        fit.curve,
-        training.fitted_on,
-        training.sd,
-        _key_numbers(fit),
-        can_tie and int(tied_playoffs.sum()) > 1,
+        curve, fitted_on(table), sd, _key_numbers(curve, stands_out), can_tie and tied_playoffs > 1
     )
 
 
-def _can_tie(training: TrainingGames, sport: Sport) -> bool:
+def _can_tie(table: pd.DataFrame, sd: float, sport: Sport) -> bool:
     """Ties a hundred times rarer than a smooth curve has them are slips in the file."""
-    ties = np.count_nonzero(training.results == 0)
-    on_a_bell = np.exp(-((training.points / training.sd) ** 2) / 2).sum() / (training.sd * sqrt(2 * pi))
+    ties = np.count_nonzero(table["result"] == 0)
+    on_a_bell = np.exp(-((table["point"] / sd) ** 2) / 2).sum() / (sd * sqrt(2 * pi))
     if sport.ties is None:
         # Fewer than seven ties to be expected, and seeing none proves nothing.
         return bool(ties > on_a_bell / 100 or on_a_bell < 7)
     return sport.ties or bool(ties > 1 + on_a_bell / 100)
 
 
-def _key_numbers(fit: CurveFit) -> tuple[int, ...]:
-    """Up to six margins that are not rare, and stand a quarter and two standard errors above the bell.
+def _key_numbers(curve: Curve, stands_out: Bools) -> tuple[int, ...]:
+    """Up to six margins that are not rare, and stand out from the bell.
 
     Where scores are low, a margin that decides a quarter of all games is one too, whatever the bell says.
     """
-    wins = fit.curve.outcomes > 0
-    chances = np.exp(fit.curve.log_weights[wins])
+    wins = curve.outcomes > 0
+    chances = np.exp(curve.log_weights[wins])
     chances /= chances.sum()
-    stands_out = (fit.log_factors > np.maximum(np.log(1.25), 2 * fit.log_factor_sds))[wins]
-    is_key = (stands_out & (chances > 0.04)) | (chances > 0.25)
-    commonest_first = fit.curve.outcomes[wins][is_key][np.argsort(-chances[is_key])]
+    is_key = (stands_out[wins] & (chances > 0.04)) | (chances > 0.25)
+    commonest_first = curve.outcomes[wins][is_key][np.argsort(-chances[is_key])]
     return tuple(commonest_first[:6].tolist())
+
+
+def totals_for(league: League, expected: pd.Series[float] | None = None) -> TotalModel:
+    """A league's model of totals: its own fit, but the shipped one for NFL data with few lines.
+
+    >>> import sportsreg_core as sr
+    >>> round(sr.totals_for(sr.load_sample()).distribution(44.5).chance_above(44.5), 2)
+    0.5
+    """
+    check_league(league)
+    if prefers_shipped(league.games, league.sport, "market_total"):
+        return shipped_totals()
+    return fit_totals_on_games(league.games, league.sport, expected)
+
+
+def fit_totals_on_games(
+    games: pd.DataFrame, sport_name: str | None, expected: pd.Series[float] | None = None
+) -> TotalModel:
+    """Fit a model of totals on rows of `League.games`, about their lines or else any `expected` totals.
+
+    The bell is Poisson's raised to a power, (mean^k / k!)^(mean / variance), so it is skewed upward.
+    """
+    table, sd = training_games(games, sport_name, 1, expected)
+    results, points = table["result"], table["point"]
+    mean = float(np.average(results, weights=table["weight"]))
+    if results.min() < 0 or mean <= 0:
+        raise MissingData("Totals need scores that are not negative and not all 0.")
+    low = max(min(floor(points.min() - 5 * sd), results.min()), 0)
+    totals = np.arange(low, max(ceil(points.max() + 6 * sd), results.max()) + 1)
+    poisson = totals * log(mean) - np.array([lgamma(total + 1) for total in totals])
+    bell = Curve(totals, (poisson - poisson.max()) * mean / sd**2, (totals - mean) / sd)
+    curve, _ = fit_curve(bell, table, sd, sport_facts(sport_name))
+    return TotalModel(curve, fitted_on(table), floor(results.tail(TYPICAL_OF_GAMES).median()) + 0.5)
+
+
+def fit_team_scores(
+    games: pd.DataFrame, sport_name: str | None, margins: pd.Series[float], totals: pd.Series[float]
+) -> TotalModel:
+    """Fit the same curve to one team's score, about the margins and totals expected, by game id."""
+    margins, totals = margins.reindex(games.index), totals.reindex(games.index)
+    # Each game becomes two, in each of which only one side scores.
+    sides = games.iloc[np.arange(len(games)).repeat(2)].reset_index(drop=True)
+    sides = sides.assign(
+        home_score=games[["home_score", "away_score"]].to_numpy().ravel(), away_score=0.0, market_total=np.nan
+    )
+    expected = np.column_stack([totals + margins, totals - margins]).ravel() / 2
+    return fit_totals_on_games(sides, sport_name, pd.Series(expected))

@@ -1,12 +1,13 @@
 """Fits a curve by maximum likelihood, with every game tilted just enough to agree with its line."""
 
-from dataclasses import dataclass
-
 import numpy as np
-import scipy
+import pandas as pd
 
+from sportsreg_core.games.sports import Sport
 from sportsreg_core.prices.curve import TILTS, Curve, tilted
-from sportsreg_core.stats.estimate import Floats, Ints
+from sportsreg_core.prices.selection import stake_shares
+from sportsreg_core.stats.distribution import last_true
+from sportsreg_core.stats.estimate import Bools, Floats, Ints
 
 # Prior SDs. The bell's coefficient starts at 1 and is trusted like 20 games; ties depend on a sport's
 # overtime rules, so they may be far from the bell.
@@ -16,61 +17,29 @@ QUIET_SD = 0.1
 # In SDs: the margin by which a favourite's win has most of its bonus. Chosen on the NBA before 2016 and
 # on soccer. Football, whose close games end on a few key numbers, does better with all of it at once.
 BONUS_WIDTH = 0.6
+# About one NBA season: enough games to measure a curve's width, and how often favourites win.
+RECENT_GAMES = 1300
 
 
-@dataclass(frozen=True, eq=False)
-class GroupedResults:
-    """Games about which the same was known: a row a group and a column an outcome."""
-
-    counts: Floats
-    conditions: Floats
-    """Rises with the outcome; the group's tilt is the one at which it averages zero."""
-    rough_tilts: Floats
-
-
-@dataclass(frozen=True, eq=False)
-class BaseCurve:
-    """The parts of a curve that are fixed before fitting, each by outcome."""
-
-    outcomes: Ints
-    bell: Floats
-    """The log of a smooth curve of about the right width; minus infinity for an impossible outcome."""
-    slope: Floats
-    """The outcome in SDs from the centre of the bell."""
-    is_margin: bool
-    scoring_unit: int | None
-    home_bats_last: bool = False
-    """If so the home side stops once it leads, and its narrow wins have factors of their own."""
-
-
-@dataclass(frozen=True, eq=False)
-class CurveFit:
-    """A fitted curve, with what is needed to tell which outcomes stand out."""
-
-    curve: Curve
-    log_factors: Floats
-    """By outcome: how far it stands above the smooth bell."""
-    log_factor_sds: Floats
-
-
-def fit_curve(shape: BaseCurve, groups: GroupedResults, recent: GroupedResults | None = None) -> CurveFit:
+def fit_curve(bell: Curve, games: pd.DataFrame, sd: float, sport: Sport) -> tuple[Curve, Bools]:
     """Fit log chance(k) = a bell(k) + factor(|k|) + t (slope(k) + bonus side(k)) + constant.
 
     The tilt t is not free: it meets each group's condition. The bonus lets a favourite win close games
     more often than the slope alone allows. A factor is its own part plus a part shared with its neighbours
     and with outcomes a scoring unit apart. Both are shrunk to 0 by variances learned on the way.
 
-    The factors need every game. The width and the bonus drift, so `recent` games have the last word on them.
-    It is Fisher scoring, and not a general optimiser, since learning the variances needs its covariance.
+    `bell` is a smooth curve of about the right width, whose slope is the outcome in SDs from its centre, and
+    `games` are from `training_games`. With the fit come the outcomes that stand a quarter and two standard
+    errors above it. It is Fisher scoring, since learning the variances needs its covariance.
     """
-    possible = np.isfinite(shape.bell)
-    barred = np.where(possible, 0, -np.inf)
-    own, shared = _factor_columns(shape)
-    side = np.sign(shape.outcomes) if shape.scoring_unit else np.tanh(shape.slope / BONUS_WIDTH)
-    side = side * float(shape.is_margin)
-    tie = (shape.outcomes == 0) * float(shape.is_margin)
-    walk_offs = shape.outcomes[:, None] == np.arange(1, 5 if shape.home_bats_last else 1)
-    basis = np.column_stack([np.where(possible, shape.bell, 0), tie, walk_offs, own, shared, side])
+    outcomes, possible = bell.outcomes, np.isfinite(bell.log_weights)
+    barred, is_margin = np.where(possible, 0, -np.inf), outcomes[0] < 0
+    own, shared = _factor_columns(bell, sport.scoring_unit)
+    side = is_margin * (np.sign(outcomes) if sport.scoring_unit else np.tanh(bell.slope / BONUS_WIDTH))
+    tie = is_margin & (outcomes == 0)
+    # A home side that bats last stops once it leads, so its narrow wins have factors of their own.
+    walk_offs = outcomes[:, None] == np.arange(1, 5 if is_margin and sport.home_bats_last else 1)
+    basis = np.column_stack([np.where(possible, bell.log_weights, 0), tie, walk_offs, own, shared, side])
     first = 2 + walk_offs.shape[1]
     factor_parts = [slice(first, first + own.shape[1]), slice(first + own.shape[1], -1)]
 
@@ -78,14 +47,16 @@ def fit_curve(shape: BaseCurve, groups: GroupedResults, recent: GroupedResults |
     prior_mean[0] = 1
     prior_sd = np.r_[BELL_SD, TIE_SD, np.full(basis.shape[1] - 3, 2 * QUIET_SD), WIN_BONUS_SD]
 
-    def climb(values: Floats, free: Ints, games: GroupedResults, learned: list[slice]) -> Floats:
+    values = prior_mean.copy()
+
+    def curve() -> Curve:
+        return Curve(outcomes, basis[:, :-1] @ values[:-1] + barred, bell.slope + values[-1] * side)
+
+    def climb(free: Ints, games: pd.DataFrame, learned: list[slice]) -> Floats:
         """Move the `free` values to their most probable, in place, and return their covariance."""
-        tilts, sds = games.rough_tilts, prior_sd[free]
+        sds, groups = prior_sd[free], _groups(games, sd, outcomes, is_margin and not sport.home_bats_last)
         for _ in range(40):
-            log_weights, slope = basis[:, :-1] @ values[:-1] + barred, shape.slope + values[-1] * side
-            tilts = _tilts_meeting(games.conditions, log_weights, slope, tilts)
-            chances = tilted(log_weights, slope, tilts)
-            score, information = _score_and_information(basis[:, free], slope, tilts, chances, games)
+            score, information = _score_and_information(basis[:, free], curve(), *groups)
             covariance = np.linalg.inv(information + np.diag(sds**-2))
             step = covariance @ (score - (values - prior_mean)[free] / sds**2)
             values[free] += step / max(1, np.abs(step).max())
@@ -100,27 +71,48 @@ def fit_curve(shape: BaseCurve, groups: GroupedResults, recent: GroupedResults |
                 break
         return covariance
 
-    values = prior_mean.copy()
-    covariance = climb(values, np.arange(len(values)), groups, factor_parts)
-    if recent is not None:
-        climb(values, np.array([0, -1]), recent, [])
+    covariance = climb(np.arange(len(values)), games, factor_parts)[1:-1, 1:-1]
+    # The factors need every game. The width and the bonus drift, so recent games have the last word on them,
+    # except in football, which drifts so little that all its seasons measure it best.
+    if is_margin and not sport.scoring_unit and len(games) > RECENT_GAMES and games["season"].nunique() > 1:
+        climb(np.array([0, -1]), games.tail(RECENT_GAMES).assign(weight=1.0), [])
 
     # Only differences between factors mean anything, so each is measured from that of a typical game.
-    typical = groups.counts.sum(axis=0) / max(groups.counts.sum(), 1)
+    typical = np.bincount(games["result"] - outcomes[0], games["weight"], len(outcomes))
     smooth = typical * np.exp(-basis[:, 1:-1] @ values[1:-1])
     factors = basis[:, 1:-1] - smooth @ basis[:, 1:-1] / max(smooth.sum(), 1e-9)
-    curve = Curve(shape.outcomes, basis[:, :-1] @ values[:-1] + barred, shape.slope + values[-1] * side)
-    sds = np.sqrt(np.sum(factors @ covariance[1:-1, 1:-1] * factors, axis=1))
-    return CurveFit(curve, factors @ values[1:-1], sds)
+    errors = np.sqrt(np.sum(factors @ covariance * factors, axis=1))
+    return curve(), factors @ values[1:-1] > np.maximum(np.log(1.25), 2 * errors)
 
 
-def _factor_columns(shape: BaseCurve) -> tuple[Floats, Floats]:
+def _groups(games: pd.DataFrame, sd: float, outcomes: Ints, mirror: bool) -> tuple[Floats, Floats]:
+    """Games by line and price, a row a group and a column an outcome: their counts, and their conditions.
+
+    A condition rises with the outcome, and averages zero at the group's tilt. With `mirror`, each game is
+    seen from the favourite's side.
+    """
+    from_lines = games["share"].count() > 0
+    step = 0.25 if from_lines else sd / 20
+    points = np.rint(games["point"].to_numpy() / step) * step
+    shares = games["share"].fillna(0.5).to_numpy().round(2).clip(0.01, 0.99)
+    flip = mirror & ((points < 0) | ((points == 0) & (shares < 0.5)))
+    side, shares = np.where(flip, -1, 1), np.where(flip, 1 - shares, shares).round(2)
+    # A complex number holds the pair, so that one quick sort finds the distinct ones.
+    keys, group = np.unique(side * points + 1j * shares, return_inverse=True)
+    counts = np.zeros((len(keys), len(outcomes)))
+    np.add.at(counts, (group, side * games["result"].to_numpy() - outcomes[0]), games["weight"].to_numpy())
+    excess, share = outcomes - keys.real[:, None], keys.imag[:, None]
+    won, lost = stake_shares(excess)
+    return counts, (1 - share) * won - share * lost if from_lines else excess
+
+
+def _factor_columns(bell: Curve, scoring_unit: int | None) -> tuple[Floats, Floats]:
     """Columns that independent values multiply: for each size's own part, and for the shared parts."""
-    sizes, in_sds = shape.outcomes[shape.outcomes > 0], shape.slope[shape.outcomes > 0]
-    is_size = np.abs(shape.outcomes)[:, None] == sizes
+    sizes, in_sds = bell.outcomes[bell.outcomes > 0], bell.slope[bell.outcomes > 0]
+    is_size = np.abs(bell.outcomes)[:, None] == sizes
     alike = 0.2 * np.exp(-(((in_sds[:, None] - in_sds) / 0.45) ** 2) / 2)
-    if shape.scoring_unit:
-        units = np.abs(sizes[:, None] - sizes) / shape.scoring_unit
+    if scoring_unit:
+        units = np.abs(sizes[:, None] - sizes) / scoring_unit
         alike += (units % 1 == 0) * 0.9**units
     variances, patterns = np.linalg.eigh(alike)
     kept = variances > 1e-3
@@ -128,27 +120,26 @@ def _factor_columns(shape: BaseCurve) -> tuple[Floats, Floats]:
     return is_size / (1 + np.abs(in_sds)), is_size @ patterns[:, kept] * np.sqrt(variances[kept])
 
 
-def _tilts_meeting(conditions: Floats, log_weights: Floats, slope: Floats, start: Floats) -> Floats:
-    """The tilt at which each row of conditions averages zero."""
-    if not len(start):
-        return start
-    above, below = np.maximum(conditions, 0), np.maximum(-conditions, 0)
+def _tilts_meeting(conditions: Floats, curve: Curve) -> Floats:
+    """The tilt at which each row of conditions averages zero, found as a game's is: between two of TILTS."""
+    table = tilted(curve.log_weights, curve.slope, TILTS)
 
-    def log_ratio(tilts: Floats) -> Floats:
-        """Nearly a straight line in the tilt, so that a few secant steps find its zero from any start."""
-        # Past the tabulated tilts it goes on as a straight line, so that there always is a zero.
-        inside = np.atleast_1d(tilts).clip(TILTS[0], TILTS[-1])
-        chances = tilted(log_weights, slope, inside) + 1e-300
-        ratio = (np.sum(chances * above, axis=1) + 1e-300) / (np.sum(chances * below, axis=1) + 1e-300)
-        return np.asarray(np.log(ratio) + tilts - inside)
+    def surplus(rows: Ints) -> Floats:
+        return np.asarray(np.vecdot(conditions, table[rows]))
 
-    return np.atleast_1d(scipy.optimize.newton(log_ratio, start, tol=1e-3)).clip(TILTS[0], TILTS[-1])
+    row = last_true(lambda rows: surplus(rows) < 0, len(TILTS) - 1, (len(conditions),))
+    lower, upper = surplus(row), surplus(row + 1)
+    return np.interp(
+        row + np.clip(-lower / np.maximum(upper - lower, 1e-100), 0, 1), range(len(TILTS)), TILTS
+    )
 
 
 def _score_and_information(
-    basis: Floats, slope: Floats, tilts: Floats, chances: Floats, groups: GroupedResults
+    basis: Floats, curve: Curve, counts: Floats, conditions: Floats
 ) -> tuple[Floats, Floats]:
     """The log likelihood's gradient and expected curvature, allowing for the tilts moving with the values."""
+    slope, tilts = curve.slope, _tilts_meeting(conditions, curve)
+    chances = tilted(curve.log_weights, slope, tilts)
 
     def sums(weights: Floats) -> Floats:
         """By group and basis column. The bonus acts through the tilt, so its column is scaled by it."""
@@ -156,15 +147,13 @@ def _score_and_information(
         summed[:, -1] *= tilts
         return summed
 
-    games = groups.counts.sum(axis=1)
+    games = counts.sum(axis=1)
     centred = slope - (chances @ slope)[:, None]
     means, with_slope = sums(chances), sums(chances * centred)
-    weighted = chances * (groups.conditions - np.sum(chances * groups.conditions, axis=1, keepdims=True))
+    weighted = chances * (conditions - np.sum(chances * conditions, axis=1, keepdims=True))
     # How far the tilt must fall for each unit that a value rises, to keep the condition met.
     tilt_drop = sums(weighted) / np.maximum(weighted @ slope, 1e-12)[:, None]
-    score = (
-        sums(groups.counts).sum(axis=0) - games @ means - np.sum(groups.counts * centred, axis=1) @ tilt_drop
-    )
+    score = sums(counts).sum(axis=0) - games @ means - np.sum(counts * centred, axis=1) @ tilt_drop
 
     squares = basis.T * (games @ chances) @ basis
     squares[-1] = squares[:, -1] = (games * tilts) @ chances * basis[:, -1] @ basis

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pytest
@@ -6,14 +7,11 @@ from scipy.optimize import approx_fprime, brentq
 from scipy.stats import norm, poisson, skellam
 
 import sportsreg_core as sr
-from sportsreg_core.games.sports import Sport
 from sportsreg_core.margins import likelihood
-from sportsreg_core.margins.fit import margins_for
-from sportsreg_core.margins.market import market_on_margins
+from sportsreg_core.margins.fit import margins_for, totals_for
 from sportsreg_core.margins.stored import shipped_margins, shipped_totals
-from sportsreg_core.margins.totals import totals_for
 from sportsreg_core.margins.training import training_games
-from sportsreg_core.prices.curve import tilted
+from sportsreg_core.prices.curve import Curve, tilted
 from tests.margins.leagues import drawn_from, league_of, model_for, smooth_league, soccer_league
 
 
@@ -24,21 +22,20 @@ def distance(chances, others):
 def test_the_score_is_the_gradient_of_the_likelihood_with_every_line_met():
     games = smooth_league(60, sd=3).games
     margins = np.arange(-30, 31)
-    groups = training_games(games, market_on_margins(games, None), -1, Sport()).groups(margins, 0, True)
+    counts, conditions = likelihood._groups(*training_games(games, None, -1), margins, True)
     basis = np.column_stack([-((margins / 3) ** 2) / 2, np.abs(margins) == 3, np.sign(margins)])
 
-    def solve(values):
-        weights, slope = basis[:, :2] @ values[:2], margins / 3 + values[2] * np.sign(margins)
-        tilts = [
-            brentq(lambda t, g=g: tilted(weights, slope, np.array([t]))[0] @ g, -9, 9)
-            for g in groups.conditions
-        ]
-        return slope, np.array(tilts), tilted(weights, slope, np.array(tilts))
+    def curve(values):
+        return Curve(margins, basis[:, :2] @ values[:2], margins / 3 + values[2] * np.sign(margins))
+
+    def log_likelihood(values):
+        chances = partial(tilted, curve(values).log_weights, curve(values).slope)
+        tilts = [brentq(lambda t, g=g: chances(np.array([t]))[0] @ g, -9, 9) for g in conditions]
+        return np.sum(counts * np.log(chances(np.array(tilts))))
 
     values = np.array([0.9, 0.4, 0.2])
-    score, _ = likelihood._score_and_information(basis, *solve(values), groups)
-    expected = approx_fprime(values, lambda values: np.sum(groups.counts * np.log(solve(values)[2])), 1e-6)
-    np.testing.assert_allclose(score, expected, rtol=1e-3)
+    score, _ = likelihood._score_and_information(basis, curve(values), counts, conditions)
+    np.testing.assert_allclose(score, approx_fprime(values, log_likelihood, 1e-6), rtol=1e-3)
 
 
 def test_key_numbers_are_recovered_from_games_drawn_from_them():
