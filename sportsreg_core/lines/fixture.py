@@ -114,14 +114,14 @@ def team_news(ratings: Ratings, fixture: Fixture) -> float:
 
 
 def forecast_fixture(ratings: Ratings, fixture: Fixture, margin: float = 0.0) -> tuple[float, float]:
-    """The expected margin before any team news, and its variance as in `Ratings.variances`.
+    """The expected margin before any team news, and the SD of the result about it.
 
     Given `Ratings.scoring` and that `margin`, it is the total.
     """
     inputs, settings = ratings.inputs, ratings.settings[0]
     game = ratings.league.games.index == fixture.game
     if fixture.game and replace(fixture, out=(), playing=()) == fixture_of(ratings, fixture.game):
-        return ratings.expected[game].item(), ratings.variances[game].item()
+        return ratings.expected[game].item(), ratings.margin_sds[fixture.game]
     season, slate = ratings.moment(slate_of(ratings, fixture))
     states, at, rows = ratings.states_at(slate), np.array([slate]), _rows(ratings, fixture)
     home, away = (inputs.team_names.index(team) for team in (fixture.home, fixture.away))
@@ -151,7 +151,7 @@ def forecast_fixture(ratings: Ratings, fixture: Fixture, margin: float = 0.0) ->
         expected_margins=np.append(inputs.expected_margins, margin),
     )
     expected = calibrated(np.append(ratings.uncalibrated, expected), with_it, settings)[-1]
-    return float(expected), variance.item() + inputs.line_ups.doubt[rows].sum()
+    return float(expected), np.sqrt((variance + inputs.line_ups.doubt[rows].sum()) * ratings.noise(at)).item()
 
 
 def _rows(ratings: Ratings, fixture: Fixture) -> Ints:

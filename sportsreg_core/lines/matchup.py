@@ -69,7 +69,7 @@ def price_fixture(ratings: Ratings, fixture: Fixture, model: ChanceModel) -> Mat
     """The matchup of a fixture, from the ratings as they stood going into it."""
     if fixture.home_starter is not None and fixture.home_starter == fixture.away_starter:
         raise SportsRegError("One player cannot start for both teams.")
-    league, (margin, variance) = ratings.league, forecast_fixture(ratings, fixture)
+    league, (margin, sd) = ratings.league, forecast_fixture(ratings, fixture)
     total, _ = forecast_fixture(ratings.scoring, fixture, margin)
     margin += team_news(ratings, fixture)
     fixed, grid, regulation = sport_facts(league.sport).fixed_handicap, None, None
@@ -84,7 +84,7 @@ def price_fixture(ratings: Ratings, fixture: Fixture, model: ChanceModel) -> Mat
         results = {figure: model.results(figure, margin, total, playoff=playoff)[0] for figure in figures}
     margins, totals = results["margin"], results["total"]
     noise = ratings.noise(np.array([slate_of(ratings, fixture)])).item()
-    half = z_score(BAND) * ((variance - 1) * noise) ** 0.5
+    half = z_score(BAND) * (sd**2 - noise) ** 0.5
     return Matchup(
         fixture,
         margins,

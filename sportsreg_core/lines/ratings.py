@@ -132,9 +132,11 @@ class Ratings:
         return self.average([run.margins for run in self.runs], self.inputs.slates)
 
     @cached_property
-    def variances(self) -> Floats:
-        """Of each result about its forecast, in multiples of `noise`: 1, plus doubt about the teams."""
-        return self.average([run.variances for run in self.runs], self.inputs.slates)
+    def margin_sds(self) -> pd.Series[float]:
+        """The SD of each margin about its forecast; NaN in an unknown sport until there is a result."""
+        slates = self.inputs.slates
+        variances = self.average([run.variances for run in self.runs], slates) * self.noise(slates)
+        return pd.Series(np.sqrt(variances), index=self.league.games.index, name="margin_sd")
 
     def table(self, slate: int | None = None) -> pd.DataFrame:
         """Each team's `rating`, `sd` and 80% band (`low` to `high`) going into `slate`, best first.

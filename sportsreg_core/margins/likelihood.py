@@ -33,7 +33,8 @@ def fit_curve(bell: Curve, games: pd.DataFrame, sd: float, sport: Sport) -> tupl
     errors above it. It is Fisher scoring, since learning the variances needs its covariance.
     """
     outcomes, possible = bell.outcomes, np.isfinite(bell.log_weights)
-    barred, is_margin = np.where(possible, 0, -np.inf), outcomes[0] < 0
+    barred = np.where(possible, 0, -np.inf)
+    is_margin = outcomes[0] < 0  # no total is negative
     own, shared = _factor_columns(bell, sport.scoring_unit)
     side = is_margin * (np.sign(outcomes) if sport.scoring_unit else np.tanh(bell.slope / BONUS_WIDTH))
     tie = is_margin & (outcomes == 0)

@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 from functools import cache
-from operator import attrgetter
 
 import numpy as np
 import pandas as pd
@@ -32,12 +31,8 @@ def test_a_forecast_knows_neither_who_played_in_its_game_nor_any_later_one(week)
     cut = with_players(week)
     known = cut.games["slate"] <= cut.played["slate"].max() + 1
     whole, then = (sr.fit_ratings(league) for league in (two_seasons(), cut))
-    for figure in (
-        attrgetter("expected"),
-        attrgetter("variances"),
-        lambda each: each.noise(each.inputs.slates),
-    ):
-        np.testing.assert_allclose(figure(whole)[: known.sum()], figure(then)[: known.sum()])
+    for figure in ("margins", "margin_sds"):
+        np.testing.assert_allclose(getattr(whole, figure)[known.index][known], getattr(then, figure)[known])
 
 
 def test_a_line_up_is_its_players_rates_times_their_minutes():

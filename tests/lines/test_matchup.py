@@ -164,9 +164,9 @@ def test_another_starter_gives_the_line_of_ratings_fitted_with_him_named(name, w
     rows.loc[row, "quarterback"] = starter = ratings.quarterbacks().index[5]
     refitted = fit_ratings(replace(league, team_games=rows))
     fixture = replace(fixture_of(ratings, game), away_starter=starter)
-    margin, variance = forecast_fixture(ratings, fixture)
+    margin, sd = forecast_fixture(ratings, fixture)
     assert margin == pytest.approx(refitted.margins[game]) and margin != ratings.margins[game]
-    assert variance == pytest.approx(refitted.variances[league.games.index.get_loc(game)])
+    assert sd == pytest.approx(refitted.margin_sds[game])
     assert forecast_fixture(ratings.scoring, fixture, margin)[0] == pytest.approx(refitted.totals[game])
 
 

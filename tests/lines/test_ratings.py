@@ -14,10 +14,6 @@ from sportsreg_core.lines.settings import RatingProcess, RatingSettings
 from tests.leagues import scrambled, steady_league, with_games
 
 
-def margin_sds(ratings):
-    return np.sqrt(ratings.variances * ratings.noise(ratings.inputs.slates))
-
-
 def rmse(league, predicted):
     return np.sqrt(np.mean((league.played["margin"] - predicted).dropna() ** 2))
 
@@ -73,7 +69,7 @@ def test_nothing_from_a_game_on_changes_its_prediction(simulated, tampered, spor
         for after in (changed, shortened):
             kept = after.league.games.index[after.league.games["slate"] <= cut]
             pd.testing.assert_series_equal(after.margins[kept], before.margins[kept], check_exact=True)
-            np.testing.assert_array_equal(margin_sds(after)[: len(kept)], margin_sds(before)[: len(kept)])
+            pd.testing.assert_series_equal(after.margin_sds[kept], before.margin_sds[kept], check_exact=True)
         assert not before.margins.equals(changed.margins)
 
 
@@ -213,7 +209,7 @@ def test_one_season_of_another_sport_beats_its_own_mean_with_honest_sds(shared, 
     league = shared.uploaded(name)
     ratings, margins = fit_ratings(league), league.played["margin"]
     assert rmse(league, ratings.margins) < margins.std()
-    surprises = ((margins - ratings.margins)[league.games.index] / margin_sds(ratings)).iloc[100:]
+    surprises = ((margins - ratings.margins) / ratings.margin_sds).iloc[100:]
     assert surprises.std() == pytest.approx(1, abs=3 / np.sqrt(2 * len(surprises)))
 
 
