@@ -56,7 +56,9 @@ def prepare(page, key, kind):
         field.click()
         page.get_by_role("listbox").wait_for()
         others = page.locator("[role=option]:not([aria-selected=true])").filter(has_not_text="Select all")
-        return _first(others) or page.keyboard.press("Escape")
+        # The next in the list, so that no move finds its answer already worked out.
+        later = page.locator("[role=listbox] :has(> [aria-selected=true]) ~ * > [role=option]").and_(others)
+        return _first(later) or _first(others) or page.keyboard.press("Escape")
     # A field gets its last number made one greater.
     changed, numbers = re.subn(
         r"\d+(?=(\.\d+)?\D*$)", lambda found: str(int(found[0]) + 1), field.input_value(), count=1

@@ -16,6 +16,7 @@ from tests import live, moves
 # Run from the project's folder, the bare page reads the app's own .streamlit/config.toml.
 BARE = (sys.executable, "-m", "streamlit", "run", "benchmarks/timing/bare_page.py")
 SLIDER_LIMIT, CONTROL_LIMIT, FIRST_VISIT_LIMIT, COLD_LIMIT = 1.5, 2, 12, 1.2
+MAIN_SLIDER_MOVES = 15
 PAGES = list(navigation.PAGES)
 MAIN_PAGES = ["half_life", "hot_start", "margins", "market_blend", "ev_calculator"]
 
@@ -74,6 +75,10 @@ class Cost(NamedTuple):
     tab: float
 
 
+def _middle(costs):
+    return Cost(*map(median, zip(*costs, strict=True)))
+
+
 class Tab:
     """A visitor to a server that has just started; `cold` is the seconds since `start` to a first result."""
 
@@ -93,13 +98,12 @@ class Tab:
         wait = self.page.evaluate("window.lastPaint")
         return Cost(wait, *(1000 * (now - then) for now, then in zip(self._work(), before, strict=True)))
 
-    def moved(self, key, kind, times):
-        """The middle cost of changing a control so many times; None if it has nothing else to offer."""
-        costs = []
-        while len(costs) < times and (act := moves.prepare(self.page, key, kind)):
-            costs.append(self.cost(act))
-            self.page.keyboard.press("Escape")
-        return Cost(*map(median, zip(*costs, strict=True))) if costs else None
+    def move(self, key="slope", kind="stSlider"):
+        """The cost of changing a control, at first the bare page's; None if it has nothing else to offer."""
+        act = moves.prepare(self.page, key, kind)
+        cost = act and self.cost(act)
+        self.page.keyboard.press("Escape")
+        return cost
 
     def _work(self):
         metrics = {
@@ -125,22 +129,18 @@ def cold_starts(browser, cache, rounds):
 
 
 class Timing(NamedTuple):
-    """One control's cost, and the bare slider's at the same time."""
+    """One control's middle cost, the bare slider's at the same time, and the wait at its first move."""
 
-    page: str
     view: str
     key: str
-    kind: str
+    limit: float
     own: Cost
     bare: Cost
+    first: float
 
     @property
     def ratio(self):
         return self.own.wait / self.bare.wait
-
-    @property
-    def limit(self):
-        return SLIDER_LIMIT if self.kind == "stSlider" and self.page in MAIN_PAGES else CONTROL_LIMIT
 
 
 def controls(browser, cache, data, times, pages=PAGES):
@@ -151,12 +151,12 @@ def controls(browser, cache, data, times, pages=PAGES):
         ours.page.set_default_timeout(10_000)
         for page in pages:
             visit = ours.cost(live.menu_link(ours.page, navigation.PAGES[page][0]).click).wait
-            in_sliders = visit / bare.moved("slope", "stSlider", times).wait
+            in_sliders = visit / median(bare.move().wait for _ in range(times))
             timings = _page_timings(bare, ours, page, f"{app.url}/{page}?{link}", times)
             table(
                 f"{data}, {page}: a first visit takes {visit:.0f} ms, or {in_sliders:.0f} bare sliders "
-                f"(at most {FIRST_VISIT_LIMIT}). Median of {times}:",
-                ["view", "control", "ms", "× bare", "limit", "CPU of server + tab, ms", "× bare CPU"],
+                f"(at most {FIRST_VISIT_LIMIT}). Median of {times} ({MAIN_SLIDER_MOVES} for a main slider):",
+                ["view", "control", "ms", "× bare", "limit", "first move, ms", "CPU of server + tab, ms"],
                 map(_row, sorted(timings, key=lambda each: -each.ratio)),
             )
 
@@ -167,23 +167,29 @@ def _page_timings(bare, ours, page, address, times):
         return moves.open_view(ours.page, view)
 
     for view in range(moves.views(ours.page).count() or 1):
-        name, yardstick = open_afresh(view), bare.moved("slope", "stSlider", times + 2)
-        found = moves.controls(ours.page)
-        for key, kind in found.items():
+        name = open_afresh(view)
+        for key, kind in moves.controls(ours.page).items():
             # What was changed before, such as a season, may have taken this control away.
             if key not in moves.controls(ours.page):
                 open_afresh(view)
+            main = kind == "stSlider" and page in MAIN_PAGES
+            own, beside = [], []
             try:
-                if own := ours.moved(key, kind, times):
-                    yield Timing(page, name, key, kind, own, yardstick)
+                # In turn, so that whatever else the machine is doing slows both alike.
+                while len(own) < (MAIN_SLIDER_MOVES if main else times) and (cost := ours.move(key, kind)):
+                    own.append(cost)
+                    beside.append(bare.move())
             except PlaywrightError:
-                print(f"Not timed: {key}, on {page}, {name}", flush=True)
+                print(f"Timed only {len(own)} times: {key}, on {page}, {name}", flush=True)
+            if own:
+                limit = SLIDER_LIMIT if main else CONTROL_LIMIT
+                yield Timing(name, key, limit, _middle(own), _middle(beside), own[0].wait)
 
 
 def _row(timing):
-    own, bare = timing.own, timing.bare
+    own = timing.own
     return (
         timing.view, timing.key, f"{own.wait:.0f}", f"{timing.ratio:.2f}",
-        f"{timing.limit} {verdict(timing.ratio <= timing.limit)}", f"{own.server:.0f} + {own.tab:.0f}",
-        f"{(own.server + own.tab) / (bare.server + bare.tab):.2f}",
+        f"{timing.limit} {verdict(timing.ratio <= timing.limit)}", f"{timing.first:.0f}",
+        f"{own.server:.0f} + {own.tab:.0f}",
     )  # fmt: skip
