@@ -31,6 +31,7 @@ GAME_COLUMNS = {
     "open_home_spread_odds": "float64", "open_away_spread_odds": "float64", "open_over_odds": "float64",
     "open_under_odds": "float64", "conference_game": "float64", "title_game": "bool", "from_feed": "bool",
 }  # fmt: skip
+_A_TUESDAY = 5  # in days from the start of 1970
 
 
 def assemble_league(
@@ -67,7 +68,7 @@ def assemble_league(
     games = games.set_axis(pd.Index(ids, name="game"))
     home, away = by_id(home_stats), by_id(away_stats)
     stats = list(dict.fromkeys([*home.columns, *away.columns]))
-    home, away = (side.reindex(columns=stats).astype(float) for side in (home, away))
+    home, away = (side.reindex(columns=stats).astype(float).reset_index(drop=True) for side in (home, away))
     team_games = _team_games(games, home, away)
     league = League(name, games, team_games, sport, models=by_id(models), model_kinds=dict(model_kinds or {}))
     tables = [quotes_in(games)] if has_lines else []
@@ -114,15 +115,9 @@ def _game_ids(games: pd.DataFrame, given: "pd.Series[str]") -> "pd.Series[str]":
 
 
 def _with_game_columns(games: pd.DataFrame) -> pd.DataFrame:
-    blank = pd.Series(np.nan, games.index)
-    blanks: dict[str, pd.Series[Any]] = {"str": blank.astype("str")}
-    columns = {}
-    for name, kind in GAME_COLUMNS.items():
-        column = games[name] if name in games else blanks.get(kind, blank)
-        if column.dtype != kind:
-            column = column.eq(True) if kind == "bool" else column.astype(pd.api.types.pandas_dtype(kind))
-        columns[name] = column
-    return pd.DataFrame(columns)
+    games = games.reindex(columns=list(GAME_COLUMNS))
+    flags = {name: games[name].eq(True) for name, kind in GAME_COLUMNS.items() if kind == "bool"}
+    return games.assign(**flags).astype(GAME_COLUMNS).copy()
 
 
 def _in_time_order(games: pd.DataFrame, in_rounds: bool) -> pd.DataFrame:
@@ -134,72 +129,48 @@ def _in_time_order(games: pd.DataFrame, in_rounds: bool) -> pd.DataFrame:
         dated = not np.isnat(days[at]).any()
         if np.isnan(weeks[at]).any():
             if not dated:
-                weeks[at] = _rounds(schedule[at])
+                # With no dates or weeks, a new round starts whenever a team comes up again.
+                weeks[at] = _spells(schedule[at], np.arange(len(at)))
             elif in_rounds:
                 weeks[at] = _dated_rounds(schedule[at], days[at].astype(np.int64))
             else:
-                weeks[at] = _calendar_weeks(days[at].astype(np.int64))
+                # Weeks run from Tuesday, which keeps a Thursday-to-Monday round together.
+                tuesdays = (days[at].astype(np.int64) - _A_TUESDAY) // 7
+                weeks[at] = tuesdays - tuesdays.min() + 1
         slates[at] = count + np.unique(days[at] if dated else weeks[at], return_inverse=True)[1]
         count = slates[at].max() + 1
     return games.assign(week=weeks.astype(np.int64), slate=slates).iloc[np.argsort(slates, kind="stable")]
 
 
-def _calendar_weeks(days: np.ndarray) -> np.ndarray:
-    """Weeks run from Tuesday, which keeps a Thursday-to-Monday round together. Day 5 of 1970 was one."""
-    weeks = (days - 5) // 7
-    return np.asarray(weeks - weeks.min() + 1)
-
-
 def _dated_rounds(season: np.ndarray, days: np.ndarray) -> np.ndarray:
     """Soccer's rounds: how many rounds' worth of games have been played by the end of each spell of games.
 
-    A spell, such as a weekend, ends at a day off or when a team comes up again. A postponed game counts
-    where it is played, so the rounds keep time order, and the last is the season's length.
+    A postponed game counts where it is played, so the rounds keep time order.
     """
-    spells, spell, last = np.zeros(len(days), np.int64), 0, days.min()
-    seen: set[str] = set()
-    for day in np.unique(days):
-        teams = set(season[days == day].flat)
-        if seen & teams or day - last > 1:
-            spell, seen = spell + 1, set()
-        spells[days == day], seen, last = spell, seen | teams, day
+    spells = _spells(season, days)
     rounds_played = np.bincount(spells).cumsum() / max(len(set(season.flat)) // 2, 1)
     # Games are put off far more often than they are brought forward.
     return np.asarray(np.ceil(rounds_played - 0.25).clip(1)[spells])
 
 
-def _rounds(season: np.ndarray) -> list[int]:
-    """With no dates or weeks, a new round starts whenever a team comes up again."""
-    rounds, number = [], 1
-    seen: set[str] = set()
-    for teams in season.tolist():
-        if seen.intersection(teams):
-            number, seen = number + 1, set()
-        seen.update(teams)
-        rounds.append(number)
-    return rounds
+def _spells(season: np.ndarray, days: np.ndarray) -> np.ndarray:
+    """Each game's spell from 1, such as a weekend. One ends at a day off, or when a team comes up again."""
+    spells, spell, last, seen = np.zeros(len(days), np.int64), 1, days.min(), set[str]()
+    for day, games in pd.Series(days).groupby(days).indices.items():
+        teams = set(season[games].flat)
+        if seen & teams or day - last > 1:
+            spell, seen = spell + 1, set()
+        spells[games], seen, last = spell, seen | teams, day
+    return spells
 
 
 def _team_games(games: pd.DataFrame, home: pd.DataFrame, away: pd.DataFrame) -> pd.DataFrame:
     """A row for each side of each game, from the games and each side's stats."""
-    game, is_away = np.divmod(np.arange(2 * len(games)), 2)
-    # Where a row's team and its opponent are, in a list of all the home sides and then all the away sides.
-    own, other = game + len(games) * is_away, game + len(games) * (1 - is_away)
-    teams, points, starters = (
-        pd.concat([games[f"home{figure}"], games[f"away{figure}"]]).array
-        for figure in ("", "_score", "_quarterback")
-    )
-    keys: dict[str, Any] = {
-        name: games[name].array[game] for name in ("season", "week", "date", "slate", "neutral", "playoff")
-    }
-    keys |= {
-        "game": games.index.array[game], "team": teams[own], "opponent": teams[other],
-        "side": pd.array(["home", "away"], dtype="str")[is_away], "played": pd.notna(points[game]),
-        "points_for": points[own], "points_against": points[other], "market_margin": np.nan,
-        "quarterback": starters[own], "game_number": 0,
-    }  # fmt: skip
-    rows = pd.DataFrame({name: keys[name] for name in TEAM_GAME_KEYS})
-    rows["game_number"] = rows.groupby(["season", "team"]).cumcount() + 1
-    stats = pd.concat([home, away], ignore_index=True)
-    ours, theirs = (stats.take(at).reset_index(drop=True) for at in (own, other))
-    return pd.concat([rows, ours, theirs.add_prefix("opp_")], axis=1)
+    games, sides = games.assign(played=games["home_score"].notna(), game_number=0).reset_index(), []
+    for own, other, stats, opposing in (("home", "away", home, away), ("away", "home", away, home)):
+        names = {own: "team", f"{own}_score": "points_for", f"{own}_quarterback": "quarterback"}
+        names |= {other: "opponent", f"{other}_score": "points_against"}
+        keys = games.rename(columns=names).assign(side=own)[list(TEAM_GAME_KEYS)]
+        sides.append(pd.concat([keys, stats, opposing.add_prefix("opp_")], axis=1))
+    rows = pd.concat(sides).sort_index(kind="stable", ignore_index=True)
+    return rows.assign(game_number=rows.groupby(["season", "team"]).cumcount() + 1)

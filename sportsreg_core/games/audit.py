@@ -15,7 +15,7 @@ from rapidfuzz.fuzz import ratio
 
 from sportsreg_core.errors import DataError
 from sportsreg_core.games.league import League
-from sportsreg_core.games.quotes import game_positions
+from sportsreg_core.games.quotes import game_positions, group_offers
 from sportsreg_core.games.sports import Sport, sport_facts
 from sportsreg_core.games.teams import likeness, squash, twin_names
 from sportsreg_core.stats.estimate import Bools, Floats, Ints
@@ -33,7 +33,6 @@ _ENOUGH = 12
 # In days: how far from the games around it a date stands out, and is in the wrong year.
 _WEEKS_OFF, _YEAR_OFF = 24, 330
 UNMIRRORED = "the two teams' spreads are not each other's opposites. Check their signs."
-_MARKETS, _SIDES = ["spread", "total", "moneyline"], ["home", "over", "away", "under", "draw"]
 
 
 @dataclass(frozen=True)
@@ -88,7 +87,7 @@ def facts_of(league: League) -> dict[str, Any]:
 
 
 def _named(ids: "pd.Index[str]", text: str, aside: bool) -> str:
-    return f"{listed(ids, 3)}: {text}{' Set aside.' * aside}"
+    return f"{listed(ids, 3)}: {text}{' Set aside.' if aside else ''}"
 
 
 def check_results(games: Facts, sport: Sport, *, whole: bool = True) -> Iterator[Finding]:
@@ -216,10 +215,10 @@ def check_prices(games: Facts, quotes: pd.DataFrame, sport: Sport) -> Iterator[F
     """What is wrong with quotes, whose `game` is a position among the games."""
     if quotes.empty:
         return
-    offer, offers = _offers(quotes)
+    offer, offers = group_offers(quotes, by_time=True)
     game, number = offers["game"], offers["number"]
-    first, second, draw = offers["chances"]
-    spread, total, moneyline = (offers["market"] == at for at in range(3))
+    first, second, draw = 1 / offers["odds"]
+    spread, moneyline, total = (offers["market"] == at for at in range(3))
     book, tilt = first + second + np.nan_to_num(draw), (first - second) / (first + second)
     results = (games["home_score"] - games["away_score"])[game]
 
@@ -262,35 +261,6 @@ def check_prices(games: Facts, quotes: pd.DataFrame, sport: Sport) -> Iterator[F
         yield from found("kept", text, spread)
     else:
         yield from found("aside", "the spread favours one team and the moneyline the other.", opposed)
-
-
-def _offers(quotes: pd.DataFrame) -> tuple[Ints, dict[str, Any]]:
-    """Each quote's offer, which is one book's sides of one line at one moment; and the offers' chances."""
-    market, side = _places(quotes["market"], _MARKETS), _places(quotes["side"], _SIDES)
-    game, book = quotes["game"].to_numpy(), quotes["book"].factorize()[0]
-    line = np.nan_to_num(quotes["line"].to_numpy())
-    number = np.where(side == 0, -line, line) + 0.0
-    moment = _numbered(game, book, quotes["time"].factorize()[0])
-    offer = _numbered(moment, market, number)
-    firsts = np.unique(offer, return_index=True)[1]
-    each = {"game": game, "book": book, "market": market, "number": number, "moment": moment}
-    offers = {name: values[firsts] for name, values in each.items()}
-    offers["chances"] = np.full((3, len(firsts)), np.nan)
-    offers["chances"][side // 2, offer] = 1 / quotes["odds"].to_numpy()
-    return offer, offers
-
-
-def _places(column: "pd.Series[str]", words: list[str]) -> Ints:
-    codes, distinct = column.factorize()
-    return np.take([words.index(word) for word in distinct], codes)
-
-
-def _numbered(*keys: Any) -> Ints:
-    """A number from 0 for each combination of the keys."""
-    numbers = np.zeros(len(keys[0]), np.int64)
-    for codes, distinct in map(pd.factorize, keys):
-        numbers = pd.factorize(numbers * len(distinct) + codes)[0]
-    return numbers
 
 
 def _odd_totals(numbers: Floats, is_total: Bools, seasons: Floats) -> Bools:

@@ -1,29 +1,24 @@
 """What is known of a book from its name: whose lines it hangs, and whether it is an exchange."""
 
 import re
-import tomllib
 from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from sportsreg_core.shipped import DATA
-
-_FACTS = tomllib.loads((DATA / "books.toml").read_text(encoding="utf-8"))
+from sportsreg_core.shipped import read_toml
 
 
 def company(book: str) -> str:
     """A name that a book shares with its sisters."""
-    name = _letters(book)
-    return next(
-        (owner for owner, names in _FACTS["companies"].items() if name.startswith(tuple(names))), name
-    )
+    name, companies = _letters(book), read_toml("books")["companies"]
+    return next((owner for owner, names in companies.items() if name.startswith(tuple(names))), name)
 
 
 def is_exchange(book: str) -> bool:
     """Whether bettors there bet against each other, at prices that are before commission."""
-    return "exchange" in _letters(book) or _letters(book).startswith(tuple(_FACTS["exchanges"]))
+    return "exchange" in _letters(book) or _letters(book).startswith(tuple(read_toml("books")["exchanges"]))
 
 
 def by_book(fact: Callable[[str], Any], books: "pd.Series[str]", kind: type = bool) -> np.ndarray:

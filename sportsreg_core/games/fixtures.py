@@ -13,7 +13,6 @@ import pandas as pd
 from sportsreg_core.games.assemble import assemble_league
 from sportsreg_core.games.league import League
 from sportsreg_core.games.matching.events import find_games
-from sportsreg_core.games.sports import sport_facts
 
 # A break at least this long ends a season; after the longer one, the league is too old to add to.
 _SUMMER, _TOO_OLD = pd.Timedelta(days=60), pd.Timedelta(days=400)
@@ -52,7 +51,7 @@ def with_fixtures(league: League, events: pd.DataFrame) -> League:
 
 def _missing_games(league: League, events: pd.DataFrame) -> pd.DataFrame:
     """The rows of `games` that these events would add."""
-    games, sport = league.games, sport_facts(league.sport)
+    games, sport = league.games, league.rules
     teams = {*games["home"], *games["away"]}
     events = events[events["home"].isin(teams) & events["away"].isin(teams)].dropna(subset="start")
     if events.empty or league.simulated or league.played.empty:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import hashlib
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from datetime import datetime
 from functools import cached_property
 from typing import Any, Literal
@@ -14,16 +14,17 @@ import pandas as pd
 
 from sportsreg_core.errors import MissingData, SportsRegError
 from sportsreg_core.games.metrics import observe
-from sportsreg_core.games.players import ALL_PLAYERS, find_position, played_before, player_rows, positions
+from sportsreg_core.games.players import ALL_PLAYERS, played_before, player_rows
 from sportsreg_core.games.quotes import (
     SUMMARY_COLUMNS,
     TYPED_BOOK,
+    UNNAMED_BOOK,
     as_quotes,
     as_starts,
     game_positions,
     with_summary,
 )
-from sportsreg_core.games.sports import sport_facts
+from sportsreg_core.games.sports import Sport, sport_of_games
 from sportsreg_core.stats.estimate import Bools, Ints
 
 ModelKind = Literal["expected_margin", "fair_margin", "win_probability", "expected_total"]
@@ -109,6 +110,11 @@ class League:
         """For each row of `team_games`, a number for its team's season, in order of season and then team."""
         return np.asarray(self.team_games.groupby(["season", "team"]).ngroup())
 
+    @cached_property
+    def rules(self) -> Sport:
+        """The listed sport, or else one whose words and league points suit the scores."""
+        return sport_of_games(self.games, self.sport)
+
     @property
     def subject(self) -> str:
         """Whose games the rows of `team_games` are: "team" or "player"."""
@@ -166,7 +172,7 @@ class League:
     @cached_property
     def starts(self) -> pd.Series[pd.Timestamp]:
         """Each game's start in UTC: a feed's time, or else the schedule's; missing where neither is known."""
-        games, zone = self.games, sport_facts(self.sport).time_zone
+        games, zone = self.games, self.rules.time_zone
         hours = pd.to_timedelta(games["kickoff"] if zone else games["kickoff"] * np.nan, unit="h")
         scheduled = _in_utc(self._days + hours.dt.round("s"), zone or "UTC")
         return self.feed_starts.set_index("game")["start"].reindex(games.index).fillna(scheduled)
@@ -174,13 +180,13 @@ class League:
     @cached_property
     def started_by(self) -> pd.Series[pd.Timestamp]:
         """When each game has surely started, in UTC: at its start, or else as its day (if known) ends."""
-        zone = sport_facts(self.sport).time_zone or _LAST_ZONE
+        zone = self.rules.time_zone or _LAST_ZONE
         return self.starts.fillna(_in_utc(self._days + pd.Timedelta(days=1), zone))
 
     @cached_property
     def likely_starts(self) -> pd.Series[pd.Timestamp]:
         """Each game's start in UTC, guessed where only its day is known."""
-        games, zone = self.games, sport_facts(self.sport).time_zone
+        games, zone = self.games, self.rules.time_zone
         meetings = games.groupby(["date", "home", "away"], dropna=False)
         doubleheader = meetings["season"].transform("size") > 1
         # With no zone, 19:00 UTC is near both an afternoon in Europe and an evening in the Americas.
@@ -224,30 +230,24 @@ class League:
         """Whether each game has no result and has not started by this time, which must have a zone."""
         return self.games["home_score"].isna() & ~self.games["forfeit"] & ~(self.started_by <= time)
 
+    @property
+    def tables(self) -> dict[str, pd.DataFrame]:
+        """Each of the fields that is a table, by name."""
+        parts = {each.name: getattr(self, each.name) for each in fields(self)}
+        return {name: part for name, part in parts.items() if isinstance(part, pd.DataFrame)}
+
     @cached_property
     def digest(self) -> str:
         """A key for caches, which changes with any cell."""
-        labels = (
-            self.name,
-            self.sport,
-            sorted(self.logged_teams),
-            self.model_kinds,
-            self.simulated,
-            self.position,
-        )
-        digest = hashlib.blake2b(repr(labels).encode(), digest_size=16)
-        for table in (
-            self.games,
-            self.team_games,
-            self.quotes,
-            self.feed_starts,
-            self.models,
-            self.standings,
-            self.player_games,
-        ):
-            digest.update(repr(list(table.columns)).encode())
+        labels = self.name, self.sport, sorted(self.logged_teams), self.model_kinds, self.position
+        digest = hashlib.sha256(repr(labels).encode())
+        for name, table in self.tables.items():
+            digest.update(repr([name, *table.columns]).encode())
             if not table.empty:
-                digest.update(pd.util.hash_pandas_object(table).to_numpy().tobytes())
+                # Hashing goes a column at a time, and a download has hundreds of columns of stats.
+                figures = table.select_dtypes("float")
+                digest.update(figures.to_numpy().tobytes("F"))
+                digest.update(pd.util.hash_pandas_object(table.drop(columns=figures.columns)).to_numpy().data)
         return digest.hexdigest()
 
     def seasons(self, first: int, last: int | None = None) -> League:
@@ -295,14 +295,21 @@ class League:
     @cached_property
     def positions(self) -> list[str]:
         """The positions that `players` can give, in alphabetical order."""
-        return positions(self.player_games)
+        return sorted(self.player_games["position"].unique()) if len(self.player_games) else []
 
     def players(self, position: str | None = None) -> League:
         """The players of one position, such as "QB", as a league in which each stands for a team.
 
         Its `team_games` has a row a player and game, with his name as `team`, his `player_id` and his `club`.
         """
-        position = find_position(self.player_games, position)
+        if not self.positions:
+            raise MissingData(
+                "This data has no players: use download(name, players=True), or a file of players' games."
+            )
+        found = [each for each in self.positions if position is None or each.lower() == str(position).lower()]
+        if len(found) != 1:
+            raise MissingData(f"Choose a position that this data has: {', '.join(self.positions)}.")
+        position = found[0]
         rows = player_rows(self.player_games, position)
         name = self.name if position == ALL_PLAYERS else f"{self.name} ({position})"
         return League(
@@ -330,6 +337,12 @@ class League:
         """The league with these quotes beside its own, and with any start times that came with them."""
         timed = self if starts is None else replace(self, feed_starts=as_starts(self.feed_starts, starts))
         return timed.with_quotes(self.quotes, quotes)
+
+    def with_lines_dated(self, seen: datetime) -> League:
+        """The league with this time on its own lines for games then to come, so that they can grow stale."""
+        quotes, coming = self.quotes, self.games.index[self.open_at(seen)]
+        own = quotes["game"].isin(coming) & (quotes["book"] == UNNAMED_BOOK) & quotes["time"].isna()
+        return replace(self, quotes=quotes.assign(time=quotes["time"].mask(own, seen))) if own.any() else self
 
     def without(self, games: Collection[str]) -> League:
         """The league without the games that have these ids."""

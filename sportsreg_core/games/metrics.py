@@ -6,26 +6,24 @@ A metric is named by the catalogue in data/metrics.toml, by a stat column, or by
 
 from __future__ import annotations
 
-import tomllib
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
 from sportsreg_core.errors import MissingData, SportsRegError
-from sportsreg_core.games.sports import sport_of_games
-from sportsreg_core.shipped import DATA
+from sportsreg_core.shipped import read_toml
 from sportsreg_core.stats.estimate import Bools, Floats
 
 if TYPE_CHECKING:
     from sportsreg_core.games.league import League
 
 DEFENCE = "opp_"
-_SCORES = ("points_for", "points_against")
+_MARGIN = {"points_for": 1, "points_against": -1}
 # In a sport that the catalogue does not list, a game is close if it is this share of the usual margin.
 _CLOSE_SHARE = 0.6
 _SAME_RATE = 0.999  # the correlation at which a file's column is a named rate, rounded or rescaled
@@ -151,7 +149,7 @@ def numeric_columns(league: League) -> list[str]:
     """The columns of `team_games` that a metric can be made from."""
     rows = league.team_games
     has_games = league.position is None and rows["game"].notna().any()
-    scores = [c for c in _SCORES if has_games or rows[c].notna().any()]
+    scores = [c for c in _MARGIN if has_games or rows[c].notna().any()]
     return scores + league.stats
 
 
@@ -211,8 +209,7 @@ def _learn(league: League, metric: Metric) -> Metric:
                 return replace(
                     metric, attempts=rate.attempts, divided=True, better=rate.better, direction="known"
                 )
-    margins = _add_up(league.team_games, {"points_for": 1, "points_against": -1})
-    if link := _correlation(values, margins):
+    if link := _correlation(values, _add_up(league.team_games, _MARGIN)):
         return replace(metric, better=int(np.sign(link)), direction="learned")
     return metric
 
@@ -226,28 +223,19 @@ def _correlation(first: ArrayLike, second: ArrayLike) -> float:
     return float(np.corrcoef(both)[0, 1])
 
 
-def _declared() -> dict[str, Any]:
-    return tomllib.loads((DATA / "metrics.toml").read_text("utf-8"))
-
-
-@cache
-def _column_directions() -> dict[str, int]:
-    better = _declared()["better"]
-    return dict.fromkeys(better["high"], 1) | dict.fromkeys(better["low"], -1)
-
-
 def _catalogue_for(league: League) -> dict[str, Metric]:
-    metrics = _catalogue(f"{sport_of_games(league.games, league.sport).score_name}s")
+    metrics = _catalogue(f"{league.rules.score_name}s")
     return {name: metric for name, metric in metrics.items() if league.sport not in metric.not_in}
 
 
 @cache
 def _catalogue(scores: str = "points") -> dict[str, Metric]:
     metrics = {}
-    for name, entry in _declared()["metrics"].items():
+    for name, declared in read_toml("metrics")["metrics"].items():
+        entry = dict(declared)
         if entry.get("unit") == "points":  # goals or runs, in the sport's own word
-            titles = {key: entry[key] for key in ("label", "defence") if key in entry}
-            entry |= {key: title.replace("Points", scores.capitalize()) for key, title in titles.items()}
+            titles = entry.keys() & {"label", "defence"}
+            entry |= {key: entry[key].replace("Points", scores.capitalize()) for key in titles}
             entry["unit"] = scores
         parts = tuple(RateTerm(**part) for part in entry.pop("parts", None) or [{"made": entry.pop("made")}])
         better = -1 if entry.pop("better", "high") == "low" else 1
@@ -269,13 +257,9 @@ def _catalogue(scores: str = "points") -> dict[str, Metric]:
 
 def _opposing(columns: Sum) -> Sum:
     """The same sum from the other side of the game."""
-
-    def other(column: str) -> str:
-        if column in _SCORES:
-            return _SCORES[1 - _SCORES.index(column)]
-        return column.removeprefix(DEFENCE) if column.startswith(DEFENCE) else DEFENCE + column
-
-    return {other(column): times for column, times in columns.items()}
+    facing = {"points_for": "points_against", "points_against": "points_for"}
+    facing |= {column: column.removeprefix(DEFENCE) for column in columns if column.startswith(DEFENCE)}
+    return {facing.get(column, DEFENCE + column): times for column, times in columns.items()}
 
 
 def _column(league: League, name: str, columns: set[str]) -> str | None:
@@ -291,7 +275,8 @@ def _column_metric(name: str, column: str, columns: set[str]) -> Metric:
             known, name=name, parts=parts, attempts=attempts, divided=True, unit="", scale=1.0, close={}
         )
     own = column.removeprefix(DEFENCE)
-    better = _column_directions().get(own)
+    listed = read_toml("metrics")["better"]
+    better = -1 if own in listed["low"] else 1 if own in listed["high"] else None
     metric = Metric(name, name, parts, better=better or 1, direction="known" if better else "assumed")
     if own != column and own in columns:
         return replace(metric, label=f"Opponents' {own}", better=-metric.better, is_defence=True)
@@ -305,7 +290,7 @@ def _add_up(rows: pd.DataFrame, columns: Sum) -> Floats:
 
 def _is_close(league: League, limits: Mapping[str, float]) -> Bools:
     rows = league.team_games
-    size = np.abs(_add_up(rows, {"points_for": 1, "points_against": -1}))
+    size = np.abs(_add_up(rows, _MARGIN))
     if league.sport and league.sport in limits:
         return size <= limits[league.sport]
     # The usual margin so far, so that later games never change which earlier ones were close.

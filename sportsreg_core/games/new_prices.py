@@ -1,11 +1,11 @@
 """Prices that have just come in, from a feed or a sheet."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import pandas as pd
 
 from sportsreg_core.games.league import League
-from sportsreg_core.words import listed
+from sportsreg_core.words import count, listed
 
 _MOST_NAMED = 12
 
@@ -26,14 +26,8 @@ class NewPrices:
         """A sentence on what was read."""
         if self.quotes.empty:
             return "No prices were added."
-        sizes = {"price": len(self.quotes), **self.quotes[["game", "book"]].nunique()}
-        prices, games, books = (f"{size:,} {noun}{'' if size == 1 else 's'}" for noun, size in sizes.items())
-        return f"Read {prices} on {games} from {books}."
-
-    def noted(self, source: str, *more: str) -> League:
-        """The league, with the notes and any more among its own under the name of their source."""
-        notes = (*self.league.notes, *(f"{source}: {note}" for note in (*more, *self.notes)))
-        return replace(self.league, notes=tuple(dict.fromkeys(notes)))
+        games, books = (count(self.quotes[noun].nunique(), noun) for noun in ("game", "book"))
+        return f"Read {count(len(self.quotes), 'price')} on {games} from {books}."
 
     def __repr__(self) -> str:
         return f"<NewPrices: {self.summary}>"

@@ -7,7 +7,7 @@ names. A player is known by `player_id`, so he is the same player after a change
 import numpy as np
 import pandas as pd
 
-from sportsreg_core.errors import DataError, MissingData
+from sportsreg_core.errors import DataError
 
 ALL_PLAYERS = "All"
 """The position of players whose file gives none."""
@@ -43,24 +43,6 @@ def player_table(rows: pd.DataFrame) -> pd.DataFrame:
     latest = table.groupby("player_id")[["player", "position"]].transform("last")
     table[["player", "position"]] = latest.fillna({"player": table["player_id"], "position": ALL_PLAYERS})
     return table.reset_index(drop=True)
-
-
-def find_position(player_games: pd.DataFrame, position: str | None) -> str:
-    """The data's own spelling of a position; with None, its only one."""
-    known = positions(player_games)
-    if not known:
-        raise MissingData(
-            "This data has no players: use download(name, players=True), or a file of players' games."
-        )
-    found = [each for each in known if position is None or each.casefold() == str(position).casefold()]
-    if len(found) != 1:
-        raise MissingData(f"Choose a position that this data has: {', '.join(known)}.")
-    return found[0]
-
-
-def positions(player_games: pd.DataFrame) -> list[str]:
-    """The positions that have players, in alphabetical order."""
-    return sorted(player_games["position"].unique()) if len(player_games) else []
 
 
 def player_rows(player_games: pd.DataFrame, position: str) -> pd.DataFrame:

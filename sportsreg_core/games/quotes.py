@@ -5,6 +5,7 @@ import pandas as pd
 
 from sportsreg_core.games.books import by_book, is_exchange
 from sportsreg_core.prices.typos import MOST_BOOK
+from sportsreg_core.stats.estimate import Ints
 
 # `time` is when the price was seen, and is missing where the data gives a line without saying when. `line` is
 # as printed for that side, and missing on a moneyline. `odds` are decimal, and missing where only the line
@@ -28,6 +29,7 @@ _SUMMARY = {
     "total": ("market_total", {"over": "over_odds", "under": "under_odds"}),
 }
 SUMMARY_COLUMNS = [name for line, prices in _SUMMARY.values() for name in (line, *prices.values()) if name]
+_SIDES = ["home", "over", "away", "under", "draw"]  # two first sides, two second sides, and the third
 _NO_QUOTES = pd.DataFrame({name: pd.Series(dtype=kind) for name, kind in QUOTE_COLUMNS.items()})
 
 
@@ -113,60 +115,69 @@ def with_summary(games: pd.DataFrame, quotes: pd.DataFrame) -> pd.DataFrame:
     if quotes.empty:
         return games.assign(**summary)
     quotes = latest_quotes(quotes[(quotes["book"] != TYPED_BOOK) & ~by_book(is_exchange, quotes["book"])])
-    book, books = pd.factorize(quotes["book"], sort=True)
-    side, sides = pd.factorize(quotes["side"])
-    line = np.nan_to_num(quotes["line"].to_numpy())
-    columns = {
-        "game": game_positions(games, quotes["game"]),
-        "book": book,
-        "number": np.where(side == sides.get_indexer(pd.Index(["home"]))[0], -line, line) + 0.0,
-        "time": (quotes["time"] - pd.Timestamp(0, tz="UTC")).dt.total_seconds().to_numpy(),
-    }
-    odds = {name: np.where(side == at, quotes["odds"].to_numpy(), np.nan) for at, name in enumerate(sides)}
-    played = games["home_score"].notna().to_numpy()
-    for market, (number, prices) in _SUMMARY.items():
-        at = np.flatnonzero(quotes["market"] == market)
-        if not len(at):
-            continue
-        priced = {name: odds.get(name, line * np.nan) for name in prices}
-        lines = _main_lines({name: each[at] for name, each in (columns | priced).items()}, list(prices))
-        game, own = lines["game"], np.asarray(books == UNNAMED_BOOK)[lines["book"]]
-        current = lines["time"] > group_max(lines["time"], game) - OUTDATED.total_seconds()
-        rank = np.select([own & played[game], current & ~own, own], [3, 2, 1], 0)
-        order = np.lexsort((lines["book"], lines["tilt"], lines["number"], game))
-        order = order[(rank == group_max(rank, game))[order]]
-        _, firsts, counts = np.unique(game[order], return_index=True, return_counts=True)
-        middle = order[firsts + counts // 2]
-        for field, name in (prices | ({"number": number} if number else {})).items():
-            summary[name][game[middle]] = lines[field][middle]
+    offers = group_offers(quotes.assign(game=game_positions(games, quotes["game"])))[1]
+    game, number, own = offers["game"], offers["number"], offers["unnamed"]
+    market = _numbered(game, offers["market"])
+
+    # `tilt` is how much likelier the first side is. Of a book's alternate lines, the main one is most even.
+    tilt = 1 / offers["odds"][0] - 1 / offers["odds"][1]
+    evenest, main = np.lexsort((number, np.abs(tilt))), np.zeros(len(game), bool)
+    main[evenest[np.unique(_numbered(market, offers["book"])[evenest], return_index=True)[1]]] = True
+
+    time = np.where(main, offers["time"], np.nan)
+    current = time > group_max(time, market) - OUTDATED.total_seconds()
+    played = games["home_score"].notna().to_numpy()[game]
+    rank = np.select([~main, own & played, current & ~own, own], [-1, 3, 2, 1], 0)
+    order = np.lexsort((offers["book"], tilt, number, market))
+    order = order[(rank == group_max(rank, market))[order]]
+    _, firsts, counts = np.unique(market[order], return_index=True, return_counts=True)
+    middle = order[firsts + counts // 2]
+
+    for place, (line, prices) in enumerate(_SUMMARY.values()):
+        shown = middle[offers["market"][middle] == place]
+        for name, values in zip([line, *prices.values()], [number, *offers["odds"]], strict=False):
+            if name:
+                summary[name][game[shown]] = values[shown]
     return games.assign(**summary)
+
+
+def group_offers(quotes: pd.DataFrame, *, by_time: bool = False) -> tuple[Ints, dict[str, np.ndarray]]:
+    """Each quote's offer, which is one book's sides of one line; and arrays with an entry an offer.
+
+    `market` is 0 for a spread, 1 for a moneyline and 2 for a total, `number` is the home side's margin or the
+    total, and `odds` has a row for the first side, the second and the draw. Offers that a book made on one
+    game, and with `by_time` at one time, share a `moment`. The quotes' `game` must be a position.
+    """
+    side, line = _positions(pd.Index(_SIDES), quotes["side"]), np.nan_to_num(quotes["line"].to_numpy())
+    time = (quotes["time"] - pd.Timestamp(0, tz="UTC")).dt.total_seconds().to_numpy()
+    game, book = quotes["game"].to_numpy(), pd.factorize(quotes["book"], sort=True)[0]
+    market, number = _positions(pd.Index(_SUMMARY), quotes["market"]), np.where(side == 0, -line, line) + 0.0
+    moment = _numbered(game, book, time) if by_time else _numbered(game, book)
+    offer = _numbered(moment, market, number)
+    each = {"game": game, "book": book, "market": market, "number": number, "moment": moment}
+    each |= {"time": group_max(time, offer), "unnamed": np.asarray(quotes["book"] == UNNAMED_BOOK)}
+    firsts, priced = np.unique(offer, return_index=True)[1], quotes["odds"].notna().to_numpy() & (side >= 0)
+    odds = np.full((3, len(firsts)), np.nan)
+    odds[side[priced] // 2, offer[priced]] = quotes["odds"].to_numpy()[priced]
+    return offer, {name: values[firsts] for name, values in each.items()} | {"odds": odds}
 
 
 def game_positions(games: pd.DataFrame, ids: "pd.Series[str] | np.ndarray") -> np.ndarray:
     """The position in `games` of each id, or -1."""
-    codes, distinct = pd.factorize(ids, use_na_sentinel=False)
-    return np.asarray(games.index.get_indexer(pd.Index(distinct))[codes])
+    return _positions(games.index, ids)
 
 
-def _main_lines(quotes: dict[str, np.ndarray], sides: list[str]) -> dict[str, np.ndarray]:
-    """An entry for each game and book in one market: the `number`, and each side's price under its name."""
-    order = np.lexsort((quotes["number"], quotes["book"], quotes["game"]))
-    line = np.cumsum(_changes(*(quotes[key][order] for key in ("game", "book", "number")))) - 1
-    lines = {}
-    for name, values in quotes.items():
-        given = ~np.isnan(values[order])
-        lines[name] = np.full(line[-1] + 1, np.nan if values.dtype == float else 0)
-        lines[name][line[given]] = values[order][given]
-    # `tilt` is how much likelier the first side is. Of a book's alternate lines, the main one is most even.
-    lines["tilt"] = 1 / lines[sides[0]] - 1 / lines[sides[1]]
-    order = np.lexsort((np.abs(lines["tilt"]), lines["book"], lines["game"]))
-    main = order[_changes(lines["game"][order], lines["book"][order])]
-    return {name: values[main] for name, values in lines.items()}
+def _positions(labels: "pd.Index[str]", values: "pd.Series[str] | np.ndarray") -> np.ndarray:
+    codes, distinct = pd.factorize(values, use_na_sentinel=False)
+    return np.asarray(labels.get_indexer(pd.Index(distinct))[codes])
 
 
-def _changes(*keys: np.ndarray) -> np.ndarray:
-    """Where any of the sorted keys differs from the entry before."""
-    return np.asarray(np.r_[True, np.any([np.diff(key) != 0 for key in keys], axis=0)])
+def _numbered(*keys: np.ndarray) -> Ints:
+    """A number from 0 for each combination of the keys."""
+    numbers = np.zeros(len(keys[0]), np.int64)
+    for codes, distinct in (pd.factorize(key, use_na_sentinel=False) for key in keys):
+        numbers = pd.factorize(numbers * len(distinct) + codes)[0]
+    return numbers
 
 
 def group_max(values: np.ndarray, groups: np.ndarray) -> np.ndarray:

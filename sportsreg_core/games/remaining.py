@@ -29,7 +29,7 @@ def check_season(league: League, season: int) -> None:
 def starting_year(league: League, season: int) -> int:
     """The year in which a season began, by which rules are kept; a file may label it by the year it ended."""
     opening = league.games.loc[league.games["season"] == season, "date"].min()
-    return season if pd.isna(opening) else sport_facts(league.sport).season_on(opening.date())
+    return season if pd.isna(opening) else league.rules.season_on(opening.date())
 
 
 def length_today(sport: str | None) -> int | None:
@@ -46,7 +46,7 @@ def usual_length(league: League, season: int) -> int:
     else:
         records = league.standings[league.standings["season"] == season - 1]
         before = records.filter(["wins", "losses", "ties", "overtime_losses"]).sum(axis=1)
-    fixed = sport_facts(league.sport).season_length(starting_year(league, season))
+    fixed = league.rules.season_length(starting_year(league, season))
     return fixed or (int(before.median()) if len(before) else 0)
 
 
@@ -87,7 +87,7 @@ def _were_cancelled(league: League, season: int, short: Ints) -> bool:
     """Whether most teams have a full season, and the others only just fall short."""
     games = league.games[league.games["season"] == season]
     # A daily sport drops a postponed game until it has a date, and standings can catch a team a game behind.
-    may_follow = games.empty or (sport_facts(league.sport).daily and games["home_score"].isna().any())
+    may_follow = games.empty or (league.rules.daily and games["home_score"].isna().any())
     return not may_follow and np.median(short) == 0 and short.max() <= _MOST_CANCELLED
 
 

@@ -1,6 +1,5 @@
 """What is known of a sport before any of its games is seen, from data/sports.toml."""
 
-import tomllib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date, timedelta
@@ -9,7 +8,7 @@ from typing import TYPE_CHECKING, Literal
 
 import pandas as pd
 
-from sportsreg_core.shipped import DATA
+from sportsreg_core.shipped import read_toml
 
 if TYPE_CHECKING:
     from sportsreg_core.games.league import League
@@ -138,18 +137,17 @@ class Sport:
 @cache
 def known_sports() -> dict[str, Sport]:
     """The listed leagues, by name."""
-    entries = tomllib.loads((DATA / "sports.toml").read_text(encoding="utf-8"))
-    return {name: Sport(name, **entry) for name, entry in entries.items()}
+    return {name: Sport(name, **entry) for name, entry in read_toml("sports").items()}
 
 
 def sport_facts(sport: str | None) -> Sport:
     """The listed league of this name, or the defaults."""
-    return known_sports().get(sport or "", Sport())
+    return known_sports().get(sport or "") or Sport()
 
 
 def sport_of(league: "League") -> Sport:
     """A league's sport: the listed one, or else one whose words and league points suit its scores."""
-    return sport_of_games(league.games, league.sport)
+    return league.rules
 
 
 def sport_of_games(games: pd.DataFrame, sport: str | None) -> Sport:
@@ -157,11 +155,8 @@ def sport_of_games(games: pd.DataFrame, sport: str | None) -> Sport:
     if sport in known_sports():
         return sport_facts(sport)
     scores = games[["home_score", "away_score"]].dropna().to_numpy()
-    if (
-        len(scores) >= _ENOUGH_GAMES
-        and scores.mean() <= _MOST_GOALS
-        and (scores[:, 0] == scores[:, 1]).mean() >= _FEWEST_DRAWS
-    ):
+    low_scores = len(scores) >= _ENOUGH_GAMES and scores.mean() <= _MOST_GOALS
+    if low_scores and (scores[:, 0] == scores[:, 1]).mean() >= _FEWEST_DRAWS:
         return Sport(score_name="goal", period="round", draw_name="draw", win_points=3, draw_points=1)
     return Sport()
 

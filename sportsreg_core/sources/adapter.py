@@ -1,7 +1,6 @@
 """An adapter: a league's files, its credit and terms, and how the files become a league."""
 
-import tomllib
-from collections.abc import Callable, Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -9,7 +8,7 @@ from sportsreg_core.errors import DataError
 from sportsreg_core.games.audit import audit
 from sportsreg_core.games.league import League
 from sportsreg_core.games.sports import sport_facts
-from sportsreg_core.shipped import DATA
+from sportsreg_core.shipped import read_toml
 from sportsreg_core.sources.fetcher import Fetcher
 from sportsreg_core.sources.files import Files, RemoteFile, Tables
 
@@ -37,6 +36,8 @@ class Adapter:
     """Makes the league from the files alone, with no network, for as long as any cache may hold them."""
     fetch_games: Callable[["Adapter", Fetcher], None] = _fetch_recent
     """Asks for whatever can have changed, but for the extras. Raises DataError if it is incomplete."""
+    notes: Sequence[str] = ()
+    """What the league's notes always say."""
     code: str = ""
     """The publisher's name for the league."""
     personal_use: bool = False
@@ -60,7 +61,7 @@ class Adapter:
             raise
         except (ValueError, TypeError, KeyError, AttributeError) as error:
             raise DataError("The files hold values that their publisher does not usually write.") from error
-        return audit(replace(league, name=self.title, notes=(*league.notes, *tables.notes)))
+        return audit(replace(league, name=self.title, notes=(*league.notes, *tables.notes, *self.notes)))
 
     def __repr__(self) -> str:
         return f"<Adapter {self.name!r}: {self.credit}>"
@@ -70,7 +71,7 @@ def declared(
     module: str, build: Callable[[Adapter, Tables], League], **functions: Mapping[str, object]
 ) -> list[Adapter]:
     """A module's leagues in sources.toml. `functions` has any `parse`, `audit` or `is_whole` by kind."""
-    shared = tomllib.loads((DATA / "sources.toml").read_text("utf-8"))[module]
+    shared = dict(read_toml("sources")[module])
     leagues, files, adapters = shared.pop("leagues"), shared.pop("files"), []
     for name, own in leagues.items():
         kinds = {}

@@ -6,7 +6,6 @@ from itertools import combinations
 import pandas as pd
 
 from sportsreg_core.errors import DataError
-from sportsreg_core.games.dated_lines import dated_lines
 from sportsreg_core.games.league import League
 from sportsreg_core.games.matching import listed_name
 from sportsreg_core.games.remaining import remaining_fixtures
@@ -21,6 +20,7 @@ _TEAMS = ["home", "away"]
 _PAIRING = ["season", *_TEAMS]
 _SEASONS_WITH_BOOKS = 2  # every book's prices for ten seasons would slow each page, and tell little
 _FIRST_CLOSES = 2019
+_NO_CLOSES = "Lines before 2019-20 are the average of a day or two before the game, and not the close."
 
 
 def _parse(content: bytes) -> pd.DataFrame:
@@ -50,10 +50,8 @@ def _build(adapter: Adapter, tables: Tables) -> League:
     rows = _results_and_fixtures(results, listed[listed["Div"] == adapter.code], tables)
 
     times = pd.to_datetime(rows["Time"], format="%H:%M", errors="coerce")
-    games = rows[[*_PAIRING, "home_score", "away_score"]].assign(
-        date=rows["Date"], kickoff=schedules.hours(times)
-    )
-    games = games.join(average_lines(rows))
+    games = rows[[*_PAIRING, "home_score", "away_score"]].join(average_lines(rows))
+    games = games.assign(date=rows["Date"], kickoff=schedules.hours(times))
     played, season = games["home_score"].notna(), int(games["season"].max())
     recent = rows["season"] > results["season"].max() - _SEASONS_WITH_BOOKS
     quotes = [book_quotes(rows[played & recent], closing=True)]
@@ -67,8 +65,12 @@ def _build(adapter: Adapter, tables: Tables) -> League:
     # Quotes name their games in text.
     stats = schedules.by_prefix(rows.rename(index=str), tables.kinds["games"].numbers)
     league = schedules.league_of(games.rename(index=str), sport, *stats, quotes=pd.concat(quotes))
-    tables.notes += _notes(league)
-    return dated_lines(league, seen) if seen else league
+    if league.season_labels[0] < _FIRST_CLOSES:
+        tables.notes.append(_NO_CLOSES)
+    if count := league.games["date_estimated"].sum():
+        note = f"The source does not date {count} of the games to come, so their dates are estimates."
+        tables.notes.append(note)
+    return league.with_lines_dated(seen) if seen else league
 
 
 def _results_and_fixtures(results: pd.DataFrame, listed: pd.DataFrame, tables: Tables) -> pd.DataFrame:
@@ -98,27 +100,12 @@ def _one_club(games: pd.DataFrame) -> tuple[str, str] | None:
     sides = games.melt("Date", _TEAMS, value_name="team")
     days = sides.groupby("team")["Date"].agg(set).to_dict()
     most = max(map(len, days.values()))
-    pairs = [
-        (str(one), str(other))
+    alike = {
+        (str(one), str(other)): likeness(one, other)
         for one, other in combinations(days, 2)
-        if not days[one] & days[other] and len(days[one] | days[other]) <= most
-    ]
-    return max(
-        (pair for pair in pairs if likeness(*pair) > 0), key=lambda pair: likeness(*pair), default=None
-    )
-
-
-def _notes(league: League) -> list[str]:
-    notes = ["The source has no points deductions: enter any of this season's on the Season page."]
-    if league.season_labels[0] < _FIRST_CLOSES:
-        notes.append(
-            "Lines before 2019-20 are the average of a day or two before the game, and not the close."
-        )
-    if estimated := league.games["date_estimated"].sum():
-        notes.append(
-            f"The source does not date {estimated} of the games to come, so their dates are estimates."
-        )
-    return notes
+        if not days[one] & days[other] and len(days[one] | days[other]) <= most and likeness(one, other) > 0
+    }
+    return max(alike, key=alike.__getitem__, default=None)
 
 
 LEAGUES = declared(

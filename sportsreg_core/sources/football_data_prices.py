@@ -5,14 +5,9 @@ import pandas as pd
 
 from sportsreg_core.games.quotes import quotes_in
 from sportsreg_core.games.reading.vocabulary import publishers
+from sportsreg_core.shipped import read_toml
 from sportsreg_core.stats.estimate import Floats
 
-# Max and Avg are not books.
-_BOOKS = {
-    "1XB": "1xBet", "B365": "Bet365", "BF": "Betfair", "BFD": "Betfred",
-    "BFE": "Betfair Exchange", "BMGM": "BetMGM", "BV": "BetVictor", "BW": "bwin", "CL": "Coral",
-    "LB": "Ladbrokes", "PP": "Paddy Power", "PS": "Pinnacle", "SKB": "Sky Bet", "WH": "William Hill",
-}  # fmt: skip
 _TOTAL = 2.5
 _TUESDAY, _FRIDAY = 1, 4
 
@@ -35,7 +30,7 @@ def book_quotes(rows: pd.DataFrame, *, closing: bool) -> pd.DataFrame:
     stale = next(layout.stale for layout in publishers() if layout.name == "football-data.co.uk")
     books = {
         name: _prices(rows[rows["Date"] < stale[name]] if name in stale else rows, code + mark, f"AH{mark}h")
-        for code, name in _BOOKS.items()
+        for code, name in read_toml("books")["football_data"].items()
     }
     wide = pd.concat(books, names=["book", "game"]).reset_index()
     quotes = quotes_in(wide)

@@ -5,7 +5,7 @@ import threading
 import time
 from collections.abc import Mapping
 from concurrent.futures import Future
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import requests
 
@@ -15,7 +15,7 @@ TIMEOUT = (5, 30)  # seconds to connect, and of silence after that
 DEADLINE = 60.0  # seconds for a whole reply
 MOST_BYTES = 50_000_000
 _NO_SUCH_FILE = (404, 300)  # football-data.co.uk answers 300, with a page of similar names
-_PAUSES = (0.5, 1.5)  # seconds before asking a busy server again
+_PAUSES = {503: (0.5, 1.5), 429: (2.0,)}  # seconds before asking again, by a busy server's answer
 
 
 class NotPublished(DataError):
@@ -26,8 +26,7 @@ class Unreachable(DataError):
     """The host gave no whole answer."""
 
 
-@dataclass(frozen=True)
-class Reply:
+class Reply(NamedTuple):
     """A host's answer, read to its end."""
 
     status_code: int
@@ -35,19 +34,9 @@ class Reply:
     content: bytes
 
 
-def address(url: str) -> str:
-    """Where to ask for a URL: itself, or its place under SPORTSREG_MIRROR."""
-    mirror = os.environ.get("SPORTSREG_MIRROR")
-    return f"{mirror.rstrip('/')}/{url.removeprefix('https://')}" if mirror else url
-
-
 def get(session: requests.Session, url: str, name: str) -> bytes:
     """The file at an address. Errors call it by `name`."""
     reply = ask(session, url, name)
-    for pause in _PAUSES:
-        if reply.status_code == requests.codes.service_unavailable:
-            time.sleep(pause)
-            reply = ask(session, url, name)
     if reply.status_code >= requests.codes.multiple_choices:
         kind = NotPublished if reply.status_code in _NO_SUCH_FILE else DataError
         raise kind(f"The server answered {reply.status_code} for {name}.")
@@ -55,16 +44,27 @@ def get(session: requests.Session, url: str, name: str) -> bytes:
 
 
 def ask(session: requests.Session, url: str, name: str, query: Mapping[str, str] | None = None) -> Reply:
-    """A host's reply, whatever its status. Raises Unreachable if it is cut, too slow or too large.
+    """The reply of a host, or of SPORTSREG_MIRROR. Raises Unreachable if it is cut, too slow or too large.
 
     A query may hold a key, so it follows no redirect, and no error shows the address.
     """
+    if mirror := os.environ.get("SPORTSREG_MIRROR"):
+        url = f"{mirror.rstrip('/')}/{url.removeprefix('https://')}"
+    reply = _ask_once(session, url, name, query)
+    for pause in _PAUSES.get(reply.status_code, ()):
+        if reply.status_code in _PAUSES:
+            time.sleep(pause)
+            reply = _ask_once(session, url, name, query)
+    return reply
+
+
+def _ask_once(session: requests.Session, url: str, name: str, query: Mapping[str, str] | None) -> Reply:
     deadline, reply = time.monotonic() + DEADLINE, Future[Reply]()
 
     def read() -> None:
         try:
             with session.get(
-                address(url), params=query, timeout=TIMEOUT, allow_redirects=not query, stream=True
+                url, params=query, timeout=TIMEOUT, allow_redirects=not query, stream=True
             ) as response:
                 body = bytearray()
                 for chunk in response.iter_content(8192):

@@ -6,7 +6,6 @@ import pandas as pd
 
 from sportsreg_core.errors import DataError
 from sportsreg_core.games.league import League
-from sportsreg_core.games.sports import sport_facts
 
 _WITHDRAWN = 8  # games a season: a cancelled game does leave the files, and a wrong figure may be taken back
 _CALLED_OFF = 0.03  # of a season: coming games that may be postponed between two downloads
@@ -15,16 +14,16 @@ RESULTS_LAG = pd.Timedelta(days=3)
 
 def how_far_behind(league: League, today: datetime) -> str | None:
     """A sentence if the league lacks the season under way, or its latest results."""
-    sport, games, day = sport_facts(league.sport), league.games, pd.Timestamp(today.date())
+    sport, games, day = league.rules, league.games, pd.Timestamp(today.date())
     due, latest = sport.season_begun_by(today), league.season_labels[-1]
     if latest < due:
         return (
             f"This download has no games of {sport.season_name(due)}, so it is not current: "
             f"it ends with {sport.season_name(latest)}."
         )
-    last_result = league.played["date"].max()
-    awaited = games.loc[(games["date"] > last_result) & ~games["date_estimated"], "date"]
-    if (awaited < day - RESULTS_LAG).sum() > _WITHDRAWN:
+    last_result = games["date"][games["home_score"].notna()].max()
+    awaited = games["date"].between(last_result, day - RESULTS_LAG, "neither") & ~games["date_estimated"]
+    if awaited.sum() > _WITHDRAWN:
         return f"This download is not current: its results stop on {last_result.day} {last_result:%B %Y}."
     return None
 

@@ -12,10 +12,6 @@ from sportsreg_core.sources.files import Tables
 from sportsreg_core.sources.http import NotPublished
 from sportsreg_core.sources.schedules import SIDES
 
-_NOTICE = (
-    "The information used here was obtained free of charge from and is copyrighted by Retrosheet. Interested "
-    'parties may contact Retrosheet at "www.retrosheet.org".'
-)
 _GAME_TYPES = ["R", "F", "D", "L", "W"]  # the regular season, then each round of the postseason
 _FINAL = ["F", "O"]  # the second is "Game Over", until the score is made official
 _CALLED_OFF = ["D", "C"]  # postponed, and cancelled
@@ -39,7 +35,6 @@ def _build(_: Adapter, tables: Tables) -> League:
     for side in SIDES:
         games[f"{side}_quarterback"] = _plain_names(games[f"{side}_quarterback"])
     games = schedules.between_members(games, tables.sport).sort_values("number", kind="stable")
-    tables.notes.append(_NOTICE)
     return schedules.league_of(games, tables.sport, *schedules.by_prefix(games, tables.kinds["log"].numbers))
 
 

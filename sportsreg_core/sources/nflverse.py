@@ -6,7 +6,7 @@ import pandas as pd
 
 from sportsreg_core.errors import DataError
 from sportsreg_core.games.assemble import assemble_league
-from sportsreg_core.games.league import League
+from sportsreg_core.games.league import League, ModelKind
 from sportsreg_core.games.sports import Sport
 from sportsreg_core.prices.odds import from_american
 from sportsreg_core.sources.adapter import Adapter, declared
@@ -95,20 +95,10 @@ def _build(_: Adapter, tables: Tables) -> League:
         nfelo = _by_game(nfelo, games, tables)
         models["nfelo"] = nfelo["elo"] / _ELO_PER_POINT
         games = _with_nfelo_lines(games, nfelo)
-    league = assemble_league(
-        "NFL",
-        games,
-        home,
-        away,
-        sport="NFL",
-        models=models,
-        model_kinds=dict.fromkeys(map(str, models), "expected_margin"),
-    )
-    aliases = {
-        header: stat
-        for stat, header in tables.kinds["stats"].numbers.items()
-        if header != stat and stat in stats
-    }
+    kinds: dict[str, ModelKind] = dict.fromkeys(map(str, models), "expected_margin")
+    league = assemble_league("NFL", games, home, away, sport="NFL", models=models, model_kinds=kinds)
+    headers = tables.kinds["stats"].numbers
+    aliases = {header: stat for stat, header in headers.items() if header != stat and stat in stats}
     players = tables["players"]
     players = players[players["position"].isin(_POSITIONS)]
     return with_players(replace(league, stat_aliases=aliases), players, ["season", "week", "team"])
@@ -141,30 +131,18 @@ def _stats(tables: Tables, games: pd.DataFrame) -> pd.DataFrame:
     doubled = ~stray & alone & (plays > 1.5 * plays.median())
     for wrong, why in ((stray, "are of no game"), (doubled, "hold both teams' figures")):
         if wrong.any():
-            seasons = listed(rows.loc[wrong, "season"].unique())
-            tables.notes.append(
-                f"Rows of the team stats that {why} were left out: {wrong.sum()}, in {seasons}."
-            )
+            where = f"{wrong.sum()}, in {listed(rows.loc[wrong, 'season'].unique())}"
+            tables.notes.append(f"Rows of the team stats that {why} were left out: {where}.")
     stats: pd.DataFrame = rows[~(stray | doubled)].set_index(keys).select_dtypes("number")
     stats = stats.loc[:, ~stats.columns.str.fullmatch(_NOT_STATS)].astype(float)
-    stats["sack_yards"] = stats["sack_yards"].abs()
-
-    def total(stat: str) -> "pd.Series[float]":
-        plays = [f"{play}_{stat}" for play in ("sack", "rushing", "receiving")]
-        added_up = stats.reindex(columns=plays).sum(axis=1, skipna=False)
+    stats = stats.copy().assign(sack_yards=stats["sack_yards"].abs())
+    stats["total_yards"] = stats["pass_yards"] - stats["sack_yards"] + stats["rush_yards"]
+    for stat in ("fumbles", "fumbles_lost"):
+        parts = stats.reindex(columns=[f"{play}_{stat}" for play in ("sack", "rushing", "receiving")])
+        added_up = parts.sum(axis=1, skipna=False)
         # The publisher's own total, in newer files, counts returns and every other kind of play too.
-        return stats.reindex(columns=[f"{stat}_total"]).iloc[:, 0].fillna(added_up)
-
-    return (
-        stats.copy()
-        .assign(
-            total_yards=stats["pass_yards"] - stats["sack_yards"] + stats["rush_yards"],
-            fumbles=total("fumbles"),
-            fumbles_lost=total("fumbles_lost"),
-            turnovers=stats["interceptions"] + total("fumbles_lost"),
-        )
-        .dropna(how="all", axis=1)
-    )
+        stats[stat] = stats.get(f"{stat}_total", added_up).fillna(added_up)
+    return stats.assign(turnovers=stats["interceptions"] + stats["fumbles_lost"]).dropna(how="all", axis=1)
 
 
 def _by_game(nfelo: pd.DataFrame, games: pd.DataFrame, tables: Tables) -> pd.DataFrame:
@@ -175,9 +153,8 @@ def _by_game(nfelo: pd.DataFrame, games: pd.DataFrame, tables: Tables) -> pd.Dat
     known = pd.MultiIndex.from_frame(games[["season", "week", "away", "home"]])
     matched = keys.isin(known) & ~keys.duplicated()
     if not matched.all():
-        tables.notes.append(
-            f"nfelo's rows that match no game were left out: {listed(nfelo['game_id'][~matched], 3)}."
-        )
+        unmatched = listed(nfelo["game_id"][~matched], 3)
+        tables.notes.append(f"nfelo's rows that match no game were left out: {unmatched}.")
     return nfelo.set_axis(keys)[matched].reindex(known).set_axis(games.index)
 
 

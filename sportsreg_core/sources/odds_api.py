@@ -6,10 +6,9 @@ The key travels in the address, so no address, and no error that holds one, may 
 import logging
 import os
 import re
-import time
 from collections.abc import Collection, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from math import ceil
 from typing import Self
 
@@ -19,51 +18,30 @@ from sportsreg_core.errors import DataError, MissingData, SportsRegError
 from sportsreg_core.games.league import League, check_league
 from sportsreg_core.games.reading.odds_reply import MARKETS, read_reply
 from sportsreg_core.games.sports import sport_facts
+from sportsreg_core.shipped import read_toml
 from sportsreg_core.sources import http
 
 NAME, SITE, SERVICE = "The Odds API", "https://the-odds-api.com", "https://api.the-odds-api.com/v4"
 REGIONS = {"us": "US", "us2": "US, further books", "uk": "UK", "eu": "Europe", "au": "Australia"}
-BOOKS = {
-    "draftkings": "DraftKings", "fanduel": "FanDuel", "betmgm": "BetMGM", "williamhill_us": "Caesars",
-    "fanatics": "Fanatics", "betrivers": "BetRivers", "hardrockbet": "Hard Rock Bet", "bovada": "Bovada",
-    "espnbet": "theScore Bet", "betonlineag": "BetOnline.ag", "lowvig": "LowVig.ag", "betus": "BetUS",
-    "mybookieag": "MyBookie.ag", "pinnacle": "Pinnacle", "williamhill": "William Hill",
-    "sport888": "888sport", "betsson": "Betsson", "marathonbet": "Marathon Bet",
-}  # fmt: skip
-"""Well-known books, by the service's key for each. Any other key can be asked for too."""
+BOOKS: dict[str, str] = read_toml("books")["odds_api"]
 _KEYS = {title.casefold(): key for key, title in BOOKS.items()}
 # These fill the places that a request leaves free, the sharpest first. They help to set the fair price.
 _REFERENCES = ("pinnacle", "betfair_ex_eu", "betus", "bovada", "betonlineag", "fanduel", "draftkings")
 _BOOKS_A_REGION = 10
-_PAUSE = 2  # seconds before the one retry of a call that came too soon
-
-
-class WrongKey(DataError):
-    """The service does not accept the key."""
-
-
-class QuotaSpent(DataError):
-    """The key is good, but has too few credits left."""
-
-
-class RateLimited(DataError):
-    """The service is getting too many calls."""
+_NO_KEY = f"{NAME} does not know that key. Copy it again from your account at the-odds-api.com."
+_REFUSALS = {
+    "MISSING_KEY": _NO_KEY,
+    "INVALID_KEY": _NO_KEY,
+    "DEACTIVATED_KEY": f"That key has been deactivated. Get a new one from {NAME}.",
+    "OUT_OF_USAGE_CREDITS": "The key's quota of credits is spent. Wait for it to renew, or paste prices.",
+}
 
 
 class ServiceUnreachable(DataError):
-    """The network or the service failed."""
+    """The network or the service failed, or is busy, so a later call may succeed."""
 
 
-_NO_KEY = WrongKey, f"{NAME} does not know that key. Copy it again from your account at the-odds-api.com."
-_REFUSALS: dict[str, tuple[type[DataError], str]] = {
-    "MISSING_KEY": _NO_KEY,
-    "INVALID_KEY": _NO_KEY,
-    "DEACTIVATED_KEY": (WrongKey, f"That key has been deactivated. Get a new one from {NAME}."),
-    "OUT_OF_USAGE_CREDITS": (
-        QuotaSpent,
-        "The key's quota of credits is spent. Wait for it to renew, or paste prices.",
-    ),
-}
+RateLimited = ServiceUnreachable
 
 
 @dataclass(frozen=True)
@@ -92,15 +70,6 @@ class OddsRequest:
     def cost(self) -> int:
         """The credits that it takes at most: one for each market and region, where ten books are a region."""
         return len(MARKETS) * (ceil(len(self.keys) / _BOOKS_A_REGION) or str(self.region).count(",") + 1)
-
-    @property
-    def parameters(self) -> dict[str, str]:
-        """The query, but for the key."""
-        whose = (
-            {"bookmakers": ",".join(self.keys)} if self.books else {"regions": str(self.region).casefold()}
-        )
-        # Decimal prices come rounded: -110 would be 1.91.
-        return {"markets": ",".join(MARKETS), "oddsFormat": "american"} | whose
 
 
 @dataclass(frozen=True)
@@ -139,7 +108,8 @@ def fetch_odds(
     check_league(league)
     reply = request_odds(sport or odds_key(league), key or own_key(), OddsRequest(books, region))
     prices = read_reply(league, NAME, reply.content)
-    return prices.noted(NAME, f"{prices.summary} {reply.quota}".strip())
+    notes = (f"{NAME}: {note}" for note in (f"{prices.summary} {reply.quota}".strip(), *prices.notes))
+    return replace(prices.league, notes=tuple(dict.fromkeys([*prices.league.notes, *notes])))
 
 
 def own_key() -> str:
@@ -158,48 +128,42 @@ def request_odds(sport: str, key: str, request: OddsRequest) -> OddsReply:
     """Ask the service for one sport's prices, with this key and never any other."""
     if not re.fullmatch(r"\w+", str(sport), re.ASCII):
         raise SportsRegError("A sport is named as the service names it, such as soccer_usa_mls.")
-    return call(f"sports/{sport}/odds", key, request.parameters)
+    region = str(request.region).casefold()
+    whose = {"bookmakers": ",".join(request.keys)} if request.books else {"regions": region}
+    # Decimal prices come rounded: -110 would be 1.91.
+    return call(f"sports/{sport}/odds", key, {"markets": ",".join(MARKETS), "oddsFormat": "american"} | whose)
 
 
 def call(path: str, key: str, parameters: dict[str, str]) -> OddsReply:
-    """One call to the service. Raises WrongKey, QuotaSpent, RateLimited or ServiceUnreachable."""
+    """One call to the service. Its DataError tells a wrong key from a spent quota."""
     if not isinstance(key, str) or not key.strip():
-        raise WrongKey(f"{NAME} needs a key of your own. A free one is at the-odds-api.com.")
-    response = _get(path, key, parameters)
-    if response.status_code == requests.codes.too_many_requests:
-        time.sleep(_PAUSE)
-        response = _get(path, key, parameters)
-    if response.status_code != requests.codes.ok:
-        raise _refusal(response)
-    return OddsReply(response.content, _credits(response, "last"), _credits(response, "remaining"))
-
-
-def _get(path: str, key: str, parameters: dict[str, str]) -> http.Reply:
-    # Not raised from within the handler, so that no first error stays behind it as its context.
+        raise DataError(f"{NAME} needs a key of your own. A free one is at the-odds-api.com.")
+    # Not raised from within a handler, so that no first error stays behind it as its context.
     with suppress(http.Unreachable), requests.Session() as session:
-        return http.ask(session, f"{SERVICE}/{path}", NAME, parameters | {"apiKey": key.strip()})
+        reply = http.ask(session, f"{SERVICE}/{path}", NAME, parameters | {"apiKey": key.strip()})
+        if reply.status_code != requests.codes.ok:
+            raise _refusal(reply)
+        return OddsReply(reply.content, _credits(reply, "last"), _credits(reply, "remaining"))
     raise ServiceUnreachable(
         f"{NAME} could not be reached, or was too slow. Check your connection, and try again."
     )
 
 
-def _refusal(response: http.Reply) -> DataError:
+def _refusal(reply: http.Reply) -> DataError:
     """The error for an answer that is not prices. The service's own words could quote the key."""
-    status = response.status_code
-    found = re.search(rb'"error_code"\s*:\s*"([A-Z]+(?:_[A-Z]+)+)"', response.content)
+    found = re.search(rb'"error_code"\s*:\s*"([A-Z]+(?:_[A-Z]+)+)"', reply.content)
     code = found[1].decode() if found else ""
     if code in _REFUSALS:
-        kind, message = _REFUSALS[code]
-        return kind(message)
-    if status == requests.codes.too_many_requests:
-        return RateLimited(f"{NAME} is getting too many requests. Try again in a few seconds.")
+        return DataError(_REFUSALS[code])
+    if reply.status_code == requests.codes.too_many_requests:
+        return ServiceUnreachable(f"{NAME} is getting too many requests. Try again in a few seconds.")
     if code:
         return DataError(f"{NAME} refused the request ({code}). Check the league, and the books or region.")
-    return ServiceUnreachable(f"{NAME} answered {status} in place of prices. Try again later.")
+    return ServiceUnreachable(f"{NAME} answered {reply.status_code} in place of prices. Try again later.")
 
 
-def _credits(response: http.Reply, which: str) -> int | None:
-    whole = response.headers.get(f"x-requests-{which}", "").partition(".")[0]
+def _credits(reply: http.Reply, which: str) -> int | None:
+    whole = reply.headers.get(f"x-requests-{which}", "").partition(".")[0]
     return int(whole) if whole.isdecimal() else None
 
 

@@ -10,7 +10,7 @@ import pandas as pd
 from sportsreg_core.games.assemble import assemble_league
 from sportsreg_core.games.league import League
 from sportsreg_core.games.players import player_table
-from sportsreg_core.games.sports import Sport, sport_facts
+from sportsreg_core.games.sports import Sport
 from sportsreg_core.games.teams import franchises_called
 from sportsreg_core.sources.losses import RESULTS_LAG
 
@@ -140,7 +140,7 @@ def with_players(league: League, rows: pd.DataFrame, keys: list[str]) -> League:
         return league
     lacking = games[games["season"].isin(rows["season"]) & ~games["game"].isin(rows["game"])]
     notes = [
-        f"The source has no players for {count:,} games of {sport_facts(league.sport).season_name(season)}."
+        f"The source has no players for {count:,} games of {league.rules.season_name(season)}."
         for season, count in lacking.groupby("season")["game"].nunique().items()
         if isinstance(season, int) and count > _GAMES_UNPLAYED
     ]
@@ -150,7 +150,7 @@ def with_players(league: League, rows: pd.DataFrame, keys: list[str]) -> League:
 
 def seasons_without(league: League, stat: str, what: str) -> list[str]:
     """A note that names the seasons in which most finished games lack a stat; none if there are none."""
-    rows, sport = league.team_games[league.team_games["played"]], sport_facts(league.sport)
+    rows, sport = league.team_games[league.team_games["played"]], league.rules
     share = rows.reindex(columns=[stat])[stat].notna().groupby(rows["season"]).mean()
     seasons = ", ".join(sport.season_name(season) for season in share.index[share < 0.5])
     return [f"This download has no {what} for {seasons}."] if seasons else []

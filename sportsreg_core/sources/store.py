@@ -25,7 +25,6 @@ import pandas as pd
 from platformdirs import user_cache_path
 
 from sportsreg_core.games.clock import now
-from sportsreg_core.games.dated_lines import dated_lines
 from sportsreg_core.games.league import League
 from sportsreg_core.shipped import DATA
 from sportsreg_core.sources.adapter import Adapter
@@ -111,14 +110,15 @@ def latest(adapter: Adapter) -> Snapshot | None:
 
 def stored_files(adapter: Adapter) -> dict[str, bytes]:
     """The files of the last download, by name; none if it is damaged."""
-    with suppress(*_DAMAGE), _archive(adapter) as archive:
-        return _contents(archive)[1]
+    with suppress(*_DAMAGE):
+        manifest, held = _unpacked(adapter)
+        return {name: held[name] for name in manifest["files"]}
     return {}
 
 
 def keep(adapter: Adapter, league: League, files: Files, problem: str | None) -> Snapshot:
     """Make this the latest download, on disk if the folder allows it."""
-    snapshot = Snapshot(dated_lines(league, fetched := now()), fetched, adapter.extras_in(files), problem)
+    snapshot = Snapshot(league.with_lines_dated(fetched := now()), fetched, adapter.extras_in(files), problem)
     path, packed = archive_path(adapter), _packed(snapshot, files)
     with _locks[adapter.name]:
         try:
@@ -150,9 +150,8 @@ def _write(path: Path, packed: bytes) -> None:
 
 
 def _packed(snapshot: Snapshot, files: Files) -> bytes:
-    parts = {field.name: getattr(snapshot.league, field.name) for field in fields(League)}
-    tables = {name: part for name, part in parts.items() if isinstance(part, pd.DataFrame)}
-    labels = {name: part for name, part in parts.items() if name not in tables}
+    league, tables = snapshot.league, snapshot.league.tables
+    labels = {field.name: getattr(league, field.name) for field in fields(League) if field.name not in tables}
     manifest = {"format": FORMAT, "fetched": snapshot.fetched.isoformat(), "files": list(files)}
     shortcut = {"code": _code_version(), "labels": labels, "tables": list(tables)}
     packed = BytesIO()
@@ -165,35 +164,26 @@ def _packed(snapshot: Snapshot, files: Files) -> bytes:
     return packed.getvalue()
 
 
-def _archive(adapter: Adapter) -> ZipFile:
+def _unpacked(adapter: Adapter) -> tuple[Any, dict[str, bytes]]:
+    """An archive's manifest, and all that it holds by name."""
     path = archive_path(adapter)
-    return ZipFile(BytesIO(_unsaved[path]) if path in _unsaved else path)
-
-
-def _contents(archive: ZipFile) -> tuple[Any, dict[str, bytes]]:
-    """The manifest, and the files that it lists."""
-    manifest = json.loads(archive.read("manifest.json"))
-    return manifest, {name: archive.read(name) for name in manifest["files"]}
+    with ZipFile(BytesIO(_unsaved[path]) if path in _unsaved else path) as archive:
+        held = {name: archive.read(name) for name in archive.namelist()}
+    return json.loads(held["manifest.json"]), held
 
 
 def _open(adapter: Adapter) -> tuple[Snapshot, Files | None]:
     """The archive's snapshot, and its files if the league had to be built from them."""
-    with _archive(adapter) as archive:
-        manifest, files = _contents(archive)
-        fetched, extras = datetime.fromisoformat(manifest["fetched"]), adapter.extras_in(files)
-        if manifest.get("code") != _code_version():
-            return Snapshot(dated_lines(adapter.league(files), fetched), fetched, extras), files
-        parts = manifest["labels"] | {
-            name: pd.read_parquet(BytesIO(archive.read(f"league/{name}.parquet")))
-            for name in manifest["tables"]
-        }
+    manifest, held = _unpacked(adapter)
+    files = {name: held[name] for name in manifest["files"]}
+    fetched, extras = datetime.fromisoformat(manifest["fetched"]), adapter.extras_in(files)
+    if manifest.get("code") != _code_version():
+        return Snapshot(adapter.league(files).with_lines_dated(fetched), fetched, extras), files
+    parts = {name: pd.read_parquet(BytesIO(held[f"league/{name}.parquet"])) for name in manifest["tables"]}
+    labels = manifest["labels"]
     # JSON has only lists.
-    parts |= {
-        field.name: type(field.default)(parts[field.name])
-        for field in fields(League)
-        if isinstance(field.default, tuple | frozenset)
-    }
-    return Snapshot(League(**parts), fetched, extras), None
+    labels |= {"notes": tuple(labels["notes"]), "logged_teams": frozenset(labels["logged_teams"])}
+    return Snapshot(League(**labels, **parts), fetched, extras), None
 
 
 @cache

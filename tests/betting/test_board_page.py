@@ -10,7 +10,6 @@ from playwright.sync_api import expect
 
 import sportsreg_core as sr
 from sportsreg_core.betting.board import offers_in
-from sportsreg_core.games.dated_lines import dated_lines
 from sportsreg_core.prices import format_american
 from sportsreg_core.sources import adapter_for, store
 from tests import live, odds_service
@@ -55,7 +54,7 @@ def test_with_no_books_the_board_gives_prices_to_beat_and_an_unproved_model_stak
 
 
 def test_an_old_download_gives_no_price_to_beat_and_no_stake(recent):
-    app = open_page("this_week", dated_lines(recent, datetime(2025, 12, 2, tzinfo=UTC)))
+    app = open_page("this_week", recent.with_lines_dated(datetime(2025, 12, 2, tzinfo=UTC)))
     assert "the data's lines are stale" in words(app) and "bet at this price" not in tables(app)
     assert "No bet in week 14" in words(enter(app, "DAL +4.5 -105"))
 

@@ -7,7 +7,6 @@ from sportsreg_core.betting.board.holds import NO_VIG, SMALL_EDGE, STALE, STALE_
 from sportsreg_core.betting.board.shopping import shop
 from sportsreg_core.betting.staking import Staking
 from sportsreg_core.games import TYPED_BOOK
-from sportsreg_core.games.dated_lines import dated_lines
 from sportsreg_core.market import Basis, consensus, evidence, line_history
 from tests.betting.books import (
     EVEN,
@@ -208,7 +207,7 @@ def test_the_datas_own_line_is_not_judged_by_books_from_days_ago(nfl):
 
 @pytest.mark.parametrize(("hours", "held"), [(11, ""), (13, STALE_OTHERS)])
 def test_a_downloads_own_line_judges_an_offer_only_while_it_is_fresh(nfl, hours, held):
-    league = dated_lines(nfl, NOON - pd.Timedelta(hours=hours))
+    league = nfl.with_lines_dated(NOON - pd.Timedelta(hours=hours))
     board = board_of(with_books(league, quoted(GAME, TYPED_BOOK, "away +4.5 +105")))
     [typed] = board.offers[board.offers["book"] == TYPED_BOOK].itertuples()
     assert typed.ev > 0 and (typed.held, typed.stake > 0) == (held, not held)

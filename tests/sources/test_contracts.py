@@ -12,6 +12,7 @@ import os
 import pandas as pd
 import pytest
 
+from sportsreg_core.errors import DataError
 from sportsreg_core.games import read_reply, sport_facts
 from sportsreg_core.games.clock import now
 from sportsreg_core.sources import odds_api
@@ -91,5 +92,5 @@ def test_the_odds_service_lists_every_league_for_free(hosts):
 
 
 def test_the_odds_service_says_when_a_key_is_wrong(hosts):
-    with pytest.raises(odds_api.WrongKey):
+    with pytest.raises(DataError, match="does not know that key"):
         odds_api.call("sports", "notakey", {})

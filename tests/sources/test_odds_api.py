@@ -4,7 +4,7 @@ import traceback
 import pytest
 
 from sportsreg_core.errors import DataError
-from sportsreg_core.sources import odds_api
+from sportsreg_core.sources import http, odds_api
 from sportsreg_core.sources.odds_api import OddsRequest, fetch_odds
 from tests import live, odds_service
 from tests.odds_service import KEY
@@ -13,7 +13,7 @@ from tests.sources.replies import small_league
 
 @pytest.fixture
 def service(mirror, monkeypatch):
-    monkeypatch.setattr(odds_api, "_PAUSE", 0)
+    monkeypatch.setitem(http._PAUSES, 429, (0,))
     return odds_service.of(mirror)
 
 
@@ -46,25 +46,27 @@ def test_a_call_that_came_too_soon_is_tried_once_more(service):
 
 
 @pytest.mark.parametrize(
-    ("key", "state", "kind"),
+    ("key", "state", "cause", "passing"),
     [
-        ("mistyped" + KEY, {}, odds_api.WrongKey),
-        (KEY, {"credits": 2}, odds_api.QuotaSpent),
-        (KEY, {"busy": 2}, odds_api.RateLimited),
-        (KEY, {"fault": (502, f"<p>No answer for apiKey={KEY}</p>".encode())}, odds_api.ServiceUnreachable),
-        (KEY, {"fault": (422, {"message": KEY, "error_code": "INVALID_REGION"})}, DataError),
-        (KEY, {"fault": (200, b"<p>Log in to the wifi</p>")}, DataError),
-        (KEY, None, odds_api.ServiceUnreachable),
+        ("mistyped" + KEY, {}, "does not know that key", False),
+        (KEY, {"credits": 2}, "quota of credits is spent", False),
+        (KEY, {"busy": 2}, "too many requests", True),
+        (KEY, {"fault": (502, f"<p>No answer for apiKey={KEY}</p>".encode())}, "answered 502", True),
+        (KEY, {"fault": (422, {"message": KEY, "error_code": "INVALID_REGION"})}, "INVALID_REGION", False),
+        (KEY, {"fault": (200, b"<p>Log in to the wifi</p>")}, "The Odds API", False),
+        (KEY, None, "could not be reached", True),
     ],
 )
-def test_failures_are_told_apart_and_never_show_the_key(service, monkeypatch, caplog, key, state, kind):
+def test_failures_are_told_apart_and_never_show_the_key(
+    service, monkeypatch, caplog, key, state, cause, passing
+):
     caplog.set_level(logging.DEBUG)
     if state is None:
         monkeypatch.setenv("SPORTSREG_MIRROR", live.NO_MIRROR)
     vars(service).update(state or {})
-    with pytest.raises(DataError) as raised:
+    with pytest.raises(DataError, match=cause) as raised:
         fetch_odds(small_league(), key)
-    assert raised.type is kind
+    assert raised.type is (odds_api.ServiceUnreachable if passing else DataError)
     error, said = raised.value, caplog.text
     while error:
         said += "".join(traceback.format_exception(error))
@@ -73,15 +75,17 @@ def test_failures_are_told_apart_and_never_show_the_key(service, monkeypatch, ca
     assert state is None or "apiKey=hidden" in said
 
 
-@pytest.mark.parametrize(("name", "kind"), [("invalid_key", "WrongKey"), ("out_of_credits", "QuotaSpent")])
-def test_the_services_own_error_bodies(service, name, kind):
+@pytest.mark.parametrize(
+    ("name", "cause"), [("invalid_key", "know that key"), ("out_of_credits", "is spent")]
+)
+def test_the_services_own_error_bodies(service, name, cause):
     service.fault = 401, (odds_service.ODDS / f"error_401_{name}.json").read_bytes()
-    with pytest.raises(getattr(odds_api, kind)):
+    with pytest.raises(DataError, match=cause):
         fetch_odds(small_league(), KEY)
 
 
 def test_nothing_is_asked_without_a_key_or_a_known_league(service, simulated):
-    with pytest.raises(odds_api.WrongKey, match="needs a key"):
+    with pytest.raises(DataError, match="needs a key"):
         fetch_odds(small_league())
     with pytest.raises(DataError, match="not a league"):
         fetch_odds(simulated, KEY)

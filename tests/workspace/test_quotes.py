@@ -4,7 +4,6 @@ import pandas as pd
 import pytest
 
 from sportsreg_core.errors import SportsRegError
-from sportsreg_core.games.dated_lines import dated_lines
 from sportsreg_core.games.quotes import TYPED_BOOK, latest_quotes
 from sportsreg_core.prices.selection import Selection
 from sportsreg_core.workspace import SavedQuotes, Workspace
@@ -51,13 +50,13 @@ def test_prices_find_their_game_under_another_id_or_host_but_not_in_another_spor
 def test_a_new_download_outranks_last_weeks_prices(saved):
     refresh(saved, -6, day="2025-11-28")
     assert (
-        saved.onto(dated_lines(small_league(), pd.Timestamp("2025-11-28T09:00Z"))).games.loc[
+        saved.onto(small_league().with_lines_dated(pd.Timestamp("2025-11-28T09:00Z"))).games.loc[
             GAME, "market_margin"
         ]
         == 6
     )
     assert (
-        saved.onto(dated_lines(small_league(), pd.Timestamp("2025-12-04T09:00Z"))).games.loc[
+        saved.onto(small_league().with_lines_dated(pd.Timestamp("2025-12-04T09:00Z"))).games.loc[
             GAME, "market_margin"
         ]
         == 3
