@@ -3,7 +3,8 @@
 Fits last as long as their data is in use. Streamlit's own caches would keep every league ever opened.
 """
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager, nullcontext
 from contextvars import ContextVar
 from functools import wraps
 from threading import Condition
@@ -26,14 +27,16 @@ _shared: WeakKeyDictionary[object, _Fits] = WeakKeyDictionary()
 _showing_progress = ContextVar("showing_progress", default=False)
 
 
-def cached(progress: str, keep: int = 12) -> Callable[[Callable[P, R]], Callable[P, R]]:
+def cached(
+    progress: str, keep: int = 12, *, history: bool = False
+) -> Callable[[Callable[P, R]], Callable[P, R]]:
     """Cache a function of a league and hashable values, showing `progress` while it is slow.
 
     The key is each league's whole contents, prices included. Results are shared, so never change them.
     """
 
     def decorate(function: Callable[P, R]) -> Callable[P, R]:
-        name, slow = f"{function.__module__}.{function.__qualname__}", _with_progress(function, progress)
+        name, slow = f"{function.__module__}.{function.__qualname__}", _spinner(progress)(function)
 
         @wraps(function)
         def call(*args: P.args, **kwargs: P.kwargs) -> R:
@@ -42,7 +45,7 @@ def cached(progress: str, keep: int = 12) -> Callable[[Callable[P, R]], Callable
                 # With a condition, visitors who ask at once wait for one fit.
                 remember = cachetools.cached(cachetools.LRUCache(keep), _key, condition=Condition())
                 fits[name] = remember(slow)
-            result: R = fits[name](*args, **kwargs)
+            result: R = fits[name](*(_as_history(args) if history else args), **kwargs)
             return result
 
         return call
@@ -52,17 +55,7 @@ def cached(progress: str, keep: int = 12) -> Callable[[Callable[P, R]], Callable
 
 def fitted(progress: str, keep: int = 12) -> Callable[[Callable[P, R]], Callable[P, R]]:
     """Cache a fit, which is given each league's history, and so outlasts new prices on games to come."""
-
-    def decorate(function: Callable[P, R]) -> Callable[P, R]:
-        remembered: Callable[..., R] = cached(progress, keep)(function)
-
-        @wraps(function)
-        def call(*args: P.args, **kwargs: P.kwargs) -> R:
-            return remembered(*map(_as_history, args), **kwargs)
-
-        return call
-
-    return decorate
+    return cached(progress, keep, history=True)
 
 
 def _as_history(value: Any) -> Any:
@@ -86,20 +79,16 @@ def _own_fits(source: str) -> _Fits:
     return {}
 
 
-def _with_progress(function: Callable[P, R], progress: str) -> Callable[P, R]:
-    """The function under a spinner, unless one that called it has its own."""
-
-    def call(*args: P.args, **kwargs: P.kwargs) -> R:
-        if _showing_progress.get():
-            return function(*args, **kwargs)
-        before = _showing_progress.set(True)
-        try:
-            with st.spinner(progress):
-                return function(*args, **kwargs)
-        finally:
-            _showing_progress.reset(before)
-
-    return call
+@contextmanager
+def _spinner(progress: str) -> Iterator[None]:
+    """A spinner, unless a function that called this one has its own."""
+    spinner = nullcontext() if _showing_progress.get() else st.spinner(progress)
+    before = _showing_progress.set(True)
+    try:
+        with spinner:
+            yield
+    finally:
+        _showing_progress.reset(before)
 
 
 def _key(*args: Any, **kwargs: Any) -> Hashable:

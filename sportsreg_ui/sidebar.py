@@ -16,15 +16,14 @@ def pick_data() -> None:
         downloads.report_finished()
     with st.sidebar:
         _select_source()
-    source = sources.chosen()
-    with messages:
-        try:
-            caption, problem = sources.describe(sources.load(source)), None
-        except SportsRegError as error:
-            caption, problem = "Not loaded", str(error)
+    source, problem = sources.chosen(), None
     base = sources.underlying(source)
     downloads.refresh_if_stale(base)
     with messages:
+        try:
+            caption = sources.describe(sources.load(source))
+        except SportsRegError as error:
+            caption, problem = "Not loaded", str(error)
         downloads.show_progress(asked=True)
     with st.sidebar:
         if snapshot := sources.downloaded(base):
@@ -32,7 +31,9 @@ def pick_data() -> None:
         st.caption(plain(f"{caption}."))
         # Under a league of the visitor's own, the NFL's credit would read as theirs.
         if sources.is_public(base):
-            _get_data(base)
+            adapter = sources.adapters().get(base, sources.NFL)
+            downloads.button(adapter, "sidebar")
+            _credit(adapter)
         downloads.show_progress(asked=False)
         workspace.show_status()
     if problem and st.session_state["page"] == "Your data":
@@ -45,11 +46,10 @@ def pick_data() -> None:
 
 def offer_data(place: str) -> None:
     """A button that leads to data with lines, for a page that lacks them. `place` tells two apart."""
+    in_use = sources.underlying(sources.chosen()) == sources.DOWNLOAD
     if sources.DOWNLOAD not in sources.available():
-        download_button(place)
-    elif sources.underlying(sources.chosen()) != sources.DOWNLOAD and st.button(
-        "Use current NFL data", f"nfl_from_{place}"
-    ):
+        downloads.button(sources.NFL, place)
+    elif not in_use and st.button("Use current NFL data", f"nfl_from_{place}"):
         sources.choose(sources.DOWNLOAD)
         st.rerun()
 
@@ -57,7 +57,7 @@ def offer_data(place: str) -> None:
 def download_button(place: str, label: str | None = None, **extras: bool) -> None:
     """A button that downloads the NFL, with any extras, such as `nfelo=True`."""
     wanted = [extra for extra, asked in extras.items() if asked]
-    downloads.button(sources.adapters()[sources.DOWNLOAD], place, label, wanted)
+    downloads.button(sources.NFL, place, label, wanted)
 
 
 def _select_source() -> None:
@@ -72,18 +72,11 @@ def _select_source() -> None:
             st.query_params[key] = sources.default()
         source = state[key] = sources.default()
     # Data that is not at hand stays in the list, and so in the address, until the visitor chooses other data.
-    options = list(dict.fromkeys([*sources.adapters(), *sources.available(), source]))
+    at_hand = sources.available()
+    options = list(dict.fromkeys([*sources.adapters(), *at_hand, source]))
     # With no default the address always names the data, so a link outlives a change of default.
     about = "Every page uses the league chosen here. No league is fetched until you press its button."
-    default = sources.available()[0]
-    st.selectbox("League", options, None, key=key, help=about, placeholder=default, bind="query-params")
-
-
-def _get_data(source: str) -> None:
-    adapters = sources.adapters()
-    adapter = adapters.get(source, adapters[sources.DOWNLOAD])
-    downloads.button(adapter, "sidebar")
-    _credit(adapter)
+    st.selectbox("League", options, None, key=key, help=about, placeholder=at_hand[0], bind="query-params")
 
 
 def credit(adapter: Adapter) -> str:

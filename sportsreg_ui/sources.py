@@ -18,7 +18,8 @@ from sportsreg_ui import workspace
 from sportsreg_ui.betting import saved_prices
 from sportsreg_ui.text import season_text
 
-DOWNLOAD, SAMPLE, SIMULATED = adapter_for("NFL").title, "NFL sample", "Simulated league"
+NFL = adapter_for("NFL")
+DOWNLOAD, SAMPLE, SIMULATED = NFL.title, "NFL sample", "Simulated league"
 KEY = "data"
 _SAVED = "Saved: "
 # What the links of 0.1.0 call an upload, which lasted only as long as its tab.
@@ -63,12 +64,8 @@ def saved() -> dict[str, SavedLeague]:
 
 def available() -> list[str]:
     """The sources that are at hand. The first is the default."""
-    return [
-        *(source for source, adapter in adapters().items() if is_stored(adapter)),
-        SAMPLE,
-        SIMULATED,
-        *saved(),
-    ]
+    stored = [source for source, adapter in adapters().items() if is_stored(adapter)]
+    return [*stored, SAMPLE, SIMULATED, *saved()]
 
 
 def default() -> str:

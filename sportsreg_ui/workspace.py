@@ -17,15 +17,14 @@ MultiPartParser.spool_max_size = 2 * st.get_option("server.maxUploadSize") * 2**
 
 def hosted() -> bool:
     """Whether anyone but the person at this computer may be the visitor."""
-    names = {
-        st.get_option("server.address"),
-        st.get_option("browser.serverAddress"),
+    if "hosted" not in st.session_state:
+        names = {st.get_option("server.address"), st.get_option("browser.serverAddress")}
         # With no list, Streamlit answers to any name.
-        *(st.get_option("server.allowedHosts") or ["*"]),
+        names.update(st.get_option("server.allowedHosts") or ["*"])
         # A proxy can pass for localhost, but the browser still says which address it has opened.
-        urlsplit(st.context.headers.get("Origin", "//localhost")).hostname,
-    }
-    return not names <= _LOOPBACK
+        names.add(urlsplit(st.context.headers.get("Origin", "//localhost")).hostname)
+        st.session_state["hosted"] = not names <= _LOOPBACK
+    return bool(st.session_state["hosted"])
 
 
 def current() -> Workspace:

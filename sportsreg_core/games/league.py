@@ -258,9 +258,14 @@ class League:
             raise MissingData(
                 f"There is no season from {first} to {last}: choose from {known[0]} to {known[-1]}."
             )
-        tables = {name: getattr(self, name) for name in ("games", "team_games", "standings", "player_games")}
-        kept = {name: rows["season"].between(first, last) for name, rows in tables.items() if len(rows)}
-        cut = {name: tables[name][within] for name, within in kept.items() if not within.all()}
+        cut = {}
+        for name in ("games", "team_games", "standings", "player_games"):
+            table = getattr(self, name)
+            at = np.flatnonzero(table["season"].between(first, last) if len(table) else [])
+            if len(at) < len(table):
+                # The seasons are nearly always one block of rows, and a slice is no copy.
+                is_block = len(at) and at[-1] - at[0] == len(at) - 1
+                cut[name] = table.iloc[at[0] : at[-1] + 1] if is_block else table.iloc[at]
         return self._cut_to(**cut) if cut else self
 
     def as_of(self, season: int, week: int) -> League:

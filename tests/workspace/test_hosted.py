@@ -28,6 +28,7 @@ LOCAL = {
 )
 def test_any_other_address_or_name_is_hosted(monkeypatch, change):
     monkeypatch.setattr(st, "get_option", (LOCAL | change).get)
+    monkeypatch.setattr(st, "session_state", {})
     assert workspace.hosted() == bool(change)
 
 
