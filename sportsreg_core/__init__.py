@@ -1,6 +1,6 @@
 """Games -> signal or luck -> a line -> blend -> results -> price and stake -> record."""
 
-from sportsreg_core.betting.backtests.fades import fade_bets as fade_bets
+from sportsreg_core.betting.backtests.backtest import fade_bets as fade_bets
 from sportsreg_core.betting.board.shopping import shop as shop
 from sportsreg_core.betting.log.track_record import judge_bets as judge_bets
 from sportsreg_core.betting.picks import read_pick as read_pick

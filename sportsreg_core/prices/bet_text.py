@@ -164,9 +164,8 @@ def _cut_side(text: _Text, market: Market | None, whole: str) -> tuple[Market | 
     if market and "either" in market.sides:
         return market, "either" if "either team" in whole.lower() else None, 0.0
     if draw := text.cut_words("(?:the )?draw|tie|x"):
-        if re.search(r"[^\s|][\s|]*\|\s*$", text.left[: draw.start()]) and not re.search(
-            "@| vs? ", text.left
-        ):
+        follows_a_team = re.search(r"[^\s|][\s|]*\|\s*$", text.left[: draw.start()])
+        if follows_a_team and not re.search("@| vs? ", text.left):
             raise NotUnderstood("Back either a team or the draw.", draw[0])
         return market or MARKETS["moneyline"], "draw", 0.0
     if market and not market.has_line:

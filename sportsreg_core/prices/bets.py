@@ -155,11 +155,8 @@ def _kelly(profits: Floats, chances: Floats) -> Floats:
 
 def grade_spreads(margins: ArrayLike, lines: ArrayLike, odds: ArrayLike, home: ArrayLike = True) -> Floats:
     """Profit per unit risked on settled bets, from home-minus-away margins and decimal odds; 0 is a push."""
-    selections, margins, odds = (
-        Selections.spreads(lines, home),
-        as_numbers(margins, "Margins"),
-        decimal_odds(odds),
-    )
+    selections = Selections.spreads(lines, home)
+    margins, odds = as_numbers(margins, "Margins"), decimal_odds(odds)
     _check_lengths(margins, selections.side, selections.line, odds)
     return profit(*selections.settle_at(margins), odds)
 

@@ -15,7 +15,7 @@ from sportsreg_core.stats.estimate import Bools, Floats, Ints
 
 Team = Literal["home", "away"]
 Side = Literal["home", "away", "draw", "over", "under", "either", "yes", "no"]
-WIN, PUSH, LOSE = 1, 0, -1
+ENDINGS = {"win": 1.0, "push": 0.0, "lose": -1.0}
 FIGURES: dict[str, Callable[[Floats, Floats], Floats]] = {
     "margin": lambda home, away: home - away,
     "total": lambda home, away: home + away,
@@ -30,9 +30,9 @@ class Terms(NamedTuple):
     """One side of a market: its notation, and how it ends with the figure above, on and below its line."""
 
     notation: str
-    above: int
-    level: int
-    below: int
+    above: str
+    level: str
+    below: str
     team: Team | None = None
     """The team that its notation names."""
 
@@ -58,12 +58,7 @@ class Market:
 
 
 def _market(name: str, sides: dict[Side, list[Any]], **facts: Any) -> Market:
-    ends = {"win": WIN, "push": PUSH, "lose": LOSE}
-    terms = {
-        side: Terms(notation, ends[above], ends[level], ends[below], *team)
-        for side, (notation, above, level, below, *team) in sides.items()
-    }
-    return Market(name, sides=terms, **facts)
+    return Market(name, sides={side: Terms(*terms) for side, terms in sides.items()}, **facts)
 
 
 _ENTRIES = tomllib.loads((DATA / "markets.toml").read_text(encoding="utf-8"))
@@ -75,6 +70,11 @@ MAIN_MARKET_OF = {"margin": "spread", "total": "total"}
 
 _NAMES = np.array(sorted(MARKETS))
 _SIDES = np.array(sorted({side for market in MARKETS.values() for side in market.sides}))
+# By market and side, its three ENDINGS; NaN where the market has no such side.
+_ENDINGS = np.full((len(_NAMES), len(_SIDES), 3), np.nan)
+for _name, _rules in MARKETS.items():
+    for _side, _terms in _rules.sides.items():
+        _ENDINGS[_name == _NAMES, _side == _SIDES] = [ENDINGS[ending] for ending in _terms[1:4]]
 
 
 def market_called(name: str) -> Market:
@@ -85,35 +85,35 @@ def market_called(name: str) -> Market:
 
 def settles_on(markets: ArrayLike) -> NDArray[np.str_]:
     """The figure that each of many markets, given by name, settles on."""
-    return np.asarray(_by_market(markets, lambda market: market.settles_on))
+    return _by_market(markets, "settles_on")
 
 
 def has_line(markets: ArrayLike) -> Bools:
     """Whether each of many markets has a line."""
-    return np.asarray(_by_market(markets, lambda market: market.has_line))
+    return _by_market(markets, "has_line")
 
 
 def is_handicap(markets: ArrayLike) -> Bools:
     """Whether each of many markets has a line with a sign."""
-    return np.asarray(_by_market(markets, lambda market: market.is_handicap))
+    return _by_market(markets, "is_handicap")
 
 
 def may_be_three_way(markets: ArrayLike) -> Bools:
     """Whether each of many markets can have the draw as a third side."""
-    return np.asarray(_by_market(markets, lambda market: market.may_be_three_way))
+    return _by_market(markets, "may_be_three_way")
 
 
 def endings(markets: ArrayLike, sides: ArrayLike) -> Floats:
-    """WIN, PUSH or LOSE for many bets, in three rows: with the figure above the line, on it and below it."""
+    """The ENDINGS of many bets, in three rows: with the figure above the line, on it and below it."""
     found = _ENDINGS[_positions(markets, _NAMES, "A market"), _positions(sides, _SIDES, "A side")]
     if np.isnan(found).any():
         raise SportsRegError("A bet's side must be one of its market's, as over and under are of a total.")
     return np.moveaxis(found, -1, 0)
 
 
-def _by_market(markets: ArrayLike, fact: Callable[[Market], object]) -> np.ndarray:
-    facts = np.array([fact(MARKETS[name]) for name in _NAMES])
-    return facts[_positions(markets, _NAMES, "A market")]
+def _by_market(markets: ArrayLike, fact: str) -> NDArray[Any]:
+    facts = np.array([getattr(MARKETS[name], fact) for name in _NAMES])
+    return np.asarray(facts[_positions(markets, _NAMES, "A market")])
 
 
 def _positions(words: ArrayLike, known: NDArray[np.str_], what: str) -> Ints:
@@ -123,14 +123,3 @@ def _positions(words: ArrayLike, known: NDArray[np.str_], what: str) -> Ints:
     if (known[positions] != asked).any():
         raise SportsRegError(f"{what} is one of {', '.join(known)}.")
     return np.asarray(positions)
-
-
-def _table_of_endings() -> Floats:
-    table = np.full((len(_NAMES), len(_SIDES), 3), np.nan)
-    for row, name in enumerate(_NAMES):
-        for side, terms in MARKETS[name].sides.items():
-            table[row, np.searchsorted(_SIDES, side)] = terms.above, terms.level, terms.below
-    return table
-
-
-_ENDINGS = _table_of_endings()

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from sportsreg_core.errors import SportsRegError
 from sportsreg_core.prices import markets
 from sportsreg_core.prices.checks import check_numbers, check_word
-from sportsreg_core.prices.markets import FIGURES, LOSE, MARKETS, Market, Side, Team, Terms
+from sportsreg_core.prices.markets import ENDINGS, FIGURES, MARKETS, Market, Side, Team, Terms
 from sportsreg_core.prices.odds import as_numbers, format_line
 from sportsreg_core.stats.estimate import Floats
 
@@ -105,7 +105,7 @@ class Selection:
             return replace(self, line=self.line + self.easier * points)
         if self.team is None:
             raise SportsRegError(f"A bet on “{self.name()}” has no line to move.")
-        on_a_tie = LOSE if self.three_way else self.terms.level
+        on_a_tie = ENDINGS["lose" if self.three_way else self.terms.level]
         return Selection("spread", self.side, points + 0.5 * on_a_tie)
 
     def line_at(self, result: float) -> float:
@@ -151,10 +151,10 @@ class Selections:
 
     @cached_property
     def endings(self) -> tuple[Floats, Floats, Floats]:
-        """WIN, PUSH or LOSE for each bet, with its figure above its number, on it and below it."""
+        """The ENDINGS of each bet, with its figure above its number, on it and below it."""
         above, level, below = markets.endings(self.market, self.side)
         tie_loses = markets.may_be_three_way(self.market) & np.asarray(self.three_way, dtype=bool)
-        return above, np.where(tie_loses & (above != below), LOSE, level), below
+        return above, np.where(tie_loses & (above != below), ENDINGS["lose"], level), below
 
     @cached_property
     def direction(self) -> Floats:

@@ -15,7 +15,7 @@ from sportsreg_core.prices.bets import NO_EDGE, Bet, Bets, price_selections, pro
 from sportsreg_core.prices.checks import check_kind, check_numbers, check_word
 from sportsreg_core.prices.odds import as_numbers, decimal_odds, format_american
 from sportsreg_core.prices.wager import Wager
-from sportsreg_core.stats.estimate import Floats
+from sportsreg_core.stats.estimate import Floats, Ints
 
 PushRule = Literal["drop", "refund", "lose"]
 MOST_LEGS = 8
@@ -140,14 +140,14 @@ class Ticket:
         return [price_selections(leg.game.as_many, leg.selection.as_many, leg.odds) for leg in self.legs]
 
     @cached_property
-    def _cases(self) -> list[tuple[int, ...]]:
+    def _cases(self) -> Ints:
         """Each way for no leg to lose outright, as the row of `Bets.chances` on which each leg ends."""
-        return list(product(*(np.flatnonzero(leg.lost[:, 0] < 1) for leg in self._priced_legs)))
+        cases = list(product(*(np.flatnonzero(leg.lost[:, 0] < 1) for leg in self._priced_legs)))
+        return np.array(cases, dtype=int).reshape(-1, len(self.legs))
 
     def _by_case(self, by_leg: Sequence[Floats]) -> Floats:
         """From three rows a leg to a row a case and a column a leg."""
-        cases = np.array(self._cases, dtype=int).reshape(-1, len(self.legs))
-        return np.asarray(np.array(by_leg)[np.arange(len(self.legs)), cases])
+        return np.asarray(np.array(by_leg)[np.arange(len(self.legs)), self._cases])
 
     def _chances(self, legs: Sequence[Bets]) -> Floats:
         """A row for each case and a last one for a lost leg; a column for each bet in the legs' arrays."""

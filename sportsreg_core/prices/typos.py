@@ -4,10 +4,8 @@ An edge here is the share of decided bets that win, less the share that the pric
 line at its real price has an ordinary edge however far it is from the main line, and so it passes.
 """
 
-from __future__ import annotations
-
 import re
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
@@ -40,7 +38,7 @@ class Typo:
     meant: tuple[str, ...]
     """Up to two corrections in words, the likelier first."""
     figures: str
-    """Names exactly what was typed. To confirm the bet, keep this and pass it back in `confirmed`."""
+    """Names exactly what was typed, so that confirming it confirms no other bet."""
 
     def __str__(self) -> str:
         return f"{self.reason} Did you mean {', or '.join(self.meant)}?" if self.meant else self.reason
@@ -62,9 +60,6 @@ class _Reading(NamedTuple):
     @property
     def oddness(self) -> float:
         return abs(self.edge - USUAL_EDGE)
-
-    def is_too_good(self, limit: float) -> bool:
-        return bool(is_too_good(self.win_rate, self.odds, limit))
 
 
 def is_too_good(win_rate: ArrayLike, odds: ArrayLike, limit: float = MOST_AGAINST_MARKET) -> Bools:
@@ -95,16 +90,14 @@ def find_typo(
     """
     check_kind(Distribution, game)
     check_kind(Selection, selection)
-    odds = price if isinstance(price, float) and price > 1 else parse_odds(price)
+    odds = _decimal(price)
 
     def reading(words: str, view: Distribution, bet: Selection, sign_slip: bool = False) -> _Reading:
         win_rate = 1 / price_selections(view.as_many, bet.as_many, odds).fair_odds[0]
         return _Reading(words, float(win_rate), odds, sign_slip)
 
     name, at = selection.name(team, team), f"at {format_american(odds)}"
-    typed = reading(f"{name} {at}", game, selection)
-    others = list(_other_prices(name, typed, price))
-    fair = round(selection.line_at(game.fair_margin), 2)
+    others, fair = [], round(selection.line_at(game.fair_margin), 2)
     # A game seen as nearly even may well favour the other team, with no sign lost.
     other_favourite = fair * selection.line < 0 and abs(fair) >= abs(selection.line) / 2
     if selection.rules.has_line:
@@ -118,28 +111,15 @@ def find_typo(
                 view = own_view.with_chance_over(selection.at_lines(line).number, 0.5)[0]
                 flipped = other_favourite and line == -fair
                 others.append(reading(f"your own line to be {words}", view, selection, flipped))
-    if own_view:
-        figures = f"{typed.words} ({odds:.4f}), making it {fair:g}"
-        return _judge(typed, others, "your view", MOST_AGAINST_OWN_VIEW, figures, confirmed)
-    return _judge(typed, others, "the market", MOST_AGAINST_MARKET, f"{typed.words} ({odds:.4f})", confirmed)
+    win_rate = reading(name, game, selection).win_rate
+    typo = judge_price(name, win_rate, price, f"making it {fair:g}" if own_view else "", others)
+    return None if typo and typo.figures in confirmed else typo
 
 
 def find_price_typo(bet: Bet, price: str, name: str, *, confirmed: Container[str] = ()) -> Typo | None:
     """The reason to hold back a ticket for its own price, as typed; `find_typo` checks each of its legs."""
-    typed = _Reading(f"{name} at {format_american(bet.odds)}", bet.win_rate, bet.odds)
-    figures = f"{typed.words} ({bet.odds:.4f}), winning {bet.win_rate:.4f}"
-    others = list(_other_prices(name, typed, price))
-    return _judge(typed, others, "your view", MOST_AGAINST_OWN_VIEW, figures, confirmed)
-
-
-def find_market_typo(
-    win_rate: float, price: str, name: str, *, confirmed: Container[str] = ()
-) -> Typo | None:
-    """The reason to hold back a price, as typed, on a bet that by the market wins this share of the time."""
-    odds = parse_odds(price)
-    typed = _Reading(f"{name} at {format_american(odds)}", win_rate, odds)
-    others = list(_other_prices(name, typed, price))
-    return _judge(typed, others, "the market", MOST_AGAINST_MARKET, f"{typed.words} ({odds:.4f})", confirmed)
+    typo = judge_price(name, bet.win_rate, price, f"winning {bet.win_rate:.4f}")
+    return None if typo and typo.figures in confirmed else typo
 
 
 def find_pair_typo(price: str, other_price: str, *, confirmed: Container[str] = ()) -> Typo | None:
@@ -154,15 +134,21 @@ def find_pair_typo(price: str, other_price: str, *, confirmed: Container[str] = 
     return None
 
 
-def _judge(
-    typed: _Reading, others: list[_Reading], judge: str, limit: float, figures: str, confirmed: Container[str]
+def judge_price(
+    name: str, win_rate: float, price: str | float, own_view: str = "", lines: Sequence[_Reading] = ()
 ) -> Typo | None:
+    """The reason to hold back a price, as typed, on a bet that wins this share of the time.
+
+    That is by the market, unless `own_view` has words for the bettor's. Other `lines` may have been meant.
+    """
+    odds, limit = _decimal(price), MOST_AGAINST_OWN_VIEW if own_view else MOST_AGAINST_MARKET
+    typed = _Reading(f"{name} at {format_american(odds)}", win_rate, odds)
     likelier = [
         other
-        for other in others
-        if other.oddness < typed.oddness and other.oddness < limit and not other.is_too_good(limit)
+        for other in (*_other_prices(name, typed, price), *lines)
+        if other.oddness < min(typed.oddness, limit) and not is_too_good(other.win_rate, other.odds, limit)
     ]
-    if typed.is_too_good(limit):
+    if is_too_good(win_rate, odds, limit):
         problem = "is too good to be true"
     elif any(other.sign_slip for other in likelier) and not -MOST_AGAINST_MARKET < typed.edge <= 0:
         problem = "may have the wrong sign"
@@ -170,17 +156,18 @@ def _judge(
         problem = "is far worse than a book would offer"
     else:
         return None
-    if figures in confirmed:
-        return None
-    reason = (
-        f"{typed.words} {problem}: by {judge} it wins {typed.win_rate:.0%} of the time, "
-        f"and the price needs {1 / typed.odds:.0%}."
-    )
+    chances = f"it wins {win_rate:.0%} of the time, and the price needs {1 / odds:.0%}"
+    reason = f"{typed.words} {problem}: by {'your view' if own_view else 'the market'} {chances}."
+    figures = f"{typed.words} ({odds:.4f}), {own_view}".removesuffix(", ")
     likelier.sort(key=lambda other: (not other.sign_slip, other.oddness))
     # When two lines favour different teams, either may be the one with the wrong sign.
     signs = all(other.sign_slip for other in likelier[:2])
     count = 2 if signs or all(other.oddness < MOST_AGAINST_MARKET / 2 for other in likelier[:2]) else 1
     return Typo(reason, tuple(other.words for other in likelier[:count]), figures)
+
+
+def _decimal(price: str | float) -> float:
+    return price if isinstance(price, float) and price > 1 else parse_odds(price)
 
 
 def _slips(line: float, selection: Selection) -> list[float]:

@@ -18,9 +18,9 @@ from sportsreg_core.betting.imports import BetFile, read_bets
 from sportsreg_core.betting.imports.bet_export import export_bets
 from sportsreg_core.betting.imports.duplicates import FARTHEST
 from sportsreg_core.betting.imports.merging import Merge, merge
-from sportsreg_core.betting.log import bet_edits, grade, with_results
+from sportsreg_core.betting.log import bet_edits, grade, still_open, with_results
 from sportsreg_core.betting.log.bet_edits import edited
-from sportsreg_core.betting.logged import CASHED_OUT, LOGGED_HERE, OPEN, Leg, LoggedBet, league_key, to_cents
+from sportsreg_core.betting.logged import CASHED_OUT, LOGGED_HERE, Leg, LoggedBet, league_key, to_cents
 from sportsreg_core.betting.picks import has_three_way_moneylines
 from sportsreg_core.errors import DataError, SportsRegError
 from sportsreg_core.games.clock import now
@@ -32,6 +32,8 @@ from sportsreg_core.prices.checks import check_kind
 from sportsreg_core.words import count
 from sportsreg_core.workspace.database import Workspace, declare_tables
 
+# Part of a step below, whose index serves only a query with this very clause.
+_UNSCORED = """WHERE entry GLOB '*"home_score":null*' OR entry GLOB '*"home_score": null*'"""
 declare_tables(
     "bets",
     # `entry` is a LoggedBet as JSON. The columns before it are copies, for the sum of a week's stakes.
@@ -48,6 +50,7 @@ declare_tables(
     # So that a file does not bring back a bet that was deleted.
     "CREATE TABLE deleted_bets (id TEXT PRIMARY KEY)",
     "INSERT OR IGNORE INTO deleted_bets SELECT bet FROM bets_before WHERE bet NOT IN (SELECT id FROM bets)",
+    f"CREATE INDEX IF NOT EXISTS unscored_bets ON bets (placed) {_UNSCORED}",
 )
 MOST_UNDONE = 100
 _ById = dict[str, LoggedBet | None]
@@ -297,16 +300,14 @@ class BetLog:
 
     def open_bets(self, league: League | None = None) -> list[LoggedBet]:
         """The real bets that have no result; or else those that wait for an unplayed game of this league."""
-        unscored = """WHERE entry GLOB '*"home_score":null*' OR entry GLOB '*"home_score": null*'"""
-        bets = [bet for bet in self._read(unscored).values() if not (bet.result or bet.file_result)]
+        unscored = self._read(_UNSCORED).values()
+        bets = still_open([bet for bet in unscored if not (bet.result or bet.file_result)])
         if league is None:
-            bets = [bet for bet in bets if not bet.simulated]
-        else:
-            check_league(league)
-            games = league.games.index[league.games["home_score"].isna()]
-            unplayed = {(league_key(league), game) for game in games}
-            bets = [bet for bet in bets if any((leg.league, leg.game) in unplayed for leg in bet.legs)]
-        return [bet for bet, result in zip(bets, grade(bets)["result"], strict=True) if result == OPEN]
+            return [bet for bet in bets if not bet.simulated]
+        check_league(league)
+        games = league.games.index[league.games["home_score"].isna()].tolist()
+        unplayed = {(league_key(league), game) for game in games}
+        return [bet for bet in bets if any((leg.league, leg.game) in unplayed for leg in bet.legs)]
 
 
 def _change(db: sqlite3.Connection, what: str, bets: _ById) -> None:

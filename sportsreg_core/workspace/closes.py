@@ -41,9 +41,9 @@ class CloseWatch:
             yield from self._missed(league)
         for league in due_for_prices(leagues):
             name = league_key(league)
-            games = self._without_close(
-                league, {leg.game for bet in log.open_bets(league) for leg in bet.legs}
-            )
+            bet_on = {leg.game for bet in log.open_bets(league) for leg in bet.legs}
+            without_close = league.games.index[league.open_at(now()) & ~self._has_close(league)]
+            games = [game for game in without_close if game in bet_on]
             for game in games:
                 if (name, game) not in self._awaited:
                     teams = self._awaited[name, game] = " v ".join(league.teams_of(game))
@@ -60,12 +60,8 @@ class CloseWatch:
                 self._fetched[name] = now()
             yield f"{name}: {fetched.sentence} {self.credits} credits are left of the budget."
 
-    def _without_close(self, league: League, games: set[str]) -> list[str]:
-        """Those of the games that are still to start, and were last priced too early to count as a close."""
-        still_open = league.open_at(now()) & league.games.index.isin(games)
-        return list(league.games.index[still_open & ~self._has_close(league)])
-
     def _has_close(self, league: League) -> "pd.Series[bool]":
+        """Whether each game was last priced late enough for that to count as its close."""
         # The saved sightings outlast a restart; the watch's own note covers a game that the feed lacks.
         closing = league.likely_starts - self.lead
         seen = league.feed_starts.set_index("game")["seen"].reindex(league.games.index)

@@ -10,7 +10,6 @@ import sqlite3
 from collections.abc import Collection, Iterable
 from uuid import uuid4
 
-import numpy as np
 import pandas as pd
 
 from sportsreg_core.errors import SportsRegError
@@ -19,7 +18,7 @@ from sportsreg_core.games.fixtures import with_fixtures
 from sportsreg_core.games.league import League
 from sportsreg_core.games.matching import find_games, on_games
 from sportsreg_core.games.new_prices import NewPrices
-from sportsreg_core.games.quotes import OUTDATED, QUOTE_COLUMNS, TYPED_BOOK, as_quotes, latest_quotes
+from sportsreg_core.games.quotes import OUTDATED, TYPED_BOOK, as_quotes, latest_quotes
 from sportsreg_core.prices.odds import decimal_odds, offered_line
 from sportsreg_core.prices.selection import Selection
 from sportsreg_core.workspace.database import Workspace, declare_tables
@@ -43,6 +42,7 @@ declare_tables(
 _PRICE = ["event", "book", "time", "market", "side", "line", "odds"]
 _EVENT = ["id", "game", "home", "away", "start", "seen"]
 _TYPED = "event = ? AND book = ? AND market = ? AND side = ? AND line IS ?"
+_INSERT = "INSERT INTO quotes VALUES (?, ?, ?, ?, ?, ?, ?, ?)"
 _EPOCH = pd.Timestamp(0, tz="UTC")
 
 
@@ -75,9 +75,7 @@ class SavedQuotes:
             rows = [*_prices(db, games.index[played], latest=True), *_prices(db, games.index[~played])]
         if games.empty:
             return league
-        quotes = on_games(league, _table(rows, _PRICE), games)
-        starts = events.assign(game=games)
-        return league.add_quotes(quotes, starts)
+        return league.add_quotes(on_games(league, _table(rows, _PRICE), games), events.assign(game=games))
 
     def save(self, prices: NewPrices) -> None:
         """Keep new prices. Of a price that stays the same, only the first and last sightings are kept."""
@@ -92,26 +90,25 @@ class SavedQuotes:
             held = on_games(league, _table(_prices(db, games.index), _PRICE), games)
             merged = _thinned(as_quotes(held, quotes))
             db.executemany("DELETE FROM quotes WHERE event = ?", [(event,) for event in games.index.tolist()])
-            _insert(db, league, merged, games)
+            db.executemany(_INSERT, _rows(league, merged, games))
 
     def save_offer(self, league: League, game: str, selection: Selection, odds: float | None) -> None:
         """Keep a typed offer at decimal odds, in place of any other on that selection.
 
         With no price it is only a question, which replaces nothing.
         """
-        price = np.nan if odds is None else float(decimal_odds(odds))
-        offer = [game, TYPED_BOOK, now(), selection.market, selection.side, _line(selection), price]
+        price = None if odds is None else float(decimal_odds(odds))
         with self.workspace.transaction() as db:
-            games, typed = _typed_offer(db, league, game, selection)
-            if odds is None and db.execute(f"SELECT 1 FROM quotes WHERE {_TYPED}", typed).fetchone():
-                return
-            db.execute(f"DELETE FROM quotes WHERE {_TYPED}", typed)
-            _insert(db, league, as_quotes(pd.DataFrame([offer], columns=list(QUOTE_COLUMNS))), games)
+            typed = _typed_offer(db, league, game, selection)
+            if price or not db.execute(f"SELECT 1 FROM quotes WHERE {_TYPED}", typed).fetchone():
+                db.execute(f"DELETE FROM quotes WHERE {_TYPED}", typed)
+                event, book, *bet = typed
+                db.execute(_INSERT, (event, book, now().timestamp() // 1, *bet, price, True))
 
     def remove_offer(self, league: League, game: str, selection: Selection) -> None:
         """Forget a typed offer."""
         with self.workspace.transaction() as db:
-            db.execute(f"DELETE FROM quotes WHERE {_TYPED}", _typed_offer(db, league, game, selection)[1])
+            db.execute(f"DELETE FROM quotes WHERE {_TYPED}", _typed_offer(db, league, game, selection))
 
     def confirm(self, offer: str) -> None:
         """Remember that the offer with this `Offer.key` is right, however unlikely it looks."""
@@ -130,9 +127,6 @@ class SavedQuotes:
             gone = events.index if league.sport else _games_of(league, events).index
             db.executemany("DELETE FROM quote_events WHERE id = ?", [(event,) for event in gone.tolist()])
             _changed(db, league)
-
-    def __repr__(self) -> str:
-        return f"<SavedQuotes in {self.workspace.path or 'memory'}>"
 
 
 def _events(db: sqlite3.Connection, league: League) -> pd.DataFrame:
@@ -173,38 +167,25 @@ def _prices(db: sqlite3.Connection, events: Iterable[int], latest: bool = False)
     return [row for event in events for row in db.execute(query, (int(event), latest))]
 
 
-def _insert(db: sqlite3.Connection, league: League, quotes: pd.DataFrame, games: pd.Series[str]) -> None:
-    teams, side = (
-        league.games[["home", "away"]].reindex(quotes["game"]).set_axis(quotes.index),
-        quotes["side"],
-    )
+def _rows(league: League, quotes: pd.DataFrame, games: pd.Series[str]) -> Iterable[tuple[object, ...]]:
+    """Quotes as they are saved. This undoes `on_games`."""
+    side = quotes["side"]
+    teams = league.games[["home", "away"]].reindex(quotes["game"]).set_axis(quotes.index)
     rows = quotes.assign(
         event=quotes["game"].map({game: event for event, game in games.items()}),
         time=_seconds(quotes["time"]),
         side=side.mask(side == "home", teams["home"]).mask(side == "away", teams["away"]),
         latest=quotes.index.isin(latest_quotes(quotes).index),
     )
-    values = rows[[*_PRICE, "latest"]].to_numpy(object).tolist()
-    db.executemany("INSERT INTO quotes VALUES (?, ?, ?, ?, ?, ?, ?, ?)", values)
+    return map(tuple, rows[[*_PRICE, "latest"]].to_numpy(object))
 
 
-def _typed_offer(
-    db: sqlite3.Connection, league: League, game: str, selection: Selection
-) -> tuple[pd.Series[str], tuple[object, ...]]:
-    """The game by its event, and the values with which `_TYPED` finds a typed offer on this selection."""
-    home, away = league.teams_of(game)
-    games, side = _keep_events(db, league, [game]), {"home": home, "away": away}.get(selection.side)
-    return games, (
-        int(games.index[0]),
-        TYPED_BOOK,
-        selection.market,
-        side or selection.side,
-        _line(selection),
-    )
-
-
-def _line(selection: Selection) -> float | None:
-    return offered_line(selection.line) if selection.rules.has_line else None
+def _typed_offer(db: sqlite3.Connection, league: League, game: str, bet: Selection) -> tuple[object, ...]:
+    """The values with which `_TYPED` finds a typed offer on this selection."""
+    teams = dict(zip(("home", "away"), league.teams_of(game), strict=True))
+    line = offered_line(bet.line) if bet.rules.has_line else None
+    event = int(_keep_events(db, league, [game]).index[0])
+    return event, TYPED_BOOK, bet.market, teams.get(bet.side, bet.side), line
 
 
 def _thinned(quotes: pd.DataFrame) -> pd.DataFrame:
@@ -222,10 +203,9 @@ def _thinned(quotes: pd.DataFrame) -> pd.DataFrame:
 
 def _table(rows: Iterable[sqlite3.Row], columns: list[str]) -> pd.DataFrame:
     table = pd.DataFrame(list(map(tuple, rows)), columns=columns)
-    times = table.columns.intersection(["time", "start", "seen"])
-    return table.assign(
-        **{name: pd.to_datetime(table[name].astype(float), unit="s", utc=True) for name in times}
-    )
+    for name in table.columns.intersection(["time", "start", "seen"]):
+        table[name] = pd.to_datetime(table[name].astype(float), unit="s", utc=True)
+    return table
 
 
 def _seconds(times: pd.Series[pd.Timestamp]) -> pd.Series[float]:

@@ -53,9 +53,8 @@ def my_leagues(workspace: Workspace | None = None, hosted: bool = False) -> list
         with suppress(SportsRegError):
             copies.append(saved.read(own, downloads.get(own.base or "")))
     dated = [league for league in copies if league.games["date"].notna().any()]
-    newest = {
-        league_key(league): league for league in sorted(dated, key=lambda each: each.games["date"].max())
-    }
+    dated.sort(key=lambda league: league.games["date"].max())
+    newest = {league_key(league): league for league in dated}
     return [SavedQuotes(workspace).onto(newest[name]) for name in sorted(newest)]
 
 
@@ -102,14 +101,12 @@ def _by_league(model: Model | Mapping[str, Model] | None, leagues: Sequence[Leag
         check_league(league)
     if model is None:
         return {}
-    if isinstance(model, Mapping):
-        given = model
-    else:
-        given = {league_key(league): model for league in leagues if _is_for(model, league)}
     names = [league_key(league) for league in leagues]
-    if not given or not set(given) <= set(names):
+    if not isinstance(model, Mapping):
+        model = {league_key(league): model for league in leagues if _is_for(model, league)}
+    if not model or not set(model) <= set(names):
         raise SportsRegError(f"That model is for none of these leagues: {', '.join(names)}.")
-    return given
+    return model
 
 
 def _is_for(model: Model, league: League) -> bool:
@@ -139,14 +136,12 @@ def fetch_prices(
     >>> [fetched.failed for fetched in sr.fetch_prices([sr.load_sample()], key="")]
     [True]
     """
-    workspace = workspace or open_home()[0]
+    workspace, key = workspace or open_home()[0], odds_api.own_key() if key is None else key
     request, results = request or odds_api.OddsRequest.covering(saved_staking(workspace).books), []
     for league in due_for_prices(my_leagues(workspace)) if leagues is None else leagues:
         name, cost = league_key(league), 0
         try:
-            reply = odds_api.request_odds(
-                odds_api.odds_key(league), odds_api.own_key() if key is None else key, request
-            )
+            reply = odds_api.request_odds(odds_api.odds_key(league), key, request)
             cost = request.cost if reply.cost is None else reply.cost
             prices = read_reply(league, odds_api.NAME, reply.content)
             SavedQuotes(workspace).save(prices)
@@ -163,8 +158,6 @@ def save_prices(league: League, workspace: Workspace | None = None) -> None:
     >>> sr.save_prices(sr.load_sample())  # or sr.fetch_odds(sr.download("NFL"))
     """
     check_league(league)
-    quotes = league.quotes[
-        league.quotes["time"].notna() & ~league.quotes["book"].isin([UNNAMED_BOOK, TYPED_BOOK])
-    ]
+    quotes = league.quotes[~league.quotes["book"].isin([UNNAMED_BOOK, TYPED_BOOK])].dropna(subset="time")
     if len(quotes):
         SavedQuotes(workspace or open_home()[0]).save(NewPrices(league, quotes))

@@ -208,7 +208,7 @@ def test_rows_that_cannot_be_read_are_named_and_dates_are_not_guessed():
         )
     )
     assert not file.bets
-    assert all(word in line for word, line in zip(("-5", "ten", "Total", "maybe"), file.unread, strict=True))
+    assert all(word in line for word, line in zip(("-5", "ten", "total", "maybe"), file.unread, strict=True))
     with pytest.raises(Question):
         read_bets(sheet("03/04/2024,,A,10,-110,W"))
     assert read_bets(sheet("03/04/2024,,A,10,-110,W"), "day_first").bets[0].placed.month == 4
@@ -397,3 +397,19 @@ def test_the_export_comes_back_from_a_spreadsheet_with_what_was_typed_there(deci
         assert not each.import_file(saved).unread
     assert set(again.bets()) == set(log.bets())
     assert log.graded().loc[golfer, "profit"] == 25 and log.graded()["profit"].sum() == 23
+
+
+@pytest.mark.parametrize(
+    ("row", "is_sum"),
+    [
+        ("Total,,,20,,", True),
+        (",,Totals:,20,-110,1-0", True),
+        (",,,20,,", True),
+        ("Total,,KC -3,20,,", False),
+    ],
+)
+def test_a_row_of_sums_is_shown_as_not_a_bet_and_spoils_nothing(row, is_sum):
+    file = read_bets(sheet("2024-09-05,NFL,KC -3,20,-110,W", row))
+    [left_out] = file.unread
+    assert len(file.bets) == 1 and "row 3" in left_out
+    assert file.is_whole == is_sum == ("not a bet" in left_out)

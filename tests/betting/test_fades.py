@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import sportsreg_core as sr
-from sportsreg_core.betting.backtests.fades import fade_bets
+from sportsreg_core.betting.backtests import fade_bets
 from sportsreg_core.games.assemble import assemble_league
 from sportsreg_core.reversion.fades import fade_history
 from sportsreg_core.reversion.form import COLD, HOT, replay_form

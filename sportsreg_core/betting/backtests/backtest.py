@@ -6,7 +6,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
+from sportsreg_core.games import League
 from sportsreg_core.hot_starts.points import TablePoints
+from sportsreg_core.margins.market import with_spread_prices
 from sportsreg_core.prices.bets import grade_spreads
 from sportsreg_core.stats.estimate import Bools, Estimate, Floats, mean, share
 
@@ -47,6 +49,34 @@ class BetRecord:
         return f"<BetRecord {self}: return {self.profit:+.1%}>"
 
 
+@dataclass(frozen=True)
+class FadeBets:
+    """Grades fades against the spread, since being right about the direction is not a profit."""
+
+    games: pd.DataFrame
+
+    def record(self, picks: "pd.Series[int]") -> BetRecord | None:
+        """The record of these picks (by game, 1 for home and -1 for away); None if none can be graded."""
+        bets = backtest(self.games.reindex(picks.index), np.asarray(picks > 0)).dropna(subset="profit")
+        return tally(bets["profit"], bets["odds"]) if bets["profit"].any() else None
+
+    def __repr__(self) -> str:
+        return f"<FadeBets: {len(self.games):,} games with a spread and a result>"
+
+
+def fade_bets(league: League) -> FadeBets:
+    """Prepare to grade a league's fades, at each game's own price or else at the usual one.
+
+    >>> import sportsreg_core as sr
+    >>> league = sr.simulate_league(seasons=2)
+    >>> sr.fade_bets(league).record(sr.season_form(league).picks(4)).bets > 30
+    True
+    """
+    games = with_spread_prices(league.games, league.sport).assign(margin=league.played["margin"])
+    columns = ["season", "slate", "margin", "market_margin", "home_spread_odds", "away_spread_odds"]
+    return FadeBets(games[columns].dropna())
+
+
 def market_offer(games: pd.DataFrame, home: Bools) -> tuple[Floats, Floats]:
     """One side's own line and decimal price in each game, from rows of `margins.with_spread_prices`."""
     lines = np.where(home, -1, 1) * games["market_margin"].to_numpy() + 0.0
@@ -69,6 +99,5 @@ def tally(profits: ArrayLike, odds: ArrayLike) -> BetRecord:
     profit = np.asarray(profits, dtype=float)
     wins, losses = int((profit > 0).sum()), int((profit < 0).sum())
     break_even = float(np.mean(1 / np.asarray(odds))) if len(profit) else np.nan
-    return BetRecord(
-        wins, losses, len(profit) - wins - losses, share(wins, wins + losses), mean(profit), break_even
-    )
+    pushes = len(profit) - wins - losses
+    return BetRecord(wins, losses, pushes, share(wins, wins + losses), mean(profit), break_even)

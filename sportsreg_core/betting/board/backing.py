@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -21,14 +22,12 @@ from sportsreg_core.market.signals import BlendChoice
 from sportsreg_core.market.standing import Basis
 from sportsreg_core.prices.markets import MAIN_MARKET_OF, settles_on
 from sportsreg_core.stats.distribution import Distributions
+from sportsreg_core.stats.estimate import Floats
 
 Model = Forecast | pd.Series | str
 # The market's weight beside a model that is backed although it has earned none.
 WEIGHT_ANYWAY = 0.5
-
-
-def _no_games() -> pd.Series[float]:
-    return pd.Series(dtype=float)
+_no_games = partial(pd.Series, dtype=float)
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,11 +43,6 @@ class ModelView:
     chances: ChanceModel | None = None
     """How results fall about its own lines, as in a matchup; without it, as they do about the market's."""
 
-    def __repr__(self) -> str:
-        return (
-            f"<ModelView of {self.name}: {self.margins.count()} games, {'' if self.backed else 'not '}backed>"
-        )
-
     @property
     def backed(self) -> bool:
         """Whether the model moves any of the market's lines."""
@@ -56,10 +50,7 @@ class ModelView:
 
     def applied(self, bets: pd.DataFrame, beliefs: pd.DataFrame) -> pd.DataFrame:
         """The books' beliefs about bets, moved by the model's share; the model's own where there are none."""
-        margin, total, share = (
-            values.reindex(bets["game"]).to_numpy(float)
-            for values in (self.margins, self.totals, self.shares)
-        )
+        margin, total, share = self._of(bets["game"]).T
         figure, mean = settles_on(bets["market"]), beliefs["mean"].to_numpy()
         own = np.where(figure == "total", total, margin)
         # Only margins are ever tested against the market.
@@ -74,11 +65,13 @@ class ModelView:
 
     def results(self, figure: str, games: pd.DataFrame) -> Distributions:
         """A figure's chances in these rows of `League.games`, by the model's own `chances`."""
-        margins, totals = (
-            np.asarray(each.reindex(games.index), np.float64) for each in (self.margins, self.totals)
-        )
+        margins, totals, _ = self._of(games.index).T
         assert self.chances is not None
         return self.chances.results(figure, margins, totals, playoff=games["playoff"])
+
+    def _of(self, games: pd.Series[str] | pd.Index[str]) -> Floats:
+        """A row for each of these games, with its margin, its total and the model's share."""
+        return np.column_stack([each.reindex(games) for each in (self.margins, self.totals, self.shares)])
 
 
 def model_view(

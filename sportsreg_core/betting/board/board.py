@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -34,14 +34,6 @@ NO_BOOKS = (UNNAMED_BOOK, TYPED_BOOK)
 SIDE = ["game", "market", "side"]
 
 
-class Line(NamedTuple):
-    """One market of one game: what prices it, its fair home margin or total, and its usual line."""
-
-    basis: Basis
-    fair: float
-    number: float
-
-
 class Stake(NamedTuple):
     """The money to put on a bet and, if that is less than it would get alone, a sentence on why."""
 
@@ -62,9 +54,6 @@ class Board:
     """The bettor's open bets."""
     offers: pd.DataFrame
     """The best EV first, with the columns of `Offer`."""
-
-    def __repr__(self) -> str:
-        return f"<Board of {self.period.name}: {len(self.offers):,} offers, {len(self.bets)} with a stake>"
 
     @cached_property
     def books(self) -> list[str]:
@@ -128,9 +117,9 @@ class Board:
         asked = self.market.about(game, market)
         return self._with_fair_lines(asked, self.market.beliefs(asked))
 
-    def line(self, game: str, market: str) -> Line:
-        """Any market of one game."""
-        return Line(*self._line(game, market).loc[0, list(Line._fields)])
+    def line(self, game: str, market: str) -> pd.Series[Any]:
+        """Any market of one game, as a row of `lines`."""
+        return self._line(game, market).iloc[0]
 
     def distribution(self, game: str, market: str) -> Distribution | None:
         """The chances for the figure that a game's market settles on; None if nothing prices it."""
@@ -138,9 +127,8 @@ class Board:
 
     def models_own(self, game: str) -> Distribution | None:
         """The chances of each home margin by the model alone; None if it has no line."""
-        own = Offer(
-            game, "spread", "home", 0, False, mean=self.model.margins.get(game, np.nan), basis=Basis.MODEL
-        )
+        margin = self.model.margins.get(game, np.nan)
+        own = Offer(game, "spread", "home", 0, False, mean=margin, basis=Basis.MODEL)
         return self.market.believing(pd.DataFrame([own]))
 
     def ladder(self, rungs: int, game: str | None = None) -> pd.DataFrame:
@@ -217,11 +205,8 @@ class Board:
         return "Your limit for the day or the week leaves no more room."
 
     @cached_property
-    def _games(self) -> dict[str, tuple[str, str, str]]:
-        games = self.period.games
-        return dict(
-            zip(games.index, zip(games["home"], games["away"], games["label"], strict=True), strict=True)
-        )
+    def _games(self) -> dict[str, list[str]]:
+        return {game: names for game, *names in self.period.games[["home", "away", "label"]].itertuples()}
 
     def team(self, offer: Offer) -> str:
         """The team that an offer is about; empty for one on the game as a whole."""
@@ -280,16 +265,12 @@ def open_board(
     """
     staking, model, games = staking or Staking(), model or ModelView(), period.games
     prices = models if isinstance(models, Prices) else price_games(league, period.at, games.index, models)
-    market, offers = (
-        prices.market.only(games.index),
-        prices.offers[prices.offers["game"].isin(games.index.tolist())],
-    )
-    market = replace(market, by_model=model.results if model.chances else None)
+    market = replace(prices.market.only(games.index), by_model=model.results if model.chances else None)
+    offers = prices.offers[prices.offers["game"].isin(games.index.tolist())]
     if model.backed or offers["ev"].isna().any():
         offers = market.price(offers, model.applied(offers, offers))
-    offers = with_holds(offers, confirmed).sort_values(
-        "ev", ascending=False, kind="stable", ignore_index=True
-    )
+    offers = offers.sort_values("ev", ascending=False, kind="stable", ignore_index=True)
+    offers = with_holds(offers, confirmed)
 
     mine = offers["book"].isin(NO_BOOKS) | by_book(staking.has_account, offers["book"])
     priced = offers[mine & offers["odds"].notna() & ~offers["assumed"]]

@@ -5,11 +5,10 @@ from dataclasses import dataclass
 from itertools import product
 
 import numpy as np
-import pandas as pd
 
 from sportsreg_core.betting.board.board import Board
 from sportsreg_core.betting.board.offer import Offer, offers_in
-from sportsreg_core.games.quotes import UNNAMED_BOOK
+from sportsreg_core.betting.promotions.hedging import best_prices, takeable
 from sportsreg_core.prices.bets import NO_EDGE, profit
 from sportsreg_core.prices.markets import settles_on
 
@@ -32,15 +31,10 @@ class Hedge:
         """Whether no result loses money, and some result makes it."""
         return self.worst > -NO_EDGE and self.best > NO_EDGE
 
-    def __repr__(self) -> str:
-        kind = "Arbitrage" if self.is_arbitrage else "Middle"
-        return f"<{kind}: {self.worst:+.1%} to {self.best:+.1%}, EV {self.ev:+.1%}>"
-
 
 def find_hedges(board: Board, game: str, most: int = 3) -> list[Hedge]:
     """A game's best arbitrages and middles at the user's books: arbitrages first, and then by EV."""
-    offers = _takeable(board)
-    offers = offers[offers["game"] == game]
+    offers = best_prices(takeable(board.offers[board.offers["game"] == game]))
     by_figure = offers.groupby(settles_on(offers["market"]))
     hedges = [hedge for _, rows in by_figure for hedge in _hedges(board, offers_in(rows))]
     return sorted(hedges, key=lambda hedge: (not hedge.is_arbitrage, -hedge.ev))[:most]
@@ -49,8 +43,7 @@ def find_hedges(board: Board, game: str, most: int = 3) -> list[Hedge]:
 def _hedges(board: Board, listed: list[Offer]) -> Iterator[Hedge]:
     """Among offers that all settle on one figure of one game."""
     views = {key[1]: board.distribution(*key) for key in {(each.game, each.market) for each in listed}}
-    for positions in _opposites(listed):
-        legs = tuple(listed[at] for at in positions)
+    for legs in _opposites(listed):
         if (view := views[legs[0].market]) is None:
             continue
         results, chances = view.outcomes[view.chances > 0], view.chances[view.chances > 0]
@@ -77,19 +70,11 @@ def games_with_arbitrage(board: Board) -> list[str]:
     return [game for game in likely if any(hedge.is_arbitrage for hedge in find_hedges(board, game, 1))]
 
 
-def _takeable(board: Board) -> pd.DataFrame:
-    """The best price at each line. The data's own line is on offer at no known book."""
-    offers = board.offers
-    offers = offers[offers["mine"] & offers["usable"] & (offers["book"] != UNNAMED_BOOK)]
-    by_price = offers.sort_values("odds", ascending=False, kind="stable")
-    return by_price.drop_duplicates(["game", "market", "side", "line", "three_way"])
+def _opposites(offers: list[Offer]) -> Iterator[tuple[Offer, ...]]:
+    """Each pair of opposite sides, and each three outcomes of a three-way moneyline."""
 
-
-def _opposites(offers: list[Offer]) -> Iterator[tuple[int, ...]]:
-    """The positions of each pair of opposite sides, and of each three outcomes of a three-way moneyline."""
-
-    def on(*sides: str, three_way: bool = False) -> list[int]:
-        return [at for at, each in enumerate(offers) if each.side in sides and each.three_way >= three_way]
+    def on(*sides: str, three_way: bool = False) -> list[Offer]:
+        return [each for each in offers if each.side in sides and (each.three_way or not three_way)]
 
     yield from product(on("home", "over", "yes"), on("away", "under", "no"))
     yield from product(*(on(side, three_way=True) for side in ("away", "draw", "home")))

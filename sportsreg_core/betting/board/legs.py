@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from sportsreg_core.betting.board.board import Board
+from sportsreg_core.betting.board.board import SIDE, Board
 from sportsreg_core.betting.board.holds import MAIN_LINE_ODDS, NO_PRICE, SMALL_EDGE
 from sportsreg_core.betting.board.offer import Offer
 from sportsreg_core.errors import SportsRegError
@@ -32,21 +32,16 @@ def teaser_legs(board: Board, book: str, points: float) -> pd.DataFrame:
     offers = board.offers
     # A book teases only its main line. One typed with no price may be any line that the user asked about.
     main = offers["odds"].fillna(offers["fair_odds"]).between(*MAIN_LINE_ODDS)
-    legs = offers[offers["book"].isin([book, TYPED_BOOK]) & is_handicap(offers["market"]) & main]
-    legs = legs.dropna(subset="mean").sort_values(
-        "book", key=lambda books: books != TYPED_BOOK, kind="stable"
-    )
-    legs = legs.drop_duplicates(["game", "side"])
-    teased = board.market.price(legs.assign(line=legs["line"] + points), legs[BELIEFS])
-    classic = np.zeros(len(legs), bool)
-    for low, high in sport_facts(board.league.sport).teaser_lines:
-        classic |= legs["line"].between(low, high).to_numpy()
-    legs = legs.assign(
+    spreads = offers[is_handicap(offers["market"]) & main & offers["mean"].notna()]
+    legs = pd.concat(spreads[spreads["book"] == each] for each in (TYPED_BOOK, book))
+    legs, sport = legs.drop_duplicates(["game", "side"]), sport_facts(board.league.sport)
+    teased = board.market.price(legs[[*SIDE, "odds"]].assign(line=legs["line"] + points), legs[BELIEFS])
+    classic = [any(low <= line <= high for low, high in sport.teaser_lines) for line in legs["line"]]
+    return legs.assign(
+        **teased[["win", "push", "fair_odds"]],
         odds=legs["odds"].fillna(STANDARD_ODDS),
-        win=teased["win"], push=teased["push"], fair_odds=teased["fair_odds"],
-        classic=classic & (points >= (sport_facts(board.league.sport).teaser_points or 0)),
-    )  # fmt: skip
-    return legs.sort_values("fair_odds", kind="stable")
+        classic=np.array(classic, bool) & (points >= (sport.teaser_points or 0)),
+    ).sort_values("fair_odds", kind="stable")
 
 
 def build_ticket(board: Board, legs: Sequence[Offer], points: float = 0, odds: float | None = None) -> Ticket:

@@ -58,6 +58,11 @@ class Offer(NamedTuple):
         return Selection(self.market, self.side, self.line, self.three_way)
 
     @property
+    def bonus_ev(self) -> float:
+        """What it is worth per unit as a bonus bet, whose stake is neither returned nor lost."""
+        return self.win * (self.odds - 1)
+
+    @property
     def game_side(self) -> tuple[str, str, str]:
         """What it has in common with its side's other lines and prices."""
         return self.game, self.market, self.side

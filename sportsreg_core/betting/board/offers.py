@@ -9,7 +9,6 @@ from sportsreg_core.betting.board.board import Board, Stake
 from sportsreg_core.betting.board.holds import with_holds
 from sportsreg_core.betting.board.offer import Offer, offer_key, offers_in
 from sportsreg_core.betting.picks import Pick, read_pick
-from sportsreg_core.betting.promotions import worth_of
 from sportsreg_core.errors import SportsRegError
 from sportsreg_core.games.quotes import TYPED_BOOK
 from sportsreg_core.market.standing import Basis
@@ -47,7 +46,7 @@ def price_offer(pick: Pick, board: Board) -> tuple[Offer, Stake]:
     priced = board.price(asked).assign(wild=False, meant=nan, assumed=False, stale=False)
     [offer] = offers_in(with_holds(priced, [offer_key(pick.game, TYPED_BOOK, bet, paid)]))
     if pick.bonus:
-        return offer._replace(ev=worth_of(offer.win, offer.push, odds, True, pick.boost)), Stake(0)
+        return offer._replace(ev=offer.bonus_ev), Stake(0)
     if not offer.kelly > 0:
         return offer, Stake(0, f"No stake: {offer.held}." if offer.held and offer.ev > 0 else "")
     return offer, board.stake_for(pick.game, bet, paid, offer.kelly)
@@ -80,8 +79,6 @@ def _only_game_for(bet: TypedBet, board: Board, text: str) -> str:
         near = games[(totals - bet.line).abs() <= 2 * board.market.models.margins.line_step]
         games = near if len(near) else games
     if len(games) > 1:
-        examples = " or ".join(
-            f"“{away}/{home} {text}”" for away, home in games[["away", "home"]].to_numpy()[:3]
-        )
-        raise SportsRegError(f"Name a team in that game, or both, such as {examples}.")
+        examples = [f"“{away}/{home} {text}”" for away, home in games[["away", "home"]].to_numpy()[:3]]
+        raise SportsRegError(f"Name a team in that game, or both, such as {' or '.join(examples)}.")
     return str(games.index[0])

@@ -9,7 +9,6 @@ import pandas as pd
 from sportsreg_core.betting.board.board import SIDE, Board
 from sportsreg_core.betting.board.offer import Offer, offers_in
 from sportsreg_core.betting.logged import BOOST, LoggedBet, league_key
-from sportsreg_core.betting.promotions import worth_of
 
 
 class OpenBet(NamedTuple):
@@ -18,11 +17,11 @@ class OpenBet(NamedTuple):
     bet: LoggedBet
     ev: float
     """Of the bet as it was made, at today's fair price."""
-    best: Offer | None = None
+    best: Offer | None
     """The best offer on its side today, at any line."""
-    name: str = ""
+    name: str
     """That offer's selection in words."""
-    move: float = nan
+    move: float
     """Its price's EV less the best offer's: positive if the market moved its way. NaN for a boost."""
 
 
@@ -39,15 +38,10 @@ def against_today(bets: Sequence[LoggedBet], boards: Sequence[Board]) -> list[Op
         if not singles:
             continue
         priced = board.price(pd.DataFrame(singles.values())[[*SIDE, "line", "three_way", "odds"]])
-        best = {
-            offer.game_side: offer
-            for offer in offers_in(board.offers[board.offers["best"] & board.offers["usable"]])
-        }
+        offers = offers_in(board.offers[board.offers["best"] & board.offers["usable"]])
+        best = {offer.game_side: offer for offer in offers}
         for bet, made in zip(singles, offers_in(priced), strict=True):
-            ev = worth_of(made.win, made.push, made.odds, True, 0) if bet.bonus else made.ev
-            if now := best.get(made.game_side):
-                move = nan if bet.promotion == BOOST else made.ev - now.ev
-                valued.append(OpenBet(bet, ev, now, board.name(now), move))
-            else:
-                valued.append(OpenBet(bet, ev))
+            ev, now = made.bonus_ev if bet.bonus else made.ev, best.get(made.game_side)
+            move = made.ev - now.ev if now and bet.promotion != BOOST else nan
+            valued.append(OpenBet(bet, ev, now, board.name(now) if now else "", move))
     return [each for each in valued if isfinite(each.ev)]

@@ -51,9 +51,8 @@ def shop(
     check_league(league)
     staking, models = Staking(bankroll, fraction, books=books), models or score_models(league)
     period = coming_period(league, pricing_time(league, now())[0] if at is None else as_utc(at))
-    board = open_board(
-        league, period, models, staking, judged(league, period.games, models, model, back_anyway)
-    )
+    view = judged(league, period.games, models, model, back_anyway)
+    board = open_board(league, period, models, staking, view)
     if board.books and not board.my_books:
         raise SportsRegError(f"None of those books has prices here: choose from {', '.join(board.books)}.")
     return offer_table([board], staking)
@@ -68,9 +67,8 @@ def offer_table(boards: Sequence[Board], staking: Staking) -> pd.DataFrame:
     else:
         kinds = dict.fromkeys(("mine", "usable", "best", "made"), bool) | {"ev": float, "stake": float}
         offers = pd.DataFrame(columns=COLUMNS).astype(kinds)
-    offers.attrs["notes"] = [
-        f"{board.league.name}: {board.model.verdict}" for board in boards if board.model.verdict
-    ]
+    with_verdict = [board for board in boards if board.model.verdict]
+    offers.attrs["notes"] = [f"{board.league.name}: {board.model.verdict}" for board in with_verdict]
     return offers
 
 

@@ -44,9 +44,6 @@ class BoardPeriod:
         """Whether the games are shown with their results."""
         return self.at is None and bool(self.games["home_score"].notna().any())
 
-    def __repr__(self) -> str:
-        return f"<BoardPeriod {self.name}: {len(self.games)} games>"
-
 
 def week_name(league: League, season: int, week: int) -> str:
     """A week in the sport's own words: "week 14 of 2025", or "round 9 of 2024-25"."""
@@ -127,9 +124,8 @@ def board_period(league: League, now: datetime, season: int, when: int | date) -
     if not shown.any():
         raise MissingData("All those games have started, and the data has no result of them yet.")
     name = f"{day:%a} {day.day} {day:%b %Y}" if day else week_name(league, season, week)
-    return BoardPeriod(
-        season, week, day, name, _labelled(games[shown]), at, live, int((chosen & ~shown).sum())
-    )
+    left_out = int((chosen & ~shown).sum())
+    return BoardPeriod(season, week, day, name, _labelled(games[shown]), at, live, left_out)
 
 
 def coming_period(league: League, at: pd.Timestamp | None, within: timedelta | None = None) -> BoardPeriod:

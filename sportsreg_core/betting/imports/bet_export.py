@@ -16,6 +16,7 @@ from sportsreg_core.betting.log.grading import grade
 from sportsreg_core.betting.logged import SHARES, Leg, LoggedBet
 from sportsreg_core.errors import SportsRegError
 from sportsreg_core.export import to_csv
+from sportsreg_core.games.reading.tables.table import SWAP_MARKS, tidy
 from sportsreg_core.games.reading.values import number
 from sportsreg_core.prices.selection import Selection
 
@@ -30,13 +31,6 @@ _SELECTION = {each.name: each.name for each in fields(Selection)}
 _GRADED = ["result", "profit", "clv"]
 _FIRST = [MARK, "placed", "league", "away", "home", "pick", "odds", "stake", "book", *_GRADED]
 COLUMNS = list(dict.fromkeys([*_FIRST, *_BET.values(), *_SELECTION, *_LEG.values()]))
-FIGURES = {
-    columns[each.name]
-    for kind, columns in ((LoggedBet, _BET), (Leg, _LEG), (Selection, _SELECTION))
-    for each in fields(kind)
-    if str(each.type).startswith("float")
-}
-"""The columns that hold one number."""
 # `to_csv` puts an apostrophe before a formula, so text that already looks like that gets another.
 _GUARDED = re.compile(r"^'(?='*[-=+@\t\r])")
 
@@ -47,23 +41,31 @@ def export_bets(bets: Sequence[LoggedBet]) -> bytes:
     for bet, graded in zip(bets, grade(bets)[_GRADED].to_dict("records"), strict=True):
         own = _cells(bet, _BET) | {str(name): value for name, value in graded.items()}
         for leg in bet.legs:
-            rows.append(
-                own | _cells(leg, _LEG) | (_cells(leg.selection, _SELECTION) if leg.selection else {})
-            )
+            selection = _cells(leg.selection, _SELECTION) if leg.selection else {}
+            rows.append(own | _cells(leg, _LEG) | selection)
             own = {MARK: bet.id}
     return to_csv(pd.DataFrame(rows, columns=COLUMNS, dtype=object))
 
 
-def exported_bet(rows: Sequence[Mapping[str, str]]) -> LoggedBet:
+def exported_bet(rows: Sequence[Mapping[str, str]], decimal_commas: bool) -> LoggedBet:
     """The bet in the rows that share an id, each of which is its cells by header."""
+
+    def values(row: Mapping[str, str], kind: Any, columns: Mapping[str, str], **known: Any) -> dict[str, Any]:
+        """The filled cells of a dataclass's fields, each as the type that it is declared to be."""
+        for each in fields(kind):
+            if text := row.get(columns.get(each.name, ""), ""):
+                try:
+                    known[each.name] = _value(text, str(each.type), decimal_commas)
+                except ValueError as error:
+                    raise SportsRegError(f"“{text[:40]}” cannot be its {columns[each.name]}.") from error
+        return known
+
     legs = []
-    needed: dict[str, Any] = {"pick": ""}
     for row in rows:
-        selection = Selection(**_values(row, Selection, _SELECTION)) if row.get("market") else None
-        legs.append(Leg(selection=selection, **needed | _values(row, Leg, _LEG)))
+        selection = Selection(**values(row, Selection, _SELECTION)) if row.get("market") else None
+        legs.append(Leg(**values(row, Leg, _LEG, pick=""), selection=selection))
     first = next((row for row in rows if row.get("stake")), rows[0])
-    needed = {"odds": None, "stake": None, "placed": None}
-    bet = LoggedBet(tuple(legs), **needed | _values(first, LoggedBet, _BET))
+    bet = LoggedBet(tuple(legs), **values(first, LoggedBet, _BET, odds=None, stake=None, placed=None))
     # A result that nothing else in the row accounts for has been typed in since.
     graded = bet.result or bet.file_result or any(leg.result or leg.home_score is not None for leg in legs)
     typed = result_in(first.get("result", ""))
@@ -81,26 +83,14 @@ def _cells(value: object, columns: Mapping[str, str]) -> dict[str, object]:
     return {column: cell(getattr(value, name)) for name, column in columns.items()}
 
 
-def _values(row: Mapping[str, str], kind: Any, columns: Mapping[str, str]) -> dict[str, Any]:
-    """The filled cells of a dataclass's fields, each as the type that it is declared to be."""
-    values = {}
-    for each in fields(kind):
-        if text := row.get(columns.get(each.name, ""), ""):
-            try:
-                values[each.name] = _value(text, str(each.type))
-            except ValueError as error:
-                raise SportsRegError(f"“{text[:40]}” cannot be its {columns[each.name]}.") from error
-    return values
-
-
-def _value(text: str, kind: str) -> object:
+def _value(text: str, kind: str, decimal_commas: bool) -> object:
     if kind.startswith("tuple[float"):
         # A comma with no space after it is a spreadsheet's decimal mark.
         return tuple(float(each.replace(",", ".")) for each in text.split(", "))
     if kind.startswith("tuple[str"):
         return tuple(_GUARDED.sub("", text).split(", "))
     if kind.startswith("float"):
-        if pd.isna(value := number(text)):
+        if pd.isna(value := number(tidy(text).translate(SWAP_MARKS) if decimal_commas else text)):
             raise ValueError(text)
         return value
     if kind == "bool":

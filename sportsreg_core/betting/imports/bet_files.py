@@ -11,7 +11,7 @@ from typing import get_args
 import numpy as np
 import pyarrow as pa
 
-from sportsreg_core.betting.imports.bet_export import COLUMNS, FIGURES, MARK, exported_bet
+from sportsreg_core.betting.imports.bet_export import COLUMNS, MARK, exported_bet
 from sportsreg_core.betting.imports.bet_rows import BetRow, Layout, bet_from, digest
 from sportsreg_core.betting.logged import UNNUMBERED, LoggedBet
 from sportsreg_core.errors import DataError, SportsRegError
@@ -33,6 +33,8 @@ UNUSED = "ignore"
 ROLES = (*rules("bets")["columns"], UNUSED)
 _ROUNDED_ID = re.compile(r"\dE\+\d+$")
 _AMOUNTS = ("stake", "profit", "payout", "potential_payout")
+_SUMS = {"total", "totals", "sum", "average"}
+_NOT_A_BET = "It is not a bet: with no pick, game or day, it is taken for a total."
 _Problems = dict[int, str]
 _Times = dict[int, datetime]
 # For each bet: the numbers of its rows, any id that the file gives it, and the call that reads it.
@@ -63,6 +65,11 @@ class BetFile:
     """The headers that have no role."""
     saved: str = ""
     """What `BetLog.import_file` made of the bets."""
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether the only rows left out, if any, are sums and not bets."""
+        return all(row.endswith(_NOT_A_BET) for row in self.unread)
 
     def __repr__(self) -> str:
         read = f"<BetFile from {self.layout}: {count(len(self.bets), 'bet')}"
@@ -189,21 +196,24 @@ def _own_rows(table: TextTable) -> _Rows:
         names.get(key(header), header): [text.strip() for text in column.cells.to_pylist()]
         for header, column in table.columns.items()
     }
-    if _has_decimal_commas(table, columns.get("odds", ()), columns.get("stake", ())):
-        for name in FIGURES & columns.keys():
-            columns[name] = [tidy(text).translate(SWAP_MARKS) for text in columns[name]]
+    commas = _has_decimal_commas(table, columns.get("odds", ()), columns.get("stake", ()))
     by_id: dict[object, dict[int, dict[str, str]]] = defaultdict(dict)
     for at, row in enumerate(table.rows.tolist()):
         # A row that was typed in has no id.
         by_id[columns[MARK][at] or row][row] = {header: column[at] for header, column in columns.items()}
-    return [(rows, rows[min(rows)][MARK], partial(exported_bet, [*rows.values()])) for rows in by_id.values()]
+    read = partial(exported_bet, decimal_commas=commas)
+    return [(rows, rows[min(rows)][MARK], partial(read, [*rows.values()])) for rows in by_id.values()]
 
 
 def _others_rows(table: TextTable, layout: Layout, problems: _Problems, order: Order | None) -> _Rows:
     headers, order = layout.headers, order or layout.date_order
-    placed, starts = (_times(table, headers.get(role), order, problems) for role in ("placed", "start"))
     blank = [""] * len(table.rows)
     texts = {role: table.text(headers[role]).tolist() if role in headers else blank for role in ROLES}
+    for at, row in enumerate(table.rows.tolist()):
+        named = {key(texts[role][at]) for role in ("pick", "event", "home", "away", "placed", "start")} - {""}
+        if named <= _SUMS and (named or not texts["result"][at]) and is_missing(texts["ticket"][at]):
+            problems.setdefault(row, _NOT_A_BET)
+    placed, starts = (_times(table, headers.get(role), order, problems) for role in ("placed", "start"))
     amounts = [text for role in _AMOUNTS for text in texts[role]]
     for roles, first in ((_AMOUNTS, amounts), (("odds", "closing_odds"), texts["odds"])):
         if _has_decimal_commas(table, texts["odds"], first, amounts + texts["line"]):
@@ -244,9 +254,7 @@ def _times(table: TextTable, header: str | None, order: Order | None, problems: 
         return {}
     texts = dict(zip(table.rows.tolist(), table.text(header), strict=True))
     for row in table.rows[table[header].filled & ~table[header].map(_is_full_date, bool)].tolist():
-        problems[row] = problems.get(
-            row, f"“{texts[row][:40]}” is not a date with its year, like 2024-09-08."
-        )
+        problems.setdefault(row, f"“{texts[row][:40]}” is not a date with its year, like 2024-09-08.")
     table = table.without(~table[header].filled | np.isin(table.rows, list(problems)))
     sheet = Sheet.of(table, {"date_order": order} if order else {})
     try:

@@ -22,7 +22,6 @@ from sportsreg_core.prices.bet_text import readable_bet
 
 LAY = "It is a lay, so its stake here is your liability. It is yours to settle."
 UNGRADED_TICKET = "The file does not give this ticket's terms leg by leg, so it is yours to settle."
-_SUMS = ("", "total", "totals", "sum", "average")
 _OVER_OR_UNDER = re.compile(r"(?i)\b(over|under|o|u)(\b|(?=\d))")
 _LIVE = re.compile(r"(?i)\(?\blive\b\)?:? ?")
 _LONGEST_LEAD = timedelta(days=8)  # from placing a bet to its game
@@ -54,8 +53,6 @@ class BetRow(NamedTuple):
 def bet_from(rows: Sequence[BetRow], layout: Layout) -> LoggedBet:
     """The bet in one row, or in the rows of one parlay."""
     cells, placed = rows[0].cells, rows[0].placed or rows[0].start
-    if not (placed or cells["event"] or cells["result"]) and key(cells["pick"]) in _SUMS:
-        raise SportsRegError("It has no pick, day or result, and so is taken for a total.")
     legs = [leg for row in rows for leg in _legs(row, layout)]
     prices = [_odds(row.cells["odds"], layout) for row in rows]
     if not (stake := max(_amount(row.cells, "stake") or 0 for row in rows)):
@@ -129,11 +126,8 @@ def _joined(cells: Mapping[str, str], layout: Layout) -> str:
     if not isnan(line(side)):  # the column holds the game's total, and not a side
         side, written = "", side if _OVER_OR_UNDER.search(pick) else written
     points = line(written) if re.search(r"\d", written) else nan
-    if (
-        home
-        and (named := layout.markets.get(key(cells["market"])))
-        and not ("line" in named and isnan(points))
-    ):
+    named = layout.markets.get(key(cells["market"]))
+    if home and named and not ("line" in named and isnan(points)):
         return named.format(home=home, away=away, line=points)
     words = [pick] if key(side) in map(key, pick.split()) or is_missing(side) else [pick, side]
     market = _unless_filler(cells["market"])
@@ -184,11 +178,8 @@ def _settlement(rows: Sequence[BetRow], bet: LoggedBet, layout: Layout) -> tuple
     by_profit = "" if not profit else "won" if profit > 0 else "lost"
     results = [_result(row.cells, by_profit) for row in rows]
     result = next((each for each in ("lost", OPEN, "", "won") if each in results), results[0])
-    if (
-        not result
-        and "result" not in layout.headers
-        and (not bet.placed or bet.placed < now() - _LONGEST_LEAD)
-    ):
+    is_past = not bet.placed or bet.placed < now() - _LONGEST_LEAD
+    if not result and "result" not in layout.headers and is_past:
         result = by_profit
     if result in ("", OPEN):
         # A sheet's formula gives minus the stake until a result is typed. Another sum may be a forecast too.
@@ -256,7 +247,7 @@ def _is_marked(cells: Mapping[str, str], role: str) -> bool:
 @lru_cache(maxsize=1000)
 def _league(text: str) -> str:
     names = {
-        key(each): name for name in known_sports() for each in (name, sport_facts(name).odds_key or name)
+        key(word): name for name in known_sports() for word in (name, sport_facts(name).odds_key) if word
     }
     return (names | _words("leagues")).get(key(text), text.strip())
 

@@ -42,8 +42,7 @@ def grade(bets: Sequence[LoggedBet]) -> pd.DataFrame:
     `close` says whose closing line was used, `events` names the games on which the bet depends, and
     `words` are its picks as they were written, with their teams' full names.
     """
-    shares = iter(leg_shares([leg for bet in bets for leg in bet.legs]))
-    rows = [_row(bet, [next(shares) for _ in bet.legs]) for bet in bets]
+    rows = [_row(bet, shares) for bet, shares in _with_shares(bets)]
     ids = pd.Index([bet.id for bet in bets], dtype="str", name="id")
     return pd.DataFrame(rows, ids, list(COLUMNS)).astype(COLUMNS)
 
@@ -73,11 +72,21 @@ def leg_shares(legs: Sequence[Leg]) -> list[Shares]:
     return shares
 
 
+def still_open(bets: Sequence[LoggedBet]) -> list[LoggedBet]:
+    """Those of the bets that have no result."""
+    return [bet for bet, shares in _with_shares(bets) if _final(bet, _by_score(bet, shares)).result == OPEN]
+
+
 def last_leg(bet: LoggedBet) -> Leg | None:
     """The one leg on which a bet still depends."""
-    shares = leg_shares(bet.legs)
-    waiting = [leg for leg, (won, _) in zip(bet.legs, shares, strict=True) if isnan(won)]
-    return waiting[0] if len(waiting) == 1 and _final(bet, _by_score(bet, shares)).result == OPEN else None
+    waiting = [leg for leg, (won, _) in zip(bet.legs, leg_shares(bet.legs), strict=True) if isnan(won)]
+    return waiting[0] if len(waiting) == 1 and still_open([bet]) else None
+
+
+def _with_shares(bets: Sequence[LoggedBet]) -> list[tuple[LoggedBet, list[Shares]]]:
+    """Each bet with its legs' shares, which are settled all at once."""
+    shares = iter(leg_shares([leg for bet in bets for leg in bet.legs]))
+    return [(bet, [next(shares) for _ in bet.legs]) for bet in bets]
 
 
 def _row(bet: LoggedBet, shares: list[Shares]) -> dict[str, object]:

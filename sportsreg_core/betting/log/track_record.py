@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, tzinfo
+from functools import cached_property
 from math import inf, log, log1p, nan, sqrt
 
 import numpy as np
@@ -78,7 +79,7 @@ class TrackRecord:
     profit: Rate
     closing: Rate
 
-    @property
+    @cached_property
     def open_bets(self) -> pd.DataFrame:
         """The rows with no result yet."""
         return self.graded[self.graded["result"] == OPEN]

@@ -9,4 +9,4 @@ from sportsreg_core.betting.promotions.hedging import (
     takeable,
     typed_hedge,
 )
-from sportsreg_core.betting.promotions.placing import BONUS_BET, place_promotion, worth_of
+from sportsreg_core.betting.promotions.placing import BONUS_BET, place_promotion

@@ -25,7 +25,7 @@ from sportsreg_core.prices import markets
 from sportsreg_core.prices.bets import profit
 from sportsreg_core.prices.odds import format_american
 from sportsreg_core.prices.selection import Selection, Selections
-from sportsreg_core.prices.typos import Typo, find_market_typo
+from sportsreg_core.prices.typos import Typo, judge_price
 from sportsreg_core.stats.estimate import Bools, Floats
 
 BONUS_WORTH = 0.7
@@ -66,11 +66,9 @@ class Cover(NamedTuple):
 class GameOffers:
     """The offers on one figure of one game, settled at every result that could matter."""
 
-    def __init__(
-        self, selections: Selections, odds: Floats, league: str, bet: Selection | None = None
-    ) -> None:
-        figure = markets.settles_on(selections.market)[0]
-        numbers = np.append(selections.number, bet.as_many.number if bet else [])
+    def __init__(self, offers: Selections, odds: Floats, league: str, bet: Selection | None = None) -> None:
+        figure = markets.settles_on(offers.market)[0]
+        numbers = np.append(offers.number, bet.as_many.number if bet else [])
         results = np.arange(np.floor(numbers.min()) - 1, np.ceil(numbers.max()) + 2)
         in_regulation = bet is not None and bet.in_regulation
         self.can_tie = in_regulation or sport_facts(league).ties is not False
@@ -78,7 +76,7 @@ class GameOffers:
             results = np.union1d(results[results != 0], [-1, 1])
         self.results = results if figure == "margin" else results[results >= 0]
         self.odds = odds
-        self.won, self.lost = selections.settle_at(self.results[:, None])
+        self.won, self.lost = offers.settle_at(self.results[:, None])
         self.per_unit = profit(self.won, self.lost, self.odds)
 
     def best_cover(self, won: Floats, lost: Floats, pays: Floats, first: int = 0) -> Cover | None:
@@ -90,9 +88,7 @@ class GameOffers:
         covers = first + np.flatnonzero(self.won[lost == 1, first:].any(axis=0))
         # A three-way bet takes two hedges, of which no two can win together.
         apart = covers[won @ self.won[:, covers] == 0].tolist()
-        pairs = [
-            [one, other] for one, other in combinations(apart, 2) if not self.won[:, one] @ self.won[:, other]
-        ]
+        pairs = [list(pair) for pair in combinations(apart, 2) if not self.won[:, pair].all(axis=1).any()]
         for positions in [[each] for each in covers.tolist()] + pairs:
             stakes = ((pays[-1] - pays[0]) / self.odds[positions]).round(2)
             hedged = unhedged + self.per_unit[:, positions] @ stakes
@@ -132,8 +128,7 @@ def hedge(bet: LoggedBet | Any, offers: pd.DataFrame, *, bonus_worth: float = BO
 def typed_hedge(bet: LoggedBet, odds: float, bonus_worth: float = BONUS_WORTH) -> Hedge:
     """The hedge at a decimal price on exactly the other side of a bet. Its cost in EV is unknown."""
     leg, selection = _open_leg(bet)
-    game = {"league": leg.league, "game": leg.game, "home": leg.home, "away": leg.away, "start": leg.start}
-    offer = game | vars(selection.opposite()) | {"book": "", "odds": odds, "ev": np.nan}
+    offer = vars(leg) | vars(selection.opposite()) | {"book": "", "odds": odds, "ev": np.nan}
     if (found := _hedge(bet, pd.DataFrame([offer]), bonus_worth)) is None:
         raise SportsRegError("At that price a hedge would stake less than a cent.")
     return found
@@ -148,20 +143,16 @@ def hedge_typo(
     keys = {"league": leg.league, "game": leg.game, "market": selection.market, "side": selection.side}
     same = offers[(offers[list(keys)] == list(keys.values())).all(axis=1)].dropna(subset="win")
     same = same[same["line"].astype(float).fillna(0) == selection.line]
-    if len(same):
-        win_rate = (same["win"] / (1 - same["push"])).median()
-    elif taken:
-        win_rate = 1 / taken
-    else:
+    win_rate = (same["win"] / (1 - same["push"])).median() if len(same) else 1 / (taken or np.nan)
+    if np.isnan(win_rate):
         return None
-    return find_market_typo(
-        1 - win_rate, price, selection.opposite().name(leg.home, leg.away), confirmed=confirmed
-    )
+    typo = judge_price(selection.opposite().name(leg.home, leg.away), 1 - win_rate, price)
+    return None if typo and typo.figures in confirmed else typo
 
 
 def takeable(offers: pd.DataFrame) -> pd.DataFrame:
     """The offers that can be bet now at the user's books. The data's own line is at no known book."""
-    if not isinstance(offers, pd.DataFrame) or not {"home", "mine", "usable", "ev"} <= set(offers):
+    if not isinstance(offers, pd.DataFrame) or not {"league", "mine", "usable", "ev"} <= set(offers):
         raise SportsRegError("This needs a table of offers, such as `today` or `shop` gives.")
     return offers[offers["mine"] & offers["usable"] & (offers["book"] != UNNAMED_BOOK)]
 
@@ -171,7 +162,7 @@ def is_at(offers: pd.DataFrame, book: str) -> Bools:
     return by_book(lambda name: plain_name(name) == plain_name(str(book)), offers["book"])
 
 
-def best_prices(offers: pd.DataFrame, not_at: str | None) -> pd.DataFrame:
+def best_prices(offers: pd.DataFrame, not_at: str | None = None) -> pd.DataFrame:
     """The best price on each bet, leaving out one book and any typed offer, which may be that book's."""
     if not_at is not None:
         offers = offers[~is_at(offers, not_at) & (offers["book"] != TYPED_BOOK)]
@@ -187,10 +178,8 @@ def bet_on(offer: Any, stake: float | None = None, is_hedge: bool = False) -> Lo
         )
     selection = Selection(offer.market, offer.side, float(offer.line), bool(offer.three_way))
     start = None if pd.isna(offer.start) else pd.Timestamp(offer.start).to_pydatetime()
-    name = selection.name(offer.home, offer.away)
-    leg = Leg(
-        name, selection, league=offer.league, game=offer.game, home=offer.home, away=offer.away, start=start
-    )
+    teams = offer.home, offer.away
+    leg = Leg(selection.name(*teams), selection, None, offer.league, offer.game, *teams, start)
     return LoggedBet(
         (leg,), getattr(offer, "paid", offer.odds), offer.stake if stake is None else stake, book=offer.book,
         ev=None if pd.isna(offer.ev) else float(offer.ev), bonus=bool(getattr(offer, "bonus", False)),
@@ -226,7 +215,9 @@ def _hedge(bet: LoggedBet, offers: pd.DataFrame, bonus_worth: float) -> Hedge | 
     leg, selection = _open_leg(bet)
     game = GameOffers(Selections.in_table(offers), offers["odds"].to_numpy(float), leg.league, selection)
     won, lost = selection.as_many.settle_at(game.results)
-    pays = payoffs(_per_unit(bet), bet.stake, own_share(bet.bonus, bet.promotion == REFUND, bonus_worth))
+    shares = np.array(leg_shares(bet.legs))
+    per_unit = np.array([bet.settle(np.where(np.isnan(shares), end, shares).tolist()) for end in ENDINGS])
+    pays = payoffs(per_unit, bet.stake, own_share(bet.bonus, bet.promotion == REFUND, bonus_worth))
     if (cover := game.best_cover(won, lost, pays)) is None:
         return None
     rows = offers.iloc[cover.positions]
@@ -238,22 +229,12 @@ def _hedge(bet: LoggedBet, offers: pd.DataFrame, bonus_worth: float) -> Hedge | 
     return Hedge(tuple(bets), round(cover.sure, 2), float(-cover.stakes @ rows["ev"].to_numpy()), outcomes)
 
 
-def _per_unit(bet: LoggedBet) -> Floats:
-    """The profit per unit risked for each of ENDINGS of a bet's one open leg."""
-    if len(bet.legs) == 1:
-        return profit(ENDINGS[:, 0], ENDINGS[:, 1], bet.odds)
-    shares = np.array(leg_shares(bet.legs))
-    return np.array([bet.payout.settle(np.where(np.isnan(shares), end, shares).tolist()) for end in ENDINGS])
-
-
 def _outcomes(leg: Leg, figure: str, game: GameOffers, cover: Cover) -> pd.DataFrame:
     """Runs of results that pay alike, in words. The first and the last run on without end."""
     results, profits = game.results, np.stack([cover.unhedged, cover.hedged], axis=1).round(2) + 0.0
     firsts = np.flatnonzero(np.r_[True, (np.diff(profits, axis=0) != 0).any(axis=1)])
     lows, highs = np.r_[-np.inf, results[firsts[1:]]], np.r_[results[firsts[1:] - 1], np.inf]
-    words = [
-        _results_in_words(leg, figure, low, high, game.can_tie) for low, high in zip(lows, highs, strict=True)
-    ]
+    words = [_results_in_words(leg, figure, *run, game.can_tie) for run in zip(lows, highs, strict=True)]
     return pd.DataFrame({"result": words, "unhedged": profits[firsts, 0], "hedged": profits[firsts, 1]})
 
 

@@ -83,7 +83,14 @@ def place_promotion(
     if rows.empty:
         known = listed(sorted(set(offers["book"]))) or "none"
         raise MissingData(f"There are no fresh prices at {book}. Your books that have some: {known}.")
-    rows = rows[_within(rows, min_odds, max_odds, league, expires)].reset_index(drop=True)
+    lowest, highest = parse_odds(min_odds) if min_odds else 1, parse_odds(max_odds) if max_odds else np.inf
+    if lowest > highest:
+        raise SportsRegError("The lowest odds must be below the highest: -200 is lower than +300.")
+    rows = rows[rows["odds"].between(lowest - 1e-9, highest + 1e-9)]
+    if league:
+        rows = rows[rows["league"].isin([league] if isinstance(league, str) else league)]
+    if expires:
+        rows = rows[rows["start"] <= _end_of(expires)]
 
     stake, share = round(min(stakes), 2), own_share(kind == BONUS_BET, kind == REFUND, bonus_worth)
     paid = 1 + (rows["odds"] - 1) * (1 + boost)
@@ -97,11 +104,6 @@ def place_promotion(
     return placed.sort_values("worth", ascending=False, kind="stable", ignore_index=True)
 
 
-def worth_of(win: float, push: float, odds: float, bonus: bool, boost: float) -> float:
-    """The expected profit per unit of a bet with the promotion that was typed beside it."""
-    return win * (odds - 1) * (1 + boost) - (0 if bonus else 1 - win - push)
-
-
 def example_offers() -> pd.DataFrame:
     """Made-up offers on one game at two books, to try `place_promotion` and `hedge` on."""
     game = {"league": "NFL", "game": "example", "home": "DET", "away": "DAL", "start": pd.NaT}
@@ -111,29 +113,12 @@ def example_offers() -> pd.DataFrame:
     return pd.DataFrame(game | terms | prices | chances)
 
 
-def _within(
-    offers: pd.DataFrame,
-    min_odds: float | str | None,
-    max_odds: float | str | None,
-    league: str | Collection[str] | None,
-    expires: date | str | None,
-) -> pd.Series[bool]:
-    """Whether each offer is inside a promotion's limits."""
-    lowest = parse_odds(min_odds) if min_odds else 1
-    highest = parse_odds(max_odds) if max_odds else np.inf
-    if lowest > highest:
-        raise SportsRegError("The lowest odds must be below the highest: -200 is lower than +300.")
-    within = offers["odds"].between(lowest - 1e-9, highest + 1e-9)
-    if league:
-        within &= offers["league"].isin([league] if isinstance(league, str) else league)
-    if expires:
-        end = as_utc(expires)
-        if not isinstance(expires, datetime) and ":" not in str(expires):
-            end += pd.Timedelta(days=1)
-        if end < now():
-            raise SportsRegError("That promotion has expired.")
-        within &= offers["start"] <= end
-    return within
+def _end_of(expires: date | str) -> pd.Timestamp:
+    """When a promotion expires. A day counts to its end."""
+    is_day = not isinstance(expires, datetime) and ":" not in str(expires)
+    if (end := as_utc(expires) + pd.Timedelta(days=1 if is_day else 0)) < now():
+        raise SportsRegError("That promotion has expired.")
+    return end
 
 
 def _hedges(placed: pd.DataFrame, others: pd.DataFrame, share: float) -> tuple[Floats, list[str]]:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from bisect import bisect_left
-from collections import defaultdict
 from collections.abc import Collection
 from datetime import date, datetime, timedelta
 from typing import NamedTuple
@@ -39,16 +38,11 @@ class Schedule:
         games = league.games
         self.sport, self._sport_name = sport_of(league), league.sport
         self.teams = sorted({*games["home"].unique(), *games["away"].unique()})
-        self.sides = dict(zip(games.index, zip(games["home"], games["away"], strict=True), strict=True))
+        self.sides = {game: teams for game, *teams in games[["home", "away"]].reset_index().to_numpy()}
         self.usual_total = float((games["home_score"] + games["away_score"]).dropna().tail(2000).mean())
         self._called: dict[tuple[str, int], list[str]] = {}
-        self._meetings: dict[str, list[Meeting]] = defaultdict(list)
-        dated = league.likely_starts[~_is_guess(league)].dropna().sort_values(kind="stable")
-        days = games["date"].reindex(dated.index).fillna(dated.dt.tz_localize(None)).dt.date
-        for game, start, day in zip(dated.index, dated.dt.to_pydatetime(), days, strict=True):
-            home, away = self.sides[game]
-            self._meetings[home].append(Meeting(start, day, game, away))
-            self._meetings[away].append(Meeting(start, day, game, home))
+        self._dated = games[["home", "away", "date"]].assign(start=league.likely_starts)[~_is_guess(league)]
+        self._meetings: dict[str, list[Meeting]] = {}
 
     def called(self, name: str, day: date) -> list[str]:
         """The teams that a name can mean on a day. Today, "Seattle" is no longer the NBA's Thunder."""
@@ -96,7 +90,9 @@ class Schedule:
         return [game for game, pair in sides if team in pair and (not opponents or {*pair} & {*opponents})]
 
     def _near(self, team: str, opponents: Collection[str], when: date) -> list[Meeting]:
-        meetings, day = self._meetings.get(team, []), when.date() if isinstance(when, datetime) else when
+        if team not in self._meetings:
+            self._meetings[team] = _meetings_of(team, self._dated)
+        meetings, day = self._meetings[team], when.date() if isinstance(when, datetime) else when
         first, last = (
             bisect_left(meetings, day.toordinal() + days, key=lambda meeting: meeting.day.toordinal())
             for days in (-4, 10)
@@ -119,6 +115,14 @@ def games_near(league: League, day: date) -> list[str]:
     # Yesterday's come last: they are listed only because the day may have turned in UTC.
     ids = [*games.index[near & (days_on >= 0)], *games.index[near & (days_on < 0)]]
     return ids or list(games.index[games["home_score"].isna()][:_MOST_UNDATED])
+
+
+def _meetings_of(team: str, games: pd.DataFrame) -> list[Meeting]:
+    """A team's games, in order of their start."""
+    games = games[(games["home"] == team) | (games["away"] == team)].dropna(subset="start")
+    days = games["date"].fillna(games["start"].dt.tz_localize(None)).dt.date
+    opponents = games["away"].where(games["home"] == team, games["home"])
+    return sorted(map(Meeting, games["start"].dt.to_pydatetime(), days, games.index, opponents))
 
 
 def _is_guess(league: League) -> pd.Series[bool]:
