@@ -4,7 +4,7 @@ from sportsreg_core.games import sport_of
 from sportsreg_ui import frame, navigation, sources
 from sportsreg_ui.betting import odds_feed
 from sportsreg_ui.views import matchup
-from sportsreg_ui.views.this_week import all_leagues, board, tickets, welcome
+from sportsreg_ui.views.this_week import all_leagues, board, grid, tickets, welcome
 
 EVERY = "All my leagues"
 HOW_IT_WORKS = r"""
@@ -43,5 +43,6 @@ with frame.page("This week", question) as league:
             if not on_sample and name != EVERY:
                 with st.popover("Get prices", icon=":material/sync:", type="primary"):
                     odds_feed.get_prices(league)
+        st.html(grid.STYLE)
         frame.view(views[name], league)
     frame.how_it_works(HOW_IT_WORKS)

@@ -1,37 +1,43 @@
 """The visitor's boards, with their settings and logged bets, for any page that needs a stake."""
 
 from contextlib import suppress
+from dataclasses import replace
 from datetime import datetime
+from typing import NamedTuple
 
 import pandas as pd
 import streamlit as st
 
-from sportsreg_core.betting.board import (
-    Board,
-    BoardPeriod,
-    ModelView,
-    Stake,
-    coming_period,
-    judged,
-    offer_table,
-    open_board,
-)
+from sportsreg_core.betting.board import Board, BoardPeriod, offer_table, open_board
+from sportsreg_core.betting.board.backing import ModelView, judged, model_view
 from sportsreg_core.betting.board.holds import price_games
-from sportsreg_core.betting.board.weeks import pricing_time
+from sportsreg_core.betting.board.weeks import coming_period, pricing_time, refit_week
 from sportsreg_core.betting.logged import league_key
-from sportsreg_core.errors import DataError
+from sportsreg_core.errors import DataError, MissingData
 from sportsreg_core.games import League, clock
+from sportsreg_core.lines import RATINGS, model_names
 from sportsreg_core.margins import ScoreModels
-from sportsreg_core.prices import Selection
+from sportsreg_core.margins.market import has_line
+from sportsreg_core.market import Blend, BlendChoice, has_market, judge
 from sportsreg_core.sources.store import version
 from sportsreg_core.workspace import today
 from sportsreg_ui import sources, workspace
 from sportsreg_ui.betting import bet_logging, saved_prices, staking
-from sportsreg_ui.cache import cached
+from sportsreg_ui.cache import cached, fitted
+from sportsreg_ui.fits import blends, models
 from sportsreg_ui.fits.margin_models import models_of
 
 _prices = cached("Pricing the offers", keep=24)(price_games)
 _board = cached("Staking the offers")(open_board)
+
+
+class ModelChoice(NamedTuple):
+    """The board's model, its name, whether it is backed anyway, and the market's weight if that was set."""
+
+    model: models.Model
+    name: str
+    anyway: bool
+    weight: BlendChoice | None
 
 
 def now() -> datetime:
@@ -39,10 +45,39 @@ def now() -> datetime:
     return clock.now().replace(second=0, microsecond=0)
 
 
-def priced(league: League, period: BoardPeriod, scores: ScoreModels, model: ModelView) -> Board:
+def priced(league: League, period: BoardPeriod, choice: ModelChoice | None) -> Board:
     """A period's board. Other pages then go by the same model, until the league or its prices change."""
-    st.session_state["board_model"] = league.digest, model
-    return _open(league, period, scores, model)
+    st.session_state["board_model"] = league.digest, None if period.is_over else choice
+    scores = models_of(league)
+    if period.is_over:
+        scores = models_of(league, period.season, refit_week(league, period.season, period.week))
+    return _open(
+        league, period, scores, _chosen_model(league, period, scores, choice) if choice else ModelView()
+    )
+
+
+@fitted("Judging the model", keep=64)
+def blend_before(league: League, model: models.Model, slate: int) -> Blend | None:
+    """How a model had fared against the close before a slate; None with no lines to judge it by."""
+    return judge(blends.comparison(league, model, "close").before(slate)) if has_market(league) else None
+
+
+@cached("Reading the model's lines")
+def _chosen_model(league: League, period: BoardPeriod, scores: ScoreModels, choice: ModelChoice) -> ModelView:
+    (model, name, anyway, weight), games, totals, chances = choice, period.games, None, None
+    slate, forecast = int(games["slate"].min()), models.forecast(league, model)
+    # Where a game has no margin or no total from the market, the model stands in.
+    if not (has_line(games) & games["market_total"].notna()).all():
+        with suppress(MissingData):
+            totals = models.forecast(
+                league, model if name in model_names(league, "totals") else RATINGS, "totals"
+            )
+        with suppress(MissingData):
+            chances = models.chance_model(league, False, slate) if forecast.name == RATINGS else None
+    blend = blend_before(league, model, slate)
+    return replace(
+        model_view(games, scores.margins, forecast, totals, blend, anyway, weight), chances=chances
+    )
 
 
 def _open(league: League, period: BoardPeriod, scores: ScoreModels, model: ModelView) -> Board:
@@ -68,10 +103,10 @@ def _coming(league: League, time: datetime, soon: bool) -> BoardPeriod:
 
 
 def _coming_board(league: League, period: BoardPeriod) -> Board:
-    digest, model = st.session_state.get("board_model", ("", None))
-    if digest != league.digest or not period.games.index.isin(model.margins.index).any():
-        model = _own_model(league, period)
-    return _open(league, period, models_of(league), model)
+    scores, (digest, choice) = models_of(league), st.session_state.get("board_model", ("", None))
+    if choice and digest == league.digest:
+        return _open(league, period, scores, _chosen_model(league, period, scores, choice))
+    return _open(league, period, scores, _own_model(league, period))
 
 
 @cached("Judging your model")
@@ -79,34 +114,29 @@ def _own_model(league: League, period: BoardPeriod) -> ModelView:
     return judged(league, period.games, models_of(league))
 
 
-def board_for(league: League, game: str | None) -> Board | None:
+def board_for(league: League, game: str) -> Board | None:
     """The board of a league's coming games, if this one is among them and has prices."""
     period = _coming(league, now(), False)
     return _coming_board(league, period) if game in period.games.index else None
 
 
-def stake_for(league: League, game: str | None, selection: Selection, odds: float, kelly: float) -> Stake:
-    """The one stake for a bet with this Kelly share: the board's, or for a bet on no known game its own."""
-    if game and (board := board_for(league, game)):
-        return board.stake_for(game, selection, odds, kelly)
-    return Stake(staking.current().stake(kelly))
-
-
 def my_leagues() -> list[League]:
     """The visitor's leagues with their prices. The one in use stands for its own sport."""
-    state, in_use = st.session_state, sources.in_use()
+    in_use = sources.in_use()
     # Made-up games never share a list, or a bankroll, with real ones.
     if in_use.league.simulated:
         return [in_use.league]
     downloads = [version(adapter) for adapter in sources.adapters().values()]
-    versions = downloads, workspace.saved_leagues(), saved_prices.store().versions()
-    if state.get("my_leagues", (None,))[0] != versions:
-        with st.spinner("Opening your leagues"):
-            state["my_leagues"] = versions, today.my_leagues(workspace.current(), workspace.hosted())
-    leagues = {league_key(league): league for league in state["my_leagues"][1]}
+    versions = downloads, list(map(vars, workspace.saved_leagues())), saved_prices.store().versions()
+    leagues = {league_key(league): league for league in _stored_leagues(repr(versions))}
     if in_use.source != sources.SAMPLE:
         leagues[league_key(in_use.league)] = in_use.league
     return list(leagues.values())
+
+
+@st.cache_resource(scope="session", max_entries=1, show_spinner="Opening your leagues")
+def _stored_leagues(versions: str) -> list[League]:
+    return today.my_leagues(workspace.current(), workspace.hosted())
 
 
 def all_boards(leagues: list[League], soon: bool = True) -> list[Board]:

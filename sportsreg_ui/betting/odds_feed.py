@@ -17,7 +17,7 @@ from sportsreg_ui.text import plain
 
 def get_prices(league: League) -> None:
     """Draw the ways to bring prices in, and to clear them, in the current container."""
-    ways = {"Fetch": _fetch, "Paste": price_sheets.paste, "Upload": price_sheets.upload, "Clear": _clear}
+    ways = {"Fetch": _fetch, "Paste or upload": price_sheets.paste, "Clear": _clear}
     for tab, draw in zip(st.tabs(list(ways)), ways.values(), strict=True):
         with tab:
             draw(league)
@@ -32,38 +32,29 @@ def _fetch(league: League) -> None:
     if sources.underlying(sources.chosen()) in (sources.SAMPLE, sources.SIMULATED):
         st.info("No book has prices on this data. Download a current league first.")
         return
-    key = key_field()
-    fetch_button([league], key, pick_request())
+    fetch_button([league], *pick_request())
     report([league])
 
 
-def own_key() -> str:
-    """The key in the environment. A hosted app's is its host's, and so are that key's credits."""
-    return "" if workspace.hosted() else odds_api.own_key()
-
-
-def key_field() -> str:
-    """Draw the field for a key, and give the key to use."""
+def pick_request() -> tuple[str, odds_api.OddsRequest]:
+    """Ask for a key, for My books and, where those cannot be asked for by name, for a region."""
+    # A hosted app's key is its host's, and so are that key's credits.
+    own_key = "" if workspace.hosted() else odds_api.own_key()
     typed = st.text_input(
         f"Your key for {odds_api.NAME}", key="odds_key", persist_state="session", type="password",
-        autocomplete="off", placeholder="Using ODDS_API_KEY" if own_key() else None,
+        autocomplete="off", placeholder="Using ODDS_API_KEY" if own_key else None,
         help=f"A free one is at {odds_api.SITE}. It is never saved, and is gone once you reload.",
     )  # fmt: skip
-    return typed or own_key()
-
-
-def pick_request() -> odds_api.OddsRequest:
-    """Draw My books and, where they cannot be asked for by name, the list of regions."""
-    staking.pick_books(list(odds_api.BOOKS.values()), "odds_books")
+    staking.pick_books([], "odds_books")
     request = odds_api.OddsRequest.covering(staking.current().books)
     if request.books:
         st.caption("Sharp books such as Pinnacle come too, for no more credits, to set the fair price.")
-        return request
+        return typed or own_key, request
     region = st.selectbox(
         "Every book in", list(odds_api.REGIONS), format_func=odds_api.REGIONS.__getitem__, key="odds_region",
         help="Caesars and Fanatics need a paid key.", persist_state="session",
     )  # fmt: skip
-    return odds_api.OddsRequest(region=region)
+    return typed or own_key, odds_api.OddsRequest(region=region)
 
 
 def fetch_button(leagues: Sequence[League], key: str, request: odds_api.OddsRequest) -> None:

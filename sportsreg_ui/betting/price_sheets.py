@@ -2,7 +2,6 @@
 
 import pandas as pd
 import streamlit as st
-from streamlit.delta_generator import DeltaGenerator
 
 from sportsreg_core.games import League, NewPrices, read_prices, team_name
 from sportsreg_core.games.quotes import no_vig_slips
@@ -22,29 +21,19 @@ _ROWS_SHOWN = 300
 
 @st.fragment
 def paste(league: League) -> None:
+    """Draw the fields for pasted text and for files, and what was read from them."""
+    # The fields get new keys whenever prices are saved, which empties them.
+    turn = st.session_state.get("prices_saved", 0)
     about = "Plain lines, cells from a spreadsheet with their headers, or a reply of The Odds API."
-    text = st.text_area("Prices", key=f"odds_text_{_turn()}", help=about, placeholder=_EXAMPLE)
-    # Pressing anything sends the text, which is then read.
-    buttons = st.container(horizontal=True)
-    buttons.button("Read them", "odds_read", "You see what was read before anything is saved.")
+    text = st.text_area("Prices", key=f"odds_text_{turn}", help=about, placeholder=_EXAMPLE)
+    label, about = "Or sheets of prices, or saved replies", "CSV, text or Excel, or JSON from The Odds API."
+    uploads = st.file_uploader(label, accept_multiple_files=True, key=f"odds_files_{turn}", help=about)
+    files = {file.name: file.getvalue() for file in uploads}
     if text.strip():
-        _preview(league, {"Pasted text": text.encode()}, buttons)
-
-
-@st.fragment
-def upload(league: League) -> None:
-    label, about = "Sheets of prices, or saved replies", "CSV, text or Excel, or JSON from The Odds API."
-    files = st.file_uploader(label, accept_multiple_files=True, key=f"odds_files_{_turn()}", help=about)
-    _preview(league, {file.name: file.getvalue() for file in files}, st.container())
-
-
-def _turn() -> int:
-    """How many times prices were saved. A field gets a new key each time, which empties it."""
-    return int(st.session_state.get("prices_saved", 0))
-
-
-def _preview(league: League, files: dict[str, bytes], buttons: DeltaGenerator) -> None:
-    found = []
+        files["Pasted text"] = text.encode()
+    # Pressing anything sends the text, which is then read.
+    buttons, found = st.container(horizontal=True), []
+    buttons.button("Read them", "odds_read", "You see what was read before anything is saved.")
     for name, content in files.items():
         with frame.explained():
             if prices := _read(league, name, content):
@@ -57,7 +46,7 @@ def _preview(league: League, files: dict[str, bytes], buttons: DeltaGenerator) -
             for prices in found:
                 saved_prices.store().save(prices)
                 st.toast(plain(f"Saved. {prices.summary}"))
-            st.session_state["prices_saved"] = _turn() + 1
+            st.session_state["prices_saved"] = turn + 1
             st.rerun()
 
 
@@ -81,24 +70,13 @@ def _show(prices: NewPrices) -> None:
     st.markdown(f"**{plain(prices.summary)}** Nothing is saved yet.")
     if prices.notes:
         st.warning("\n".join(f"- {plain(note)}" for note in prices.notes))
-    league, rows = prices.league, []
-    quotes = (
-        prices.quotes.assign(held=no_vig_slips(prices.quotes).notna())
-        if len(prices.quotes)
-        else prices.quotes
-    )
-    for quote in quotes.head(_ROWS_SHOWN).to_dict("records"):
+    league, quotes, price, rows = prices.league, prices.quotes, staking.current().price, []
+    if quotes.empty:
+        return
+    for quote in quotes.assign(held=no_vig_slips(quotes).notna()).head(_ROWS_SHOWN).to_dict("records"):
         home, away = (team_name(league.sport, team) for team in league.teams_of(quote["game"]))
         bet = Selection(quote["market"], quote["side"], 0 if pd.isna(quote["line"]) else quote["line"])
-        odds = staking.price(quote["odds"]) + (" (held back)" if quote["held"] else "")
-        rows.append(
-            (
-                quote["book"],
-                bet.name(home, away),
-                odds,
-                f"{away} at {home}",
-                league.games.at[quote["game"], "date"],
-            )
-        )
-    if rows:
-        show_rows(pd.DataFrame(rows, columns=["Book", "Bet", "Odds", "Game", "Date"]))
+        odds = price(quote["odds"]) + (" (held back)" if quote["held"] else "")
+        day = league.games.at[quote["game"], "date"]
+        rows.append((quote["book"], bet.name(home, away), odds, f"{away} at {home}", day))
+    show_rows(pd.DataFrame(rows, columns=["Book", "Bet", "Odds", "Game", "Date"]))

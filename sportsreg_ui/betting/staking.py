@@ -6,20 +6,19 @@ from dataclasses import replace
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
+from sportsreg_core.betting.board import Stake, real_books
 from sportsreg_core.betting.staking import BANKROLLS, FRACTIONS, Staking
 from sportsreg_core.errors import DataError
+from sportsreg_core.games import League
 from sportsreg_core.prices import ODDS_FORMATS
+from sportsreg_core.sources.odds_api import BOOKS
 from sportsreg_core.workspace import BetLog, save_staking, saved_staking
 from sportsreg_ui import workspace
 
-# Each setting's control, whose key is also its name in a link.
-_KEYS = {
-    "bankroll": "bankroll",
-    "fraction": "kelly",
-    "odds_format": "odds_format",
-    "weekly_limit": "weekly_limit",
-}
+# A setting's control has its name for a key, except this one.
+_KELLY = "kelly"
 
 
 def current() -> Staking:
@@ -35,11 +34,11 @@ def current() -> Staking:
 
 def take_from_link() -> None:
     """On arriving at a page, lend a link's bankroll and fraction to this tab, and hide them."""
-    for name in ("bankroll", "fraction"):
+    for name, key in (("bankroll", "bankroll"), ("fraction", _KELLY)):
         with suppress(KeyError, ValueError):
-            value: Any = float(st.query_params[_KEYS[name]])
+            value: Any = float(st.query_params[key])
             _unsaved()[name] = getattr(Staking(**{name: value}), name)
-        st.query_params.pop(_KEYS[name], None)
+        st.query_params.pop(key, None)
 
 
 def say_if_lent() -> None:
@@ -51,8 +50,8 @@ def say_if_lent() -> None:
 
 
 def pick_books(books: Sequence[str], key: str = "my_books") -> None:
-    """Draw the one choice of books, which the board and every fetch go by."""
-    staking = current()
+    """Draw the one choice of books, which the board and every fetch go by: of these, or else the feed's."""
+    staking, books = current(), books or list(BOOKS.values())
     st.multiselect(
         "My books", sorted({*books, *staking.books}, key=str.casefold), placeholder="Every book", wrap=True,
         help="Where you have accounts, in every league. Other books still help to set the fair price.",
@@ -60,18 +59,25 @@ def pick_books(books: Sequence[str], key: str = "my_books") -> None:
     )  # fmt: skip
 
 
-def staking_controls(books: Sequence[str] = (), *, kelly: bool = True) -> Staking:
-    """Draw the settings' controls: "My books" if there are `books`, and `kelly` where a stake is advised."""
+def settings_button(leagues: Sequence[League], notices: DeltaGenerator) -> None:
+    """Draw a button for books and stakes, and in `notices` any word on settings that a link has lent."""
+    box = st.popover("Books and stakes", icon=":material/wallet:", key="settings", on_change="rerun")
+    with box if box.open else notices:
+        if box.open:
+            pick_books([book for league in leagues for book in real_books(league.quotes)])
+            staking_controls()
+        else:
+            say_if_lent()
+
+
+def staking_controls() -> None:
+    """Draw the controls for the bankroll and the stakes."""
     staking = current()
-    if books:
-        pick_books(books)
     about = "All the money set aside for betting. It is saved, and never goes into a link."
     st.number_input(
         "Bankroll", *BANKROLLS, step=100.0, format="%.0f", help=about, **_bound("bankroll", staking)
     )
-    if kelly:
-        _fraction_slider(staking)
-    say_if_lent()
+    pick_kelly_fraction()
     with st.expander("More settings"):
         about = "How prices are shown. You can type them in any format."
         st.selectbox("Odds format", ODDS_FORMATS, help=about, **_bound("odds_format", staking))
@@ -82,25 +88,29 @@ def staking_controls(books: Sequence[str] = (), *, kelly: bool = True) -> Stakin
         )  # fmt: skip
     if staking.weekly_limit is not None:
         st.caption(f"{staking.left:,.2f} is left of your weekly limit.")
-    return staking
 
 
 def pick_kelly_fraction() -> float:
     """Draw the slider for the fraction of Kelly."""
     staking = current()
-    _fraction_slider(staking)
+    about = "The share of the full Kelly stake to bet. A quarter is usual, since no line is exactly right."
+    st.slider("Fraction of Kelly", *FRACTIONS, step=0.05, help=about, **_bound("fraction", staking, _KELLY))
     say_if_lent()
     return staking.fraction
+
+
+def stake_alone(kelly: float) -> Stake:
+    """The stake for a bet with this Kelly share, on no known game."""
+    staking = current()
+    amount = staking.stake(kelly)
+    if not kelly or amount < staking.left:
+        return Stake(amount)
+    return Stake(amount, "That uses up your weekly limit." if amount else "Your weekly limit is used up.")
 
 
 def price(odds: float) -> str:
     """Decimal odds in the visitor's format. For many prices, use `current().price`."""
     return current().price(odds)
-
-
-def _fraction_slider(staking: Staking) -> None:
-    about = "The share of the full Kelly stake to bet. A quarter is usual, since no line is exactly right."
-    st.slider("Fraction of Kelly", *FRACTIONS, step=0.05, help=about, **_bound("fraction", staking))
 
 
 def _unsaved() -> dict[str, Any]:
@@ -110,7 +120,7 @@ def _unsaved() -> dict[str, Any]:
 
 def _bound(name: str, staking: Staking, key: str = "") -> dict[str, Any]:
     """Set a control to its setting, and return the arguments with which it saves a change."""
-    key, value = key or _KEYS[name], getattr(staking, name)
+    key, value = key or name, getattr(staking, name)
     value = list(value) if isinstance(value, tuple) else value
     # On every run: a control that is folded away would otherwise open at its minimum, and save that.
     st.session_state[key] = value

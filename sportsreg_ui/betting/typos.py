@@ -15,8 +15,11 @@ def confirmed() -> set[str]:
     return figures
 
 
-def hold_back(typo: Typo) -> None:
-    """In place of an answer, say what was probably meant, and offer to price the bet as typed."""
+def hold_back(typo: Typo | None) -> bool:
+    """Whether a typo is unconfirmed. If so, say in place of an answer what was probably meant."""
+    if typo is None or typo.figures in confirmed():
+        return False
     frame.answer("No advice yet: this looks like a typo.")
     st.warning(plain(typo))
     st.button(CONFIRM, on_click=confirmed().add, args=(typo.figures,))
+    return True

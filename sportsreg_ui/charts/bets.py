@@ -7,7 +7,7 @@ from sportsreg_core.stats import evenly_spaced
 from sportsreg_ui.charts import style
 from sportsreg_ui.charts.style import Chart
 
-_MOST_POINTS = 500
+_MOST_POINTS = 250
 
 
 def profit_over_time(curve: pd.DataFrame) -> Chart:

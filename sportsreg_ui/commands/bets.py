@@ -1,11 +1,13 @@
 """`sportsreg bets`: the bet log."""
 
+from functools import partial
 from pathlib import Path
 from typing import BinaryIO, get_args
 
 import click
 
 from sportsreg_core.betting.imports import ROLES
+from sportsreg_core.betting.log import TrackRecord
 from sportsreg_core.games.reading.choices import Order
 from sportsreg_core.sources import adapter_for, offered
 from sportsreg_core.words import count
@@ -15,6 +17,8 @@ from sportsreg_ui.commands import terminal
 from sportsreg_ui.text import number
 
 _LATEST = 15
+_ROLES = f"For the import. Roles: {', '.join(ROLES)}."
+_COLUMNS = ["placed", "league", "matchup", "bet", "book", "stake", "result", "profit"]
 
 
 def _roles(context: click.Context, option: click.Parameter, given: tuple[str, ...]) -> dict[str, str]:
@@ -25,18 +29,8 @@ def _roles(context: click.Context, option: click.Parameter, given: tuple[str, ..
 
 @click.command("bets", short_help="Grade, import and export your bets.")
 @click.argument("names", nargs=-1, metavar="[LEAGUE]...")
-@click.option(
-    "--import", "file", type=click.Path(exists=True, dir_okay=False, path_type=Path),
-    help="First add the bets of a tracker's export, a sheet or this log's own CSV.",
-)  # fmt: skip
-@click.option(
-    "--column",
-    "columns",
-    multiple=True,
-    callback=_roles,
-    metavar="HEADER=ROLE",
-    help=f"For the import. Roles: {', '.join(ROLES)}.",
-)
+@click.option("--import", "file", type=terminal.FILE, help="First add the bets in an export or a sheet.")
+@click.option("--column", "columns", multiple=True, callback=_roles, metavar="HEADER=ROLE", help=_ROLES)
 @click.option("--date-order", type=click.Choice(get_args(Order)), help="For the import, if it asks.")
 @terminal.csv_option
 def command(
@@ -65,29 +59,24 @@ def command(
         downloads = {adapter.name: run.fresh(adapter, named) for adapter in wanted}
         for name in (name for name, snapshot in downloads.items() if snapshot is None):
             run.warn(f'Open bets wait for {name} results. To get them: sportsreg bets "{name}"')
-        record = my_record(run.workspace)
-        if record.graded.empty:
-            run.say("Your log has no bets. Add some in the app, or with --import.")
-        else:
-            latest = record.graded.tail(_LATEST)
-            latest = latest.assign(
-                placed=latest["placed"].map(lambda time: f"{time:%d %b %Y}"),
-                stake=latest["stake"].map("{:,.2f}".format),
-                profit=latest["profit"].map(lambda money: number(money, "+,.2f")),
-            )
-            run.show(
-                latest[["placed", "league", "matchup", "bet", "book", "stake", "result", "profit"]].rename(
-                    columns=str.title
-                )
-            )
-            for bet in record.open_bets.tail(_LATEST).itertuples():
-                if bet.remark:
-                    run.say(f"{bet.bet!s}: {bet.remark!s}")
-            run.say(f"\n{record.sentence}")
-            run.say(
-                f"With any promotions, the profit is {record.money:+,.2f} on "
-                f"{count(len(record.graded) - len(record.open_bets), 'settled bet')}; "
-                f"{len(record.open_bets):,} open, with {record.at_risk:,.2f} at risk."
-            )
+        _report(run, my_record(run.workspace))
         if csv:
             csv.write(log.to_csv())
+
+
+def _report(run: terminal.Run, record: TrackRecord) -> None:
+    if record.graded.empty:
+        run.say("Your log has no bets. Add some in the app, or with --import.")
+        return
+    latest, profit = (
+        record.graded.tail(_LATEST)[_COLUMNS].rename(columns=str.title),
+        partial(number, spec="+,.2f"),
+    )
+    run.show(latest, Placed="{:%d %b %Y}".format, Stake="{:,.2f}".format, Profit=profit)
+    for bet, remark in record.open_bets.tail(_LATEST)[["bet", "remark"]].to_numpy():
+        if remark:
+            run.say(f"{bet}: {remark}")
+    settled = count(len(record.graded) - len(record.open_bets), "settled bet")
+    at_risk = f"{len(record.open_bets):,} open, with {record.at_risk:,.2f} at risk"
+    run.say(f"\n{record.sentence}")
+    run.say(f"With any promotions, the profit is {record.money:+,.2f} on {settled}; {at_risk}.")

@@ -1,10 +1,11 @@
 """What the commands share: the workspace, fresh leagues, tables, CSV files and exit codes."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Callable, Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import BinaryIO
+from pathlib import Path
+from typing import Any, BinaryIO
 
 import click
 import pandas as pd
@@ -19,11 +20,9 @@ PARTLY_DONE = 3
 # A name from a file could otherwise steer the terminal.
 _CONTROL_CHARACTERS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f]")
 
+FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 csv_option = click.option(
-    "--csv",
-    type=click.File("wb", lazy=True),
-    metavar="FILE",
-    help="Write the whole table here; - for stdout.",
+    "--csv", type=click.File("wb", lazy=True), help="Write the whole table here; - for stdout."
 )
 
 
@@ -39,14 +38,15 @@ class Run:
         """Print a result, or on stderr where a CSV has taken stdout."""
         click.echo(_CONTROL_CHARACTERS.sub(" ", str(text)), err=self.csv is not None and self.csv.name == "-")
 
-    def warn(self, text: object, *, failed: bool = False) -> None:
+    def warn(self, text: object, failed: bool = False) -> None:
         """Print on stderr. Something that `failed` also changes the exit code."""
         click.echo(_CONTROL_CHARACTERS.sub(" ", str(text)), err=True)
         self.failures += failed
 
-    def show(self, table: pd.DataFrame) -> None:
-        """Print a table of text."""
-        self.say(table.to_string(index=False))
+    def show(self, table: pd.DataFrame, **formats: Callable[[Any], str]) -> None:
+        """Print a table, with the columns that are named written by these functions."""
+        written = {name: table[name].map(write) for name, write in formats.items()}
+        self.say(table.assign(**written).to_string(index=False))
 
     def save(self, table: pd.DataFrame) -> None:
         """Write a table to the CSV file, if one was asked for."""

@@ -2,7 +2,6 @@
 
 import time
 from contextlib import suppress
-from datetime import timedelta
 
 import click
 
@@ -16,27 +15,18 @@ _PAUSE = 60  # seconds; short, since a computer's sleep stretches it
 
 
 @click.command("watch", short_help="Save closing prices for your open bets.")
-@click.option(
-    "--credits",
-    type=click.IntRange(1),
-    default=30,
-    show_default=True,
-    help="The most that this run may spend.",
-)
-@click.option(
-    "--minutes", type=click.IntRange(2, 120), default=10, show_default=True, help="How long before a game."
-)
-def command(credits: int, minutes: int) -> None:
-    """Save prices shortly before each game that you have an open bet on, until Ctrl+C.
+@click.option("--credits", type=click.IntRange(1), default=30, show_default=True, help="The most to spend.")
+def command(credits: int) -> None:
+    """Save prices ten minutes before each game that you have an open bet on, until Ctrl+C.
 
     One fetch covers a league's games. It downloads no league, and stops once the budget is spent.
     """
     with terminal.run() as run, suppress(KeyboardInterrupt):
         # This call is free, and finds a wrong key now and not at the first kickoff.
-        with suppress(odds_api.ServiceUnreachable, odds_api.RateLimited):
+        with suppress(odds_api.ServiceUnreachable):
             odds_api.call("sports", odds_api.own_key(), {})
         run.say(f"Watching your open bets, with a budget of {credits:,} credits. Stop with Ctrl+C.")
-        watch = CloseWatch(run.workspace, credits, timedelta(minutes=minutes))
+        watch = CloseWatch(run.workspace, credits)
         while True:
             try:
                 for sentence in watch.look():

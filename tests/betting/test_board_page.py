@@ -81,7 +81,7 @@ def test_typed_offers_outlast_a_reload_and_a_typo_waits_for_a_word(recent):
     app = enter(open_page("this_week", recent), "NYJ ML +160; DET -3 110; XX +3")
     assert "the best is NYJ ML at +160" in words(app) and "Did you mean DET -3 at -110" in words(app)
     assert app.text_input("typed_offer").value == "DET -3 110; XX +3"
-    app.button("confirm typed 0").click().run()
+    app.button("confirm typed 1").click().run()
     app = open_page("this_week", recent)
     assert "2 bets in week 14" in words(enter(app, "NYJ ML"))
     assert "2 bets in week 14" in words(app)
@@ -100,8 +100,8 @@ def test_an_open_game_says_a_typed_offer_once_and_knows_when_it_has_been_bet(rec
 def test_a_teaser_gets_no_stake_until_its_price_is_typed(recent):
     app = open_page("this_week", recent, this_week_view="Teasers")
     assert "8 classic legs" in words(app) and "or better. Type your book's price" in words(app)
-    assert "Stake" in words(app.text_input("ticket_odds").input("-110").run())
-    assert "Stake" not in words(app.slider("teaser_points").set_value(7.0).run())
+    assert "#### Bet " in words(app.text_input("ticket_odds").input("-110").run())
+    assert "Type your book's price" in words(app.slider("teaser_points").set_value(7.0).run())
 
 
 def test_a_league_with_no_lines_shows_the_models_prices_labelled(recent):

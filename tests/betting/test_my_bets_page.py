@@ -280,7 +280,7 @@ def test_the_calculator_logs_a_teaser_at_its_teased_lines(log):
     }
     app = open_page("ev_calculator", nfl_league(), calculator_view="Teaser", teaser_odds="+100", **legs)
     app.session_state["calculator_log"] = True
-    first, second = (box for box in app.run().selectbox if ": " in box.label)
+    first, second = (box for box in app.run().selectbox if box.label.startswith("Game for"))
     first.set_value(next(each for each in first.options if each.startswith("DET -2 in DAL at DET")))
     second.set_value(next(each for each in second.options if each.startswith("HOU +8 in HOU at KC")))
     app.session_state["calculator_log"] = True

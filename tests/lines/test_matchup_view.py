@@ -16,9 +16,9 @@ def open_matchup(name, **url):
 @pytest.mark.parametrize(("name", "bet"), [("EPL", "Both teams to score"), ("NHL", "Draw in regulation")])
 def test_goals_get_every_market(name, bet):
     app = open_matchup(name)
-    tables = [table.value.iloc[:, 0] for table in app.dataframe]
-    assert [table.name for table in tables] == ["Sides", "Totals", "Correct score"]
-    assert bet in [*tables[0], *tables[1]]
+    [html] = (each.proto.body for each in app.get("html") if "<table" in each.proto.body)
+    assert re.findall(r"<thead><tr><th>(.+?) <", html) == ["Sides", "Totals", "Correct score"]
+    assert f">{bet}<" in html.partition("Correct score")[0]
     assert "do not beat the closing line" in words(app)
 
 

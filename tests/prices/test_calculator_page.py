@@ -34,7 +34,7 @@ def test_a_link_opens_the_bet_filled_in():
     assert [trace["name"] for trace in charts(app)[0]["data"]] == [
         f"Loss {bet.loss:.1%}", f"Push {bet.push:.1%}", f"Win {bet.win:.1%}",
     ]  # fmt: skip
-    app.slider(key="shade").set_value(1.5).run()
+    app.text_input(key="my_line").set_value("-3").run()
     assert "No bet on KC -3 at -120" in words(app)
 
 

@@ -11,7 +11,7 @@ from sportsreg_core.betting.promotions import BONUS_WORTH, Hedge, bet_on, hedge,
 from sportsreg_core.errors import SportsRegError
 from sportsreg_core.prices import parse_odds
 from sportsreg_ui import frame
-from sportsreg_ui.betting import bet_logging, staking, typos
+from sportsreg_ui.betting import bet_logging, typos
 from sportsreg_ui.text import plain
 
 
@@ -19,25 +19,22 @@ def show(
     bet: LoggedBet, offers: pd.DataFrame, *, is_logged: bool = True, bonus_worth: float = BONUS_WORTH
 ) -> None:
     """A bet's best hedge, each outcome with and without it, and one button to log whatever is not logged."""
-    said, key = st.container(), f"hedge_{bet.id if is_logged else bet.name}"
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        about = "The price at which you can back exactly the other side. If empty, the best at your books."
-        price = st.text_input("Hedge price", key=f"{key}_price", help=about, width=130).strip()
-        try:
-            if price and (typo := hedge_typo(bet, price, offers, typos.confirmed())):
-                said.warning(plain(typo))
-                st.button(typos.CONFIRM, f"{key}_right", on_click=typos.confirmed().add, args=(typo.figures,))
-                return
-            if price:
-                found = typed_hedge(bet, parse_odds(price), bonus_worth=bonus_worth)
-            else:
-                found = hedge(bet, offers, bonus_worth=bonus_worth)
-        except SportsRegError as error:
-            said.info(plain(error))
+    key = f"hedge_{bet.id if is_logged else bet.name}"
+    about = "The price at which you can back exactly the other side. If empty, the best at your books."
+    price = st.text_input("Hedge price", key=f"{key}_price", help=about, width=130).strip()
+    try:
+        if not price:
+            found = hedge(bet, offers, bonus_worth=bonus_worth)
+        elif typos.hold_back(hedge_typo(bet, price, offers)):
             return
-        bets = found.bets if is_logged else (bet, *found.bets)
-        bet_logging.log_together("Log the hedge" if is_logged else "Log the bet and its hedge", bets, key=key)
-    said.markdown(plain(_sentence(bet, found)))
+        else:
+            found = typed_hedge(bet, parse_odds(price), bonus_worth=bonus_worth)
+    except SportsRegError as error:
+        st.info(plain(error))
+        return
+    st.markdown(plain(_sentence(bet, found)))
+    bets = found.bets if is_logged else (bet, *found.bets)
+    bet_logging.log_together("Log the hedge" if is_logged else "Log the bet and its hedge", bets, key=key)
     headings = {"result": "If", "unhedged": "Without the hedge", "hedged": "With it"}
     money = dict.fromkeys(list(headings.values())[1:], "%+.2f")
     frame.table(found.outcomes.rename(columns=headings), "hedge", money)
@@ -47,14 +44,9 @@ def amounts(offers: pd.DataFrame, shares: Sequence[float], key: str) -> None:
     """Split a sum among an arbitrage's offers, and log them all with one button."""
     with st.container(horizontal=True, vertical_alignment="bottom"):
         about = "What you would stake on these bets together."
-        total = st.number_input(
-            "In all", 1.0, MOST_STAKE, 100.0, 10.0, key=f"{key}_sum", help=about, width=170
-        )
-        stakes = [max(total * share, 0.01) for share in shares]
-        bets = [
-            bet_on(offer, stake, is_hedge=True)
-            for offer, stake in zip(offers.itertuples(), stakes, strict=True)
-        ]
+        total = st.number_input("In all", 1.0, MOST_STAKE, 100.0, 10.0, key=key, help=about, width=170)
+        rows = zip(offers.itertuples(), shares, strict=True)
+        bets = [bet_on(offer, max(total * share, 0.01), is_hedge=True) for offer, share in rows]
         bet_logging.log_together("Log them all", bets, key=f"{key}_log")
     frame.note(f"That is {_in_words(bets)}.")
 
@@ -72,7 +64,4 @@ def _sentence(bet: LoggedBet, found: Hedge) -> str:
 
 
 def _in_words(bets: Sequence[LoggedBet]) -> str:
-    words = [f"{bet.stake:,.2f} on {bet.name} at {staking.price(bet.odds)}" for bet in bets]
-    return " and ".join(
-        f"{each} ({bet.book})" if bet.book else each for each, bet in zip(words, bets, strict=True)
-    )
+    return " and ".join(map(bet_logging.in_words, bets))

@@ -2,13 +2,19 @@
 
 from contextlib import suppress
 from dataclasses import replace
-from math import isfinite
 
 import streamlit as st
 
-from sportsreg_core.betting.board import BASIS_WORDS, Board, next_price
-from sportsreg_core.betting.board.offers import check_offer, price_offer
-from sportsreg_core.betting.logged import MOST_STAKE, Leg, LoggedBet
+from sportsreg_core.betting.board import (
+    BASIS_WORDS,
+    Board,
+    Offer,
+    Stake,
+    check_offer,
+    next_price,
+    price_offer,
+)
+from sportsreg_core.betting.logged import MOST_STAKE
 from sportsreg_core.betting.picks import Pick, WhichPick, read_pick
 from sportsreg_core.errors import SportsRegError
 from sportsreg_core.games import League
@@ -34,20 +40,24 @@ def field(form: Form) -> str:
         return controls.typed("Type a bet", "typed_bet", help=about, placeholder="DAL +3.5 -105").strip()
 
 
-def show(league: League, form: Form, text: str) -> None:
+def answer(league: League, form: Form, text: str) -> None:
     """What the bet is worth, what to stake, and its hedge."""
-    with form.side:
-        staking.staking_controls()
-    with form.answering():
-        if (pick := _choose(league, form, text)) is None:
-            return
-        if (board := boards.board_for(pick.league, pick.game)) is None:
-            raise SportsRegError(f"{pick} has started, or has no line. Empty the field to go by your view.")
-        typo = check_offer(pick, board)
-        if typo and typo.figures not in typos.confirmed():
-            typos.hold_back(typo)
-            return
-        _answer(form, pick, board)
+    if (pick := _choose(league, form, text)) is None:
+        return
+    if (board := boards.board_for(pick.league, pick.game)) is None:
+        raise SportsRegError(f"{pick} has started, or has no line. Empty the field to go by your view.")
+    if typos.hold_back(check_offer(pick, board)):
+        return
+    offer, stake = price_offer(pick, board)
+    figures = [Stat("Fair price", staking.price(offer.fair_odds), f"it wins {offer.win:.1%} of the time")]
+    if pick.odds and not pick.bonus:
+        figures.insert(0, Stat("EV", ev_text(offer.ev), "expected profit on the stake"))
+    frame.answer(_advice(pick, offer, stake), *figures)
+    with form.fields:
+        frame.note(f"{pick}, priced by {BASIS_WORDS[offer.basis]}.")
+    if pick.odds:
+        with form.main:
+            _place(pick, board, offer, stake)
 
 
 def _choose(league: League, form: Form, text: str) -> Pick | None:
@@ -68,47 +78,29 @@ def _choose(league: League, form: Form, text: str) -> Pick | None:
         return options.get(chosen)
 
 
-def _answer(form: Form, pick: Pick, board: Board) -> None:
-    offer, stake = price_offer(pick, board)
-    fair = Stat("Fair price", staking.price(offer.fair_odds), f"it wins {offer.win:.1%} of the time")
-    with form.fields:
-        frame.note(f"{pick}, priced by {BASIS_WORDS[offer.basis]}.")
+def _advice(pick: Pick, offer: Offer, stake: Stake) -> str:
     if pick.odds is None:
-        least = next_price(offer.least_odds)
-        advice = (
-            f"Bet {pick.name} at {staking.price(least)} or better." if isfinite(least) else "Add its price."
-        )
-        frame.answer(advice, fair)
-        return
-    name, ev = f"{pick.name} at {staking.price(offer.odds)}", ev_text(offer.ev)
+        least = staking.price(next_price(offer.least_odds))
+        return f"Bet {pick.name} at {least} or better." if least else "Add its price."
+    name = f"{pick.name} at {staking.price(offer.odds)}"
     if pick.bonus:
-        frame.answer(f"A bonus bet on {name} is worth {offer.ev:.0%} of its amount, on average.", fair)
-    else:
-        opening = (
-            f"Bet {stake.amount:,.2f} on" if stake.amount else "No more on" if offer.made else "No bet on"
-        )
-        sentence = f"{opening} {name}{', as boosted' if pick.boost else ''}: its EV is {ev}. {stake.why}"
-        frame.answer(sentence.strip(), Stat("EV", ev, "expected profit on the stake"), fair)
+        return f"A bonus bet on {name} is worth {offer.ev:.0%} of its amount, on average."
+    opening = f"Bet {stake.amount:,.2f} on" if stake.amount else "No more on" if offer.made else "No bet on"
+    boosted = ", as boosted" if pick.boost else ""
+    return f"{opening} {name}{boosted}: its EV is {ev_text(offer.ev)}. {stake.why}"
 
-    legs, simulated = (Leg.on(pick.league, pick.game, pick.selection),), pick.league.simulated
-    bet = LoggedBet(legs, pick.odds, 1, ev=offer.ev, bonus=pick.bonus, simulated=simulated).boosted(
-        pick.boost
-    )
-    with form.main:
-        with st.container(horizontal=True, vertical_alignment="bottom"):
-            about = "What you will stake. Give it to see the hedge that locks the result."
-            amount = st.number_input("Amount", 0.01, MOST_STAKE, None, 5.0, help=about, width=170)
-            about = "Where you will bet it. A promotion is hedged at another book."
-            book = st.text_input("At which book", "", 60, help=about, width=150)
-            suggested = amount or stake.amount
-            bet_logging.button(pick.league, lambda: bet, suggested, book, offer.ev, key="calculator_log")
-        if amount:
-            hedges.show(replace(bet, stake=amount, book=book), boards.all_offers(), is_logged=False)
-        elif pick.selection.market in MAIN_MARKETS and (wager := board.wager(offer)):
-            home, away = pick.league.teams_of(pick.game)
-            axis = (
-                f"Final margin, {home} minus {away}"
-                if pick.team or pick.selection.three_way
-                else "Total score"
-            )
-            frame.chart(charts.results(wager.outcomes(), axis), pick.league, alt="Each result's chance")
+
+def _place(pick: Pick, board: Board, offer: Offer, stake: Stake) -> None:
+    """The ways to log the bet, over its hedge or, until it has an amount, its chances."""
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        about = "What you will stake. Give it to see the hedge that locks the result."
+        amount = st.number_input("Amount", 0.01, MOST_STAKE, None, 5.0, help=about, width=170)
+        about = "Where you will bet it. A promotion is hedged at another book."
+        bet = bet_logging.single(pick, st.text_input("At which book", "", 60, help=about, width=150))
+        bet_logging.button(pick.league, bet, amount or stake.amount, offer.ev)
+    if amount:
+        hedges.show(replace(bet, stake=amount, ev=offer.ev), boards.all_offers(), is_logged=False)
+    elif pick.selection.market in MAIN_MARKETS and (wager := board.wager(offer)):
+        margin = "Final margin, {} minus {}".format(*pick.league.teams_of(pick.game))
+        axis = margin if pick.selection.rules.settles_on == "margin" else "Total score"
+        frame.chart(charts.results(wager.outcomes(), axis), pick.league, alt="Each result's chance")

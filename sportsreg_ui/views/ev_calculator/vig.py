@@ -12,11 +12,11 @@ from sportsreg_ui.views.ev_calculator.form import ODDS_HELP, Form
 def no_vig(_: League) -> None:
     """The view that gives a market's fair chances by each method."""
     form = Form()
-    with form.fields:
+    with form.first_row:
         about = f"Two for a spread, three for soccer, with spaces between. {ODDS_HELP}"
         typed = form.field("The price of every outcome", "prices", about, "-250 +200", width="stretch")
-    with form.answering():
-        odds = typed.read(parse_prices)
+    with form.answering(with_stakes=False):
+        odds = form.read(typed, parse_prices)
         market, written = remove_vig(odds), staking.current().price
         first = market.chances.iloc[0].drop("Worst case")
         low, high = f"{first.min():.1%}", f"{first.max():.1%}"
@@ -25,8 +25,8 @@ def no_vig(_: League) -> None:
             f"Without the vig, {written(odds[0])} means a chance of {chance}.",
             Stat("The book keeps", number(market.hold, ".2%"), "of stakes, if bets are balanced (its hold)"),
             Stat("Prices add up to", number(1 + market.overround, ".2%"), "the excess is the overround"),
+            read_as=f"Prices: {', '.join(map(written, odds))}.",
         )
-        form.read_back(f"Prices: {', '.join(map(written, odds))}.")
         names = [f"no. {position} ({written(price)})" for position, price in enumerate(odds, 1)]
         with form.foot:
             chances = market.chances.T.set_axis([f"Chance, {name}" for name in names], axis=1)

@@ -1,7 +1,5 @@
 """The view of every bet, in which one is added, edited, settled or hedged, and a file is imported."""
 
-from functools import partial
-
 import pandas as pd
 import streamlit as st
 
@@ -27,8 +25,7 @@ def all_bets(league: League) -> None:
             "Sport, Selection, Stake, Odds and Result. You see what was read before it is saved."
         )
         upload = st.file_uploader("Import a file", key=f"bet_file_{state.get('bet_files', 0)}", help=about)
-        ledger.refresh_leagues(record)
-        ledger.log_buttons()
+        ledger.log_buttons(record)
         bet_logging.say_where_it_goes(league)
     if upload:
         with layout.main, frame.explained():
@@ -37,22 +34,20 @@ def all_bets(league: League) -> None:
     with layout.top:
         size = f"Your log has {count(len(record.graded), 'bet')}, {len(record.open_bets):,} open."
         frame.answer(f"{size} Type another, or choose one." if len(record.graded) else "Type your first bet.")
+    graded = record.graded
     with layout.main:
-        graded, bet = record.graded, None
         if len(graded):
-            with st.container(horizontal=True):
-                about = "A team, a book, a tag or a result."
-                graded = mentioning(graded, st.text_input("Find", key="bet_search", help=about, width=200))
-                bet = _choose(graded)
+            about = "A team, a book, a tag or a result."
+            graded = mentioning(graded, st.text_input("Find", key="bet_search", help=about, width=200))
         with st.container(border=True):
-            slip.fields(league, bet)
-            if bet:
-                _settle(bet)
+            _one_bet(league, graded)
     if len(record.graded):
         ledger.table(graded, "bets")
 
 
-def _choose(graded: pd.DataFrame) -> LoggedBet | None:
+@st.fragment
+def _one_bet(league: League, graded: pd.DataFrame) -> None:
+    """A choice of bet and its fields, which rerun without the table."""
     rows, state, zone = graded.tail(ledger.MOST_SHOWN)[::-1], st.session_state, local_time.zone()
     # The list tells its entries apart by their words, so each has its number.
     names = {"": "A new bet"} | {
@@ -61,9 +56,13 @@ def _choose(graded: pd.DataFrame) -> LoggedBet | None:
     }
     start = list(names).index(state["bet_chosen"]) if state.get("bet_chosen") in names else 0
     key, about = f"bet_chosen_{hash(tuple(names.items()))}", "A bet to edit, settle, hedge or delete."
-    chosen = st.selectbox("Which bet", list(names), start, names.__getitem__, key, about)
+    chosen = len(rows) and st.selectbox("Which bet", list(names), start, names.__getitem__, key, about)
     state["bet_chosen"] = chosen
-    return log().get(chosen) if chosen else None
+    with frame.explained():
+        bet = log().get(chosen) if chosen else None
+        slip.fields(league, bet)
+        if bet:
+            _settle(bet)
 
 
 def _settle(bet: LoggedBet) -> None:
@@ -78,10 +77,10 @@ def _settle(bet: LoggedBet) -> None:
         deletes = st.button("Delete", f"{key}_delete", "You can undo it.", icon=":material/delete:")
     if settles:
         ledger.change(
-            partial(log().settle, bet.id, None if said == _AUTOMATIC else said, returned), "Settled."
+            lambda: log().settle(bet.id, None if said == _AUTOMATIC else said, returned), "Settled."
         )
     if deletes:
-        ledger.change(partial(log().delete, bet.id), "Deleted.")
+        ledger.change(lambda: log().delete(bet.id), "Deleted.")
     if last_leg(bet) and (box := st.expander("Hedge it", key="bet_hedge", on_change="rerun")).open:
         with box:
             hedges.show(bet, boards.all_offers())

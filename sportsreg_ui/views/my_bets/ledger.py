@@ -47,7 +47,7 @@ def record(league: League) -> TrackRecord:
     return cast(TrackRecord, graded)
 
 
-def refresh_leagues(record: TrackRecord) -> None:
+def _refresh_leagues(record: TrackRecord) -> None:
     """Refresh each league that has an open bet, or offer to where that needs a click."""
     waiting = {league for leagues in record.open_bets["leagues"] for league in leagues}
     for source, adapter in sources.adapters().items():
@@ -70,8 +70,7 @@ def table(graded: pd.DataFrame, name: str) -> None:
     )[list(_HEADINGS)]
     rows = rows.loc[:, (rows.notna() & (rows != "")).any()].rename(columns=_HEADINGS)
     formats = {"Closing value": "percent", "EV then": "percent", "Profit": "%+.2f"}
-    # Under one name, a table keeps the widths of its first rows.
-    frame.table(rows, f"{name}_{len(graded)}", formats, empty="There are no such bets.", with_download=False)
+    frame.table(rows, name, formats, empty="There are no such bets.", with_download=False)
     if len(graded) > MOST_SHOWN:
         frame.note(f"These are the latest {MOST_SHOWN} of {len(graded):,}.")
 
@@ -83,14 +82,13 @@ def change(make: Callable[[], object], done: str = "") -> None:
     except SportsRegError as error:
         st.error(plain(error))
     else:
-        st.session_state["bet_news"] = done or said
+        st.toast(plain(done or said), icon=":material/check:", duration="long")
         st.rerun()
 
 
-def log_buttons() -> None:
-    """Say how the last change went, and offer to undo it and to export the log."""
-    if news := st.session_state.pop("bet_news", ""):
-        st.toast(plain(news), icon=":material/check:", duration="long")
+def log_buttons(record: TrackRecord) -> None:
+    """Offer to undo the last change and to export the log, and refresh the leagues of its open bets."""
+    _refresh_leagues(record)
     if last := log().last_change():
         number, what = last
         about = "Takes back the latest change to your log."

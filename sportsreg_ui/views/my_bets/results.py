@@ -28,9 +28,8 @@ def summary(league: League) -> None:
     whole, layout = ledger.record(league), frame.layout()
     with layout.side:
         record = _in_period(whole)
-        ledger.refresh_leagues(whole)
-        ledger.log_buttons()
-        staking.staking_controls(kelly=False)
+        ledger.log_buttons(whole)
+        staking.settings_button([league], layout.side)
     if record.graded.empty:
         with layout.main:
             none = "on simulated games" if league.simulated else "yet"
@@ -44,9 +43,9 @@ def summary(league: League) -> None:
         if record.profit.bets:
             about = "Profit so far, what closing value expected, and the band that luck allows"
             source = "Your bets on simulated games" if league.simulated else "Your bet log"
-            frame.chart(charts.profit_over_time(record.over_time()), source, alt=about)
             closes = record.graded["close"].replace("", "none").value_counts()
-            frame.note(f"Closing lines: {'; '.join(f'{close} for {n:,}' for close, n in closes.items())}.")
+            note = f"Closing lines: {'; '.join(f'{close} for {n:,}' for close, n in closes.items())}."
+            frame.chart(charts.profit_over_time(record.over_time()), source, alt=about, note=note)
         called_off = record.open_bets[record.open_bets["remark"] == NOT_PLAYED].head(_MOST_VOIDS)
         for bet, name, matchup in called_off[["bet", "matchup"]].itertuples():
             st.warning(plain(f"{name}, {matchup}. {NOT_PLAYED}"))

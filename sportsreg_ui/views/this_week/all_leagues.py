@@ -12,7 +12,7 @@ from sportsreg_ui import frame, local_time
 from sportsreg_ui.betting import bet_logging, boards, odds_feed, staking
 from sportsreg_ui.text import ev_text, plain
 from sportsreg_ui.views.ev_calculator import promotions
-from sportsreg_ui.views.this_week import bet_list, toolbar, words
+from sportsreg_ui.views.this_week import bet_list, words
 
 
 def show(_: League) -> None:
@@ -25,8 +25,8 @@ def show(_: League) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
         button = st.container(width="content")
         with st.popover("Key and books", icon=":material/key:"):
-            key, request = odds_feed.key_field(), odds_feed.pick_request()
-        toolbar.settings(leagues, top)
+            key, request = odds_feed.pick_request()
+        staking.settings_button(leagues, top)
     if due:
         with button:
             odds_feed.fetch_button(due, key, request)
@@ -79,10 +79,7 @@ def _best_offers(best: pd.DataFrame) -> None:
         "Starts": start.dt.strftime("%a %H:%M %Z"),
     }  # fmt: skip
     st.markdown("##### The best offer on every side", anchors=False)
-    # The name changes with the rows, or the columns would keep the widths that they had before a fetch.
-    frame.table(
-        pd.DataFrame(table), f"{len(best)} best offers", {"EV": "percent"}, empty="There is no fresh offer."
-    )
+    frame.table(pd.DataFrame(table), "best offers", {"EV": "percent"}, empty="There is no fresh offer.")
 
 
 def _open_bets(leagues: list[League]) -> None:

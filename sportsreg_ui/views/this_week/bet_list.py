@@ -6,6 +6,7 @@ import pandas as pd
 import streamlit as st
 
 from sportsreg_core.betting.board import DOUBTS, Board, Offer, next_price, offers_in
+from sportsreg_core.betting.picks import Pick
 from sportsreg_core.games import TYPED_BOOK
 from sportsreg_core.prices import format_american, parse_odds
 from sportsreg_ui import frame, navigation
@@ -40,12 +41,16 @@ def one(board: Board, offer: Offer, place: str = "list") -> None:
     sentence.markdown(_sentence(board, offer))
     with buttons, st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         if offer.held in DOUBTS:
-            st.button(typos.CONFIRM, f"confirm {key}", on_click=store.confirm, args=(offer.key,))
+            if st.button(typos.CONFIRM, f"confirm {key}"):
+                store.confirm(offer.key)
+                st.rerun()
         elif isfinite(offer.odds) and isnan(offer.profit):
-            terms = offer.game, offer.selection, offer.odds, offer.stake
-            bet_logging.log_bet(board.league, *terms, words.book(offer), offer.ev, key=f"log {key}")
+            bet = bet_logging.single(
+                Pick(board.league, offer.game, offer.selection, offer.odds), words.book(offer)
+            )
+            bet_logging.button(board.league, bet, offer.stake, offer.ev, f"log {key}")
             if board.period.live or board.league.simulated:
-                navigation.link("ev_calculator", "Calculator", **calculator_link(board, offer))
+                calculator_link("Calculator", _as_typed(board, offer), offer.game)
         if offer.book == TYPED_BOOK and st.button("Remove", f"remove {key}", type="tertiary"):
             store.remove_offer(board.league, offer.game, offer.selection)
             st.rerun()
@@ -70,15 +75,14 @@ def _sentence(board: Board, offer: Offer) -> str:
     )
 
 
-def calculator_link(board: Board, offer: Offer) -> dict[str, str]:
-    """The settings with which the EV calculator opens on an offer."""
+def calculator_link(label: str, typed: str, game: str) -> None:
+    """A link that opens the EV calculator on a typed bet."""
+    navigation.link("ev_calculator", label, calculator_view="One bet", typed_bet=typed, game=game)
+
+
+def _as_typed(board: Board, offer: Offer) -> str:
     home, away = board.league.teams_of(offer.game)
-    bet = offer.selection.name(home, away)
-    named = bet if offer.selection.team else f"{away}/{home} {bet}"
-    return {"calculator_view": "One bet", "typed_bet": f"{named} {_exactly(offer.odds)}", "game": offer.game}
-
-
-def _exactly(odds: float) -> str:
-    """American odds are whole numbers, which most decimal prices fall between."""
-    american = format_american(odds)
-    return american if isclose(parse_odds(american), odds) else f"{odds:.4f}"
+    bet, american = offer.selection.name(home, away), format_american(offer.odds)
+    # American odds are whole numbers, which most decimal prices fall between.
+    price = american if isclose(parse_odds(american), offer.odds) else f"{offer.odds:.4f}"
+    return f"{bet} {price}" if offer.selection.team else f"{away}/{home} {bet} {price}"

@@ -7,28 +7,20 @@ from sportsreg_core.betting.board import Board, games_with_arbitrage, offer_tabl
 from sportsreg_core.games import League
 from sportsreg_core.market import Basis
 from sportsreg_core.words import count
-from sportsreg_ui import controls, frame, local_time, sources
+from sportsreg_ui import frame, local_time, sources
 from sportsreg_ui.text import ev_text, number
 from sportsreg_ui.views.this_week import bet_list, game, grid, toolbar, typed, words
 
 
 def show(league: League) -> None:
     """The view of the board."""
-    with st.container(gap="xsmall"):
-        _show(league)
-
-
-def _show(league: League) -> None:
     top = st.container(gap="xsmall")
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        place = st.container(width=360 if frame.on_phone() else "stretch")
-        with toolbar.row():
-            board = toolbar.draw(league, top)
-    opened = game.opened(board)
-    with place:
-        typed.field(board)
+        board = toolbar.draw(league, top)
+        opened = game.opened(board, top)
+        typed.field(board, opened)
     grid.mount(game.choose)
-    typed.take(board, opened)
+    typed.report(board)
     if opened:
         game.show(board, opened, top)
         return
@@ -36,25 +28,18 @@ def _show(league: League) -> None:
         frame.answer(words.past(board) + _answer(board))
         frame.note(" ".join(filter(None, (_saving(board), _freshness(board)))))
     bet_list.show(board, board.offers)
-    table = st.empty()
-    with st.container(horizontal=True, vertical_alignment="center"):
-        mode = _pick_mode(board)
-        frame.download(lambda: offer_table([board], board.staking), f"board {board.period.name}")
-    table.html(grid.board_table(board, mode, games_with_arbitrage(board)))
+    st.html(grid.board_table(board, _mode(board), games_with_arbitrage(board)))
     frame.note(" ".join(_footnotes(board)))
+    frame.download(lambda: offer_table([board], board.staking), f"board {board.period.name}")
 
 
-def _pick_mode(board: Board) -> str:
+def _mode(board: Board) -> str:
     if not board.has_market:
         return grid.FAIR
     if not board.books:
         return grid.BEST if board.period.is_over or _has_old_lines(board) else grid.TO_BEAT
-    about = "Each side's best offer, or the price at which it becomes a bet."
     # With the books stale, the data's own line still says what to look for.
-    useful = grid.TO_BEAT if board.is_stale and (board.lines["basis"] == Basis.DATA).any() else grid.BEST
-    return controls.switch(
-        "Show", "board_shows", [grid.BEST, grid.TO_BEAT], default=useful, help=about, labelled=False
-    )
+    return grid.TO_BEAT if board.is_stale and (board.lines["basis"] == Basis.DATA).any() else grid.BEST
 
 
 def _has_old_lines(board: Board) -> bool:
@@ -79,9 +64,7 @@ def _answer(board: Board) -> str:
     if (board.offers["best"] & (board.offers["kelly"] > 0)).any():
         return f"No more to bet {when}: your limit, or your bets on these games, leave no room."
     if board.books and not board.my_books:
-        return (
-            f"No bet {when}: none of your books has prices on these games. Change them in Books and stakes."
-        )
+        return f"No bet {when}: none of your books has prices on these games. See Books and stakes."
     if board.books:
         whose = " at your books" if board.staking.books else ""
         return f"No bet {when}: no edge is large enough to trust. Here are the best prices{whose}."
@@ -113,9 +96,7 @@ def _freshness(board: Board) -> str:
 
 
 def _footnotes(board: Board) -> list[str]:
-    notes = [
-        "Point at a price for its EV. Click a game for every book, alternate lines and the model's line."
-    ]
+    notes = ["Point at a price for its EV. Click a game for every book, other lines and the model's."]
     if board.period.left_out:
         notes.append(f"Left out, as in play or over: {count(board.period.left_out, 'game')}.")
     if board.model.backed:

@@ -6,7 +6,7 @@ import pandas as pd
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from sportsreg_core.betting.board import BASIS_WORDS, Board, Hedge, described, find_hedges, offers_in
+from sportsreg_core.betting.board import BASIS_WORDS, Board, described, find_hedges, offers_in
 from sportsreg_core.betting.logged import league_key
 from sportsreg_core.games import sport_facts
 from sportsreg_core.market import Basis, line_history
@@ -31,11 +31,11 @@ def choose(game: str | None) -> None:
         st.query_params.pop(_PARAMETER, None)
 
 
-def opened(board: Board) -> str | None:
+def opened(board: Board, top: DeltaGenerator) -> str | None:
     """The id of the open game, if it is on this board."""
     game = st.query_params.get(_PARAMETER)
     if game and game not in board.period.games.index:
-        st.info(plain(f"The game that was open is not on the board of {board.period.name}."))
+        top.info(plain(f"The game that was open is not on the board of {board.period.name}."))
         choose(None)
         return None
     return game
@@ -48,15 +48,14 @@ def show(board: Board, game: str, top: DeltaGenerator) -> None:
         st.button("All games", "all_games", on_click=choose, args=(None,), icon=":material/arrow_back:")
         _answer(board, game)
     bet_list.show(board, offers)
-    _any_offer(board, offers[offers["odds"].notna() & ~offers["assumed"]])
+    _any_offer(board, offers)
     if len(offers):
         st.html(grid.books_table(board, game))
     if len(board.books) > 1:
         _hedges(board, game)
     _one_market(board, game)
     st.markdown("##### Our model", anchors=False)
-    with frame.explained():
-        matchup.show_game(board.league, game)
+    matchup.show_game(board.league, game)
 
 
 def _answer(board: Board, game: str) -> None:
@@ -93,28 +92,23 @@ def _hedges(board: Board, game: str) -> None:
     if not hedges:
         frame.note("Your books have no arbitrage or middle on this game.")
     for hedge in hedges:
-        st.markdown(f"**{'Arbitrage' if hedge.is_arbitrage else 'Middle'}.** {plain(_hedge(board, hedge))}")
+        parts = zip(hedge.offers, hedge.shares, strict=True)
+        bets = " and ".join(f"{share:.1%} on {words.offer(board, offer)}" for offer, share in parts)
+        middle = f"The middle lands {hedge.chance:.1%} of the time. " if hedge.chance else ""
+        worth = f"from {ev_text(hedge.worst)} to {ev_text(hedge.best)}, for an EV of {ev_text(hedge.ev)}"
+        kind = "Arbitrage" if hedge.is_arbitrage else "Middle"
+        st.markdown(f"**{kind}.** Put {plain(bets)}. {middle}It makes {worth}.")
     if hedges and hedges[0].is_arbitrage:
         rows = described(board, pd.DataFrame(hedges[0].offers)).assign(league=league_key(board.league))
         amounts(rows, hedges[0].shares, f"arbitrage {game}")
 
 
-def _hedge(board: Board, hedge: Hedge) -> str:
-    bets = " and ".join(
-        f"{share:.1%} on {words.offer(board, offer)}"
-        for offer, share in zip(hedge.offers, hedge.shares, strict=True)
-    )
-    middle = f"The middle lands {hedge.chance:.1%} of the time. "
-    worth = (
-        f"It makes from {ev_text(hedge.worst)} to {ev_text(hedge.best)}, for an EV of {ev_text(hedge.ev)}."
-    )
-    return f"Put {bets}. {middle if hedge.chance else ''}{worth}"
-
-
+@st.fragment
 def _any_offer(board: Board, offers: pd.DataFrame) -> None:
-    by_key = {
-        offer.key: offer for offer in offers_in(offers.sort_values("mine", ascending=False, kind="stable"))
-    }
+    offers = offers[offers["odds"].notna() & ~offers["assumed"]].sort_values(
+        "mine", ascending=False, kind="stable"
+    )
+    by_key = {offer.key: offer for offer in offers_in(offers)}
     if not by_key:
         return
     # With other offers comes another list, which opens on its own best.
@@ -126,22 +120,20 @@ def _any_offer(board: Board, offers: pd.DataFrame) -> None:
         bet_list.one(board, by_key[key], "closer")
 
 
+@st.fragment
 def _one_market(board: Board, game: str) -> None:
     ladder = board.ladder(_RUNGS, game)
     markets = {grid.market_name(market, board.league.sport): market for market in ladder["market"].unique()}
     if not markets:
         return
     name = controls.switch("Market", "game_market", list(markets), help="For the table and the chart below.")
-    market, games = markets[name], board.period.games
+    market, row = markets[name], board.period.games.loc[game].to_dict()
     left, right = st.columns(2)
-    with left:
-        st.html(grid.ladder_table(board, ladder[ladder["market"] == market]))
+    left.html(grid.ladder_table(board, ladder[ladder["market"] == market]))
     with right:
         history = line_history(board.league, game, market, board.market.models)
         if len(history) > 1:
-            figure = charts.line_moves(history.tz_convert(local_time.zone()), market, games["home"][game])
-            frame.chart(
-                figure, board.league, alt="Each book's fair line over time", subject=games["label"][game]
-            )
+            figure = charts.line_moves(history.tz_convert(local_time.zone()), market, row["home"])
+            frame.chart(figure, board.league, alt="Each book's fair line over time", subject=row["label"])
         else:
             frame.note("Get prices more than once to see how the line moves.")

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable
 from html import escape
-from itertools import product
+from itertools import chain, product
 from math import isfinite
 from pathlib import Path
 from typing import Any
@@ -19,17 +19,16 @@ from sportsreg_ui import local_time
 from sportsreg_ui.text import ev_text
 from sportsreg_ui.views.this_week import words
 
-_HERE = Path(__file__).parent
-_CSS, _JS = ((_HERE / name).read_text(encoding="utf-8") for name in ("grid.css", "grid.js"))
+STYLE = Path(__file__).with_suffix(".css")
+_JS = STYLE.with_suffix(".js").read_text(encoding="utf-8")
 _SIDES = {"spread": ("away", "home"), "total": ("over", "under"), "moneyline": ("away", "home", "draw")}
-BEST, TO_BEAT, FAIR = "Best offers", "Price to beat", "Fair prices"
-_HEADINGS = {BEST: "best offer", TO_BEAT: "bet at this price or better", FAIR: "by the model"}
+BEST, TO_BEAT, FAIR = "best offer", "bet at this price or better", "by the model"
 
 
 def mount(on_open: Callable[[str], None]) -> None:
-    """Bring in the tables' style, and call `on_open` with the id of a game that is clicked."""
+    """Call `on_open` with the id of a game that is clicked."""
     key = "board_clicks"
-    st.components.v2.component(key, css=_CSS, js=_JS, isolate_styles=False)(
+    st.components.v2.component(key, js=_JS)(
         key=key, on_game_change=lambda: on_open(st.session_state[key]["game"])
     )
 
@@ -51,15 +50,11 @@ def board_table(board: Board, mode: str, arbitrage: Collection[str]) -> str:
     usual = best if complete else {bet.game_side: bet for bet in offers_in(board.ladder(0))}
     quoted = {market for _, market, _ in (*usual, *best)}
     titles = {market: market_name(market, board.league.sport) for market in _SIDES if market in quoted}
-    rows, zone = [], local_time.zone()
+    rows, zone = [], str(local_time.zone()).replace("_", " ")
     game: Any
     for game in board.period.games.itertuples():
-        start = game.start.tz_convert(zone) if pd.notna(game.start) else None
-        cells = [
-            _tag(
-                "th", _game(game, start, (game.Index, "moneyline", "draw") in usual, game.Index in arbitrage)
-            )
-        ]
+        has_draw = (game.Index, "moneyline", "draw") in usual
+        cells = [_tag("th", _game(game, has_draw, game.Index in arbitrage))]
         for market, title in titles.items():
             sides = []
             for side in _SIDES[market]:
@@ -69,13 +64,14 @@ def board_table(board: Board, mode: str, arbitrage: Collection[str]) -> str:
                 elif side != "draw":
                     # An empty side keeps its place, or the other would slide onto its team's row.
                     sides.append(_tag("div", css="side"))
-            cells.append(_tag("td", *sides, css=market, data_title=f"{title}: {_HEADINGS[mode]}"))
+            cells.append(_tag("td", *sides, css=market, data_title=f"{title}: {mode}"))
         rows.append(_tag("tr", *cells, data_game=str(game.Index)))
-    head = [("Game", str(zone).replace("_", " ")), *((title, _HEADINGS[mode]) for title in titles.values())]
+    head = [("Game", zone), *((title, mode) for title in titles.values())]
     return _table("board", head, rows)
 
 
-def _game(game: Any, start: pd.Timestamp | None, draw: bool, arbitrage: bool) -> str:
+def _game(game: Any, draw: bool, arbitrage: bool) -> str:
+    start = game.start.tz_convert(local_time.zone()) if pd.notna(game.start) else None
     day = start or game.date
     when = f"{day:%a} {day.day} " if pd.notna(day) else ""
     home = f"{'v' if game.neutral else 'at'} {game.home}"
@@ -100,9 +96,8 @@ def _side(board: Board, mode: str, who: str, offer: Offer | None, usual: Offer) 
     if mode != BEST:
         now = f"now {board.staking.price(offer.odds)}" if offer and offer.selection == usual.selection else ""
         return _quote(board, usual._replace(odds=next_price(usual.least_odds)), who, now)
-    return _quote(
-        board, usual, who, "not at your books" if usual.game_side in board.sides_elsewhere else "no price"
-    )
+    why = "not at your books" if usual.game_side in board.sides_elsewhere else "no price"
+    return _quote(board, usual, who, why)
 
 
 def _mark(offer: Offer) -> str:
@@ -118,19 +113,12 @@ def _mark(offer: Offer) -> str:
 def _quote(board: Board, bet: Offer, who: str, note: str, mark: str = "", css: str = "") -> str:
     """A line and a price, which look different, with the bet's worth on hover."""
     rules = MARKETS[bet.market]
-    line = (
-        format_line(bet.line) if rules.is_handicap else f"{bet.side[0]}{bet.line:g}" if rules.has_line else ""
-    )
+    line = format_line(bet.line) if rules.is_handicap else f"{bet.side[0]}{bet.line:g}"
     price = "" if bet.assumed else board.staking.price(bet.odds)
     ev = f"EV {ev_text(bet.ev)}. " if isfinite(bet.ev) and price else ""
     held = f" No stake: {bet.held}." if bet.held else ""
-    parts = {
-        "who": who,
-        "line": line,
-        "price" if bet.usable else "price unusable": price,
-        "note": note,
-        "mark": mark,
-    }
+    boxed = "price" if bet.usable else "price unusable"
+    parts = {"who": who, "line": line if rules.has_line else "", boxed: price, "note": note, "mark": mark}
     spans = (_span(name, text) for name, text in parts.items() if text)
     css = "bet" if bet.stake > 0 else css
     return _tag("div", *spans, css=f"side {css}", title=ev + words.worth(board, bet) + held)
@@ -142,17 +130,17 @@ def books_table(board: Board, game: str) -> str:
     quoted = {offer.game_side for offer in offers}
     columns = [key for market in _SIDES for side in _SIDES[market] if (key := (game, market, side)) in quoted]
 
-    def quote(offer: Offer) -> str:
-        ev = ev_text(offer.ev) if offer.usable and isfinite(offer.ev) else _mark(offer)
-        return _quote(board, offer, "", ev, css="best" if offer.best else "")
+    def cell(book: str, key: tuple[str, str, str]) -> str:
+        quotes = []
+        for offer in (offer for offer in offers if offer.book == book and offer.game_side == key):
+            ev = ev_text(offer.ev) if offer.usable and isfinite(offer.ev) else _mark(offer)
+            quotes.append(_quote(board, offer, "", ev, css="best" if offer.best else ""))
+        return _tag("td", *quotes, css=key[1])
 
-    rows = []
-    for book in sorted({offer.book for offer in offers}, key=str.casefold):
-        own = [offer for offer in offers if offer.book == book]
-        cells = (
-            _tag("td", *(quote(each) for each in own if each.game_side == key), css=key[1]) for key in columns
-        )
-        rows.append(_tag("tr", _tag("th", escape(book), css="" if own[0].mine else "note"), *cells))
+    mine, rows = {offer.book: offer.mine for offer in offers}, []
+    for book in sorted(mine, key=str.casefold):
+        name = _tag("th", escape(book), css="" if mine[book] else "note")
+        rows.append(_tag("tr", name, *(cell(book, key) for key in columns)))
     head = [
         (str(teams.get(side, side.capitalize())), market_name(market, board.league.sport))
         for _, market, side in columns
@@ -166,17 +154,20 @@ def ladder_table(board: Board, ladder: pd.DataFrame) -> str:
     across = 2 if MARKETS[market].has_line else 1
     rungs = offers_in(ladder.sort_values(["number", "side"]))
 
-    def cells(rung: Offer) -> str:
-        name = rung.selection.name(board.team(rung), board.team(rung))
+    def cells(rung: Offer) -> list[str]:
         price = board.staking.price(rung.fair_odds if no_advice else next_price(rung.least_odds))
-        return _tag("th", escape(name)) + _tag("td", f"{rung.win:.1%}") + _tag("td", _span("price", price))
+        return [rung.selection.name(board.team(rung), board.team(rung)), f"{rung.win:.1%}", price]
 
-    rows = [
-        _tag("tr", *map(cells, rungs[at : at + across]), _tag("td", f"{rungs[at].push:.1%}"))
-        for at in range(0, len(rungs), across)
-    ]
-    names = ["Bet", "Wins", "Fair price" if no_advice else "Bet at"] * across + ["Push"]
-    return _table("books", [(name, "") for name in names], rows)
+    lines = [rungs[at : at + across] for at in range(0, len(rungs), across)]
+    rows = [[*chain(*map(cells, sides)), f"{sides[0].push:.1%}"] for sides in lines]
+    return text_table(["Bet", "Wins", "Fair price" if no_advice else "Bet at"] * across + ["Push"], rows)
+
+
+def text_table(names: list[str], rows: Iterable[Iterable[str]]) -> str:
+    """A small table of text, with its prices boxed."""
+    styles = ["price" if name in ("Fair price", "Bet at") else "" for name in names]
+    cells = ((_tag("td", _span(css, text)) for css, text in zip(styles, row, strict=True)) for row in rows)
+    return _table("books", [(name, "") for name in names], [_tag("tr", *row) for row in cells])
 
 
 def _table(classes: str, head: Iterable[tuple[str, str]], rows: list[str]) -> str:
