@@ -52,7 +52,7 @@ def command(
             if imported.unused:
                 run.warn(f"Columns not used: {', '.join(imported.unused)}.")
             for row in imported.unread:
-                run.warn(row, failed=True)
+                run.warn(row, failed=not imported.is_whole)
         waiting = {leg.league for bet in log.open_bets() for leg in bet.legs}
         wanted = [adapter for adapter in offered(hosted=False) if adapter in named or adapter.name in waiting]
         # Held here, so that each download is opened once.
