@@ -28,9 +28,7 @@ class Report:
     def chart(self, figure: Chart, data: League | str, alt: str, note: str = "", **picture: Any) -> None:
         """The main chart, as `frame.chart` draws it, over a `note` on how to read it."""
         with self.main:
-            frame.chart(figure, data, alt=alt, **picture)
-            if note:
-                frame.note(note)
+            frame.chart(figure, data, alt=alt, note=note, **picture)
 
     def table(
         self, rows: pd.DataFrame, name: str, formats: Mapping[str, str] | str = "%.2f", **options: Any

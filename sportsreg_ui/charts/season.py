@@ -1,7 +1,7 @@
 """The charts of the Season page."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -44,10 +44,12 @@ def table_picture(columns: Sequence[Column]) -> Chart:
         traces.append(style.bars(x=widths, base=left, orientation="h", marker_color=column.shades))
         traces.append(style.points(x=[(left + right) / 2] * len(text), y0=-1, text=text, mode="text"))
     traces.append(style.points(x=bands, y=[-2] * len(bands), text=list(map(bold, bands.index)), mode="text"))
-    chart = style.figure(traces, "", "", height=_ROW_HEIGHT * (rows + 5), showlegend=False, hovermode=False)
-    chart.add_shape(style.rule(x=edges[[column.band for column in columns].index(columns[-1].band)]))
-    chart.update_xaxes(visible=False, range=[0, edges[-1]]).update_yaxes(visible=False, range=[rows, -3])
-    return chart.update_layout(barmode="overlay", bargap=0.08, margin={"l": 0, "t": 0, "b": 0})
+    forecast_starts = style.rule(x=edges[[column.band for column in columns].index(columns[-1].band)])
+    return style.figure(
+        traces, "", "", height=_ROW_HEIGHT * (rows + 5), showlegend=False, hovermode=False,
+        xaxis_visible=False, xaxis_range=[0, edges[-1]], yaxis_visible=False, yaxis_range=[rows, -3],
+        barmode="overlay", bargap=0.08, margin_l=0, margin_t=0, margin_b=0, shapes=[forecast_starts],
+    )  # fmt: skip
 
 
 def chances_by_week(chances: pd.DataFrame, label: str, league: League) -> Chart:
@@ -57,5 +59,5 @@ def chances_by_week(chances: pd.DataFrame, label: str, league: League) -> Chart:
         for place, team in enumerate(chances.columns)
     ]
     titles = f"Going into {sport_of(league).week_name}", f"Chance: {label.lower()}"
-    chart = style.figure(traces, *titles, hovermode="x unified", showlegend=True)
-    return chart.update_yaxes(tickformat=style.PERCENT, rangemode="tozero")
+    axis: dict[str, Any] = {"yaxis_tickformat": style.PERCENT, "yaxis_rangemode": "tozero"}
+    return style.figure(traces, *titles, hovermode="x unified", showlegend=True, **axis)

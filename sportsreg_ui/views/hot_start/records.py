@@ -142,7 +142,9 @@ def _past_teams(page: Report, league: League, record: WinLossRecord) -> None:
     )
     headers = {"season": "Season", "team": "Team"} | shared.record_headers(points)
     headers |= {"rest_games": "Games afterwards", "rest": "Pace afterwards"}
-    page.table(report.headed(past, headers), "same_start", {"Pace afterwards": "%.3f"})
+    if (box := page.foot.expander("The teams that began so", key="same_start", on_change="rerun")).open:
+        with box:
+            frame.table(report.headed(past, headers), "same_start", {"Pace afterwards": "%.3f"})
 
 
 @cache.cached("Measuring the spread of talent")

@@ -29,9 +29,10 @@ def verdict(tuner: Tuner) -> None:
     if shown == _BY_SEASON:
         _by_season(tuner)
         return
-    choice, score = blends.pick_weight(blend), "rmse" if shown == _BY_MISS else "brier"
+    choice = blends.pick_weight(blend)
+    score: market.Score = "rmse" if shown == _BY_MISS else "brier"
     curve = tuner.key.scored(market.score_curve, score)
-    yours = tuner.key.scored_at(choice, market.score_at, score)
+    yours = market.score_at(blend.comparison, choice.weight, score)
     model_alone, market_alone = curve["score"].iloc[[0, -1]]
     note = f"Your blend scores {yours:.4g}, the market {market_alone:.4g} and the model {model_alone:.4g}."
     if round(blend.learned_weight, 2) > round(blend.market_weight, 2):

@@ -21,7 +21,7 @@ _DEFAULT_SEASONS = 10
 @report.view
 def own_model(page: report.Report, league: League) -> None:
     """Build a model from chosen stats, and score it."""
-    if league.played.empty:
+    if not league.games["home_score"].count():
         raise MissingData("Building a model takes games with two teams and a score, and this data has none.")
     labels, unit = _stat_labels(league), wording.scores()
     about = f"An equation fitted on earlier games turns these into {unit}."

@@ -19,7 +19,7 @@ _HEADERS |= {"attack": "Attack", "defence": "Defence"}
 @report.view
 def power_ratings(page: report.Report, league: League) -> None:
     """Show the ratings through a season, and their error."""
-    if league.played.empty:
+    if not league.games["home_score"].count():
         raise MissingData("Ratings need games with two teams and a score, and this data has none.")
     unit, week = wording.scores(), wording.sport().week_name
     season, use_lines = shared.choose_season(league, "rating_season"), models.pick_use_lines(league)

@@ -22,8 +22,8 @@ _FORMATS |= {"Away score": "%g", "Home score": "%g"}
 
 def choose_season(league: League, key: str) -> int:
     """A choice of season, by default the latest with a result."""
-    latest = int(league.played["season"].max()) if len(league.played) else None
-    return shared_controls.season(key, league.season_labels, latest)
+    played = league.games["season"][league.games["home_score"].notna()]
+    return shared_controls.season(key, league.season_labels, int(played.max()) if len(played) else None)
 
 
 def try_scoring(games: League, margins: Mapping[str, "Forecast | pd.Series[float]"]) -> ModelErrors | None:

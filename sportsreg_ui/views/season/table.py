@@ -130,12 +130,15 @@ def _html(columns: list[Column], groups: list[str]) -> str:
     for column in columns:
         html += f'<th class="{column.room}" title="{escape(column.about)}">{column.heading}</th>'
     html += "</tr></thead>"
-    cells = [list(zip(column.text, column.shades, strict=True)) for column in columns]
-    for group, *row in zip(groups, *cells, strict=True):
+    for group, *cells in zip(groups, *map(_cells, columns), strict=True):
         if group:
             html += f'<tr><th colspan="{len(columns)}" class="group">{escape(group)}</th></tr>'
-        html += "<tr>"
-        for column, (text, shade) in zip(columns, row, strict=True):
-            html += f'<td class="{column.room}" style="background:{shade}">{escape(text)}</td>'
-        html += "</tr>"
+        html += f"<tr>{''.join(cells)}</tr>"
     return f'<div class="standings"><table>{html}</table></div>'
+
+
+def _cells(column: Column) -> list[str]:
+    """With no attribute that it can do without, since the browser vets every one."""
+    room = f' class="{column.room}"' if column.room else ""
+    shades = [f' style="background:{shade}"' if column.chances else "" for shade in column.shades]
+    return [f"<td{room}{shade}>{escape(text)}</td>" for text, shade in zip(column.text, shades, strict=True)]

@@ -24,7 +24,8 @@ _VERDICTS = {
     "undersells": "they are better than their record",
     "fits": "their record is about right",
 }
-_HEADINGS = {"line": "spread", "cover": "covered by", "chance": "chance to win", "draw": "chance to draw"}
+_HEADERS = {name: name.capitalize() for name in ("date", "opponent", "venue", "scored", "allowed")}
+_HEADERS |= {"line": "Spread", "cover": "Covered by", "chance": "Chance to win", "draw": "Chance to draw"}
 
 
 @report.view
@@ -47,7 +48,7 @@ def show(page: report.Report, league: League) -> None:
             _luck(choice, team, with_stats)
         alt = f"{team_name(league.sport, team)}: rating by week, with its 80% band"
         choice.chart(ratings_by_week(choice.ratings_by_week(), [team], league.sport), alt)
-        _games(league, team_games(choice.forecast(), team))
+    _games(page, league, team_games(choice.forecast(), team))
 
 
 def _answer(page: report.Report, choice: SeasonChoice, team: str) -> None:
@@ -100,15 +101,10 @@ def _quarterback(forecast: SeasonForecast, team: str) -> None:
             frame.note(f"He is named in place of {other}. Until he has started, half of that change counts.")
 
 
-def _games(league: League, games: pd.DataFrame) -> None:
-    cover, played = games["cover"].dropna(), games["chance"].isna()
+def _games(page: report.Report, league: League, games: pd.DataFrame) -> None:
+    cover, headers = games["cover"].dropna(), {"week": sport_of(league).week_name.capitalize(), **_HEADERS}
     record = f"{(cover > 0).sum()}-{(cover < 0).sum()}-{(cover == 0).sum()}".removesuffix("-0")
-    results = f"Results: {record} against the spread" if len(cover) else "Results"
-    games = games if games["draw"].max() > 0.02 else games.drop(columns="draw")
-    headings = {"week": sport_of(league).week_name, **_HEADINGS}
-    games = games.rename(columns=headings).rename(columns=str.capitalize)
-    formats = {name: "percent" if "Chance" in name else "%g" for name in games.select_dtypes("float").columns}
-    for heading, rows in (("Games left", games[~played]), (results, games[played])):
-        if len(rows):
-            st.markdown(f"##### {heading}", anchors=False)
-            frame.table(rows.dropna(axis="columns", how="all"), heading.split(":")[0], formats)
+    page.foot.markdown(f"##### Games{f': {record} against the spread' if len(cover) else ''}", anchors=False)
+    rows = report.headed(games if games["draw"].max() > 0.02 else games.drop(columns="draw"), headers)
+    formats = {name: "percent" if "Chance" in name else "%g" for name in rows.select_dtypes("float").columns}
+    page.table(rows, "games", formats)
