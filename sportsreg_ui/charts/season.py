@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from sportsreg_core.games import League, sport_of
+from sportsreg_core.games import League
 from sportsreg_ui.charts import style
 from sportsreg_ui.charts.dots import team_line
 from sportsreg_ui.charts.style import Chart
@@ -58,6 +58,6 @@ def chances_by_week(chances: pd.DataFrame, label: str, league: League) -> Chart:
         style.line(chances.index, chances[team], team, *team_line(league.sport, team, place), "lines+markers")
         for place, team in enumerate(chances.columns)
     ]
-    titles = f"Going into {sport_of(league).week_name}", f"Chance: {label.lower()}"
+    titles = f"Going into {league.rules.week_name}", f"Chance: {label.lower()}"
     axis: dict[str, Any] = {"yaxis_tickformat": style.PERCENT, "yaxis_rangemode": "tozero"}
     return style.figure(traces, *titles, hovermode="x unified", showlegend=True, **axis)

@@ -3,7 +3,7 @@
 from typing import Literal
 
 from sportsreg_core.errors import MissingData
-from sportsreg_core.games import League, sport_of
+from sportsreg_core.games import League
 from sportsreg_core.lines import score_models
 from sportsreg_core.margins import MarginModel, MarginStudy, ScoreModels, TotalModel, study_margins
 from sportsreg_ui import controls
@@ -41,7 +41,7 @@ def total_model(league: League) -> TotalModel:
 def chosen_margins(league: League) -> MarginModel:
     """The margin model, with a choice of who bats last where that matters."""
     model = margin_model(league)
-    if not sport_of(league).home_bats_last:
+    if not league.rules.home_bats_last:
         return model
     about = (
         "The home team bats last and stops once it leads, so it covers -1.5 less often than a visitor does."

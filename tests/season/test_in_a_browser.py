@@ -45,3 +45,12 @@ def test_the_table_fits_every_width_and_rules_outlast_the_tab(browser, tmp_path)
         page = live.new_visitor(browser)
         live.visit(page, address)
         expect(page.locator(".standings tbody tr").nth(1).locator("td").last).to_have_text("7")
+
+
+def test_the_luck_of_every_team_is_in_sight_on_a_laptop(visitor, app):
+    live.visit(visitor, f"{app.url}/hot_start?data=NFL+sample&hot_start_view=Luck+table&season_week=12")
+    expect(visitor.locator(".ytick text")).to_have_count(32)
+    expect(visitor.locator(".xtick text").first).to_be_in_viewport()
+    visitor.set_viewport_size({"width": 1280, "height": 900})
+    live.settle(visitor)
+    assert visitor.locator(".dvn-scroller").evaluate(FITS)

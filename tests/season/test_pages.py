@@ -75,7 +75,7 @@ def test_the_team_page_tells_the_story(shared):
     said = words(open_page("team", league, team="CHI", team_luck="true"))
     assert "At 9-3 (.750), Chicago Bears look like a ." in said and "their record flatters them" in said
     assert "The rating assumes Caleb Williams at quarterback, who is worth" in said
-    assert "Games: 7-4-1 against the spread" in said and "In close games they are 6-1" in said
+    assert "Results: 7-4-1 against the spread" in said and "In close games they are 6-1" in said
 
 
 def test_a_finished_season_says_how_it_ended(shared):

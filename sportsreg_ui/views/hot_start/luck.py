@@ -68,7 +68,7 @@ def show_lucky_stats(league: League, luck: pd.DataFrame) -> None:
         if metric.name in luck
     ]
     table = pd.DataFrame(rows, columns=["Team", "Stat", "This season", "True level", "Share that is real"])
-    formats = {"This season": "%.3f", "True level": "%.3f", "Share that is real": "percent"}
+    formats = {"This season": "%.4g", "True level": "%.4g", "Share that is real": "percent"}
     frame.table(table, "lucky stats", formats, empty="This data has no such stats to go on.")
 
 

@@ -4,7 +4,7 @@ from math import nan
 
 import pandas as pd
 
-from sportsreg_core.games import League, sport_facts
+from sportsreg_core.games import League
 from sportsreg_core.margins import NORMAL, OURS, MarginModel, MarginStudy
 from sportsreg_core.prices import format_favourite, parse_odds, price_spread
 from sportsreg_core.stats import Distribution
@@ -23,7 +23,7 @@ _HAPPENED = {"games": "Games", "share": "Happened", "low": "Low (95%)", "high": 
 @report.view
 def distribution(page: Report, league: League) -> None:
     study, fields = margin_study(league), page.side.container()
-    model, fixed_handicap = study.model, sport_facts(league.sport).fixed_handicap
+    model, fixed_handicap = study.model, league.rules.fixed_handicap
     playoff = playoff_control(model)
     with fields:
         game = _pick_game(model, fixed_handicap, playoff)

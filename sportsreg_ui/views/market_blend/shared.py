@@ -10,7 +10,7 @@ from sportsreg_core.games import League
 from sportsreg_core.lines import NFELO, Target, own_models
 from sportsreg_core.market import Against, Blend, BlendChoice
 from sportsreg_core.stats import Estimate
-from sportsreg_ui import cache, controls, frame, headline, navigation, sidebar, sources, wording
+from sportsreg_ui import cache, controls, downloads, frame, headline, navigation, sources, wording
 from sportsreg_ui.charts.style import Chart
 from sportsreg_ui.fits import blends
 from sportsreg_ui.fits.models import Model
@@ -130,7 +130,7 @@ def view(show: Callable[[Tuner], None], *, uses_open: bool = False) -> Callable[
         with tuner.side:
             navigation.link("your_data", "Add your own model's lines")
             if league.name.startswith(sources.DOWNLOAD) and NFELO not in league.models:
-                sidebar.download_button("models", "Get nfelo's lines", nfelo=True)
+                downloads.button(sources.NFL, "models", "Get nfelo's lines", ["nfelo"])
 
     return with_model
 

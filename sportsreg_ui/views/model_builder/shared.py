@@ -6,7 +6,7 @@ import pandas as pd
 
 from sportsreg_core import lines
 from sportsreg_core.errors import MissingData
-from sportsreg_core.games import League, sport_of
+from sportsreg_core.games import League
 from sportsreg_core.lines import MARKET, Choice, Forecast, ModelErrors
 from sportsreg_core.market import has_market
 from sportsreg_core.words import count
@@ -81,6 +81,6 @@ def _lines(league: League, choice: Choice, season: int | None) -> tuple[pd.DataF
     built, games = models.built_lines(league, choice), league if season is None else league.seasons(season)
     table = lines.lines_table(games, built.margins, built.totals)
     headers = {column: column.replace("_", " ").capitalize() for column in table.columns}
-    headers["week"] = sport_of(league).week_name.capitalize()
+    headers["week"] = league.rules.week_name.capitalize()
     shown = lines.through_week(table, *models.coming_week(league))[::-1]
     return shown.rename(columns=headers), table.rename(columns=headers)

@@ -8,10 +8,10 @@ import pandas as pd
 import streamlit as st
 
 from sportsreg_core.errors import MissingData
-from sportsreg_core.games import League, sport_of, team_name
+from sportsreg_core.games import League, team_name
 from sportsreg_core.season import SeasonForecast, team_games, true_levels
 from sportsreg_core.stats import BAND, Estimate
-from sportsreg_ui import frame, headline, navigation, report
+from sportsreg_ui import controls, frame, headline, navigation, report
 from sportsreg_ui.charts.lines import ratings_by_week
 from sportsreg_ui.frame import Stat
 from sportsreg_ui.text import number, plain
@@ -38,7 +38,7 @@ def show(page: report.Report, league: League) -> None:
     _quarterback(choice.forecast(), team)
     choice.show_notes()
     link = {"team": team, **choice.link}
-    navigation.link("season", "The table, and every team's chances", **link)
+    navigation.link("season", "Every team's chances", **link)
     navigation.link("season", "If they win out", season_view="What if", season_run="Win out", **link)
     navigation.link("season", "Price a season bet", season_view="Season bets", **link)
     navigation.link("hot_start", "Every team's luck", hot_start_view="Luck table", **link)
@@ -48,7 +48,7 @@ def show(page: report.Report, league: League) -> None:
             _luck(choice, team, with_stats)
         alt = f"{team_name(league.sport, team)}: rating by week, with its 80% band"
         choice.chart(ratings_by_week(choice.ratings_by_week(), [team], league.sport), alt)
-    _games(page, league, team_games(choice.forecast(), team))
+        _games(league, team_games(choice.forecast(), team))
 
 
 def _answer(page: report.Report, choice: SeasonChoice, team: str) -> None:
@@ -101,10 +101,15 @@ def _quarterback(forecast: SeasonForecast, team: str) -> None:
             frame.note(f"He is named in place of {other}. Until he has started, half of that change counts.")
 
 
-def _games(page: report.Report, league: League, games: pd.DataFrame) -> None:
-    cover, headers = games["cover"].dropna(), {"week": sport_of(league).week_name.capitalize(), **_HEADERS}
-    record = f"{(cover > 0).sum()}-{(cover < 0).sum()}-{(cover == 0).sum()}".removesuffix("-0")
-    page.foot.markdown(f"##### Games{f': {record} against the spread' if len(cover) else ''}", anchors=False)
-    rows = report.headed(games if games["draw"].max() > 0.02 else games.drop(columns="draw"), headers)
+def _games(league: League, games: pd.DataFrame) -> None:
+    cover, played = games["cover"].dropna(), games["chance"].isna()
+    parts = {"Games left": games[~played], "Results": games[played]}
+    names = [name for name, rows in parts.items() if len(rows)] or ["Results"]
+    shown = controls.switch("Games", "team_games", names, help="Those to come, or those played.")
+    if len(cover):
+        record = f"{(cover > 0).sum()}-{(cover < 0).sum()}-{(cover == 0).sum()}".removesuffix("-0")
+        frame.note(f"Results: {record} against the spread.")
+    rows = parts[shown] if games["draw"].max() > 0.02 else parts[shown].drop(columns="draw")
+    rows = report.headed(rows, {"week": league.rules.week_name.capitalize(), **_HEADERS})
     formats = {name: "percent" if "Chance" in name else "%g" for name in rows.select_dtypes("float").columns}
-    page.table(rows, "games", formats)
+    frame.table(rows, shown, formats)
