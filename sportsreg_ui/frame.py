@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
+from html import escape
 from typing import NamedTuple
 
 import pandas as pd
@@ -118,16 +119,14 @@ def answer(sentence: str, *stats: Stat) -> None:
     st.session_state["answer"] = sentence
     st.markdown(f"#### {plain(sentence)}", anchors=False)
     if stats:
-        row = st.container(horizontal=True, gap="medium", key="stats")
-        for stat in stats:
-            detail = stat.detail and plain(stat.detail)
-            row.metric(
-                plain(stat.label),
-                plain(stat.value),
-                help=stat.help,
-                delta_description=detail,
-                width="content",
-            )
+        # One element, which the browser draws several times quicker than a row of Streamlit's metrics.
+        st.html(f'<dl class="figures">{"".join(map(_figure, stats))}</dl>')
+
+
+def _figure(stat: Stat) -> str:
+    label, value, detail, help = (escape(part or "") for part in stat)
+    tip = help and f'<span tabindex="0" role="note" aria-label="{help}">?</span>'
+    return f"<div><dt>{label}{tip}</dt><dd>{value}</dd><dd>{detail}</dd></div>"
 
 
 def note(sentence: str) -> None:

@@ -123,7 +123,7 @@ def go_to(page, title):
 
 def answer(page):
     """The sentence at the top of the page, and the figures under it."""
-    return "\n".join(page.locator(".stMain h4, .stMain .stMetric").all_inner_texts())
+    return "\n".join(page.locator(".stMain h4, .stMain .figures > div").all_inner_texts())
 
 
 def sliders(page):

@@ -6,9 +6,11 @@ from pathlib import Path
 
 import numpy as np
 import streamlit as st
+from lxml import html
 from streamlit.testing.v1 import AppTest
 
 from sportsreg_ui import sources
+from sportsreg_ui.frame import Stat
 
 ROOT = Path(__file__).parents[1]
 PAGES = sorted(path.stem for path in (ROOT / "pages").glob("*.py"))
@@ -45,8 +47,18 @@ def words(app):
     """Everything that the page says, without Markdown's escapes."""
     kinds = ("markdown", "caption", "info", "warning", "error", "success", "text")
     said = [element.value for kind in kinds for element in getattr(app.main, kind)]
-    said += [f"{stat.label} {stat.value} {stat.proto.delta_description}" for stat in app.metric]
-    return re.sub(r"\\(.)|\u2060", r"\1", "\n".join(said))
+    said = [re.sub(r"\\(.)|\u2060", r"\1", each) for each in said]
+    return "\n".join(said + [f"{stat.label} {stat.value} {stat.detail}" for stat in figures(app)])
+
+
+def figures(app):
+    """The figures under the page's answers."""
+    rows = (html.fromstring(each.proto.body) for each in app.get("html") if '"figures"' in each.proto.body)
+    return [
+        Stat(label.text, value.text or "", detail.text or "", "".join(label.xpath("span/@aria-label")))
+        for row in rows
+        for label, value, detail in row
+    ]
 
 
 def controls_of(app):

@@ -1,6 +1,6 @@
 import sportsreg_core as sr
 from sportsreg_core.lines.builder import Choice, build_lines
-from tests.pages import assert_sound, charts, open_page, words
+from tests.pages import assert_sound, charts, figures, open_page, words
 
 
 def test_the_2011_equation_and_its_errors(shared):
@@ -13,16 +13,16 @@ def test_the_2011_equation_and_its_errors(shared):
     said = words(app)
     assert "Points = 0.07141 × yards − 2.58814, so 356 yards is worth 22.8 points." in said
     assert "240 games" in said
-    assert "it is 14.69" in app.metric[1].help and "it is 13.53" in app.metric[2].help
+    assert "it is 14.69" in figures(app)[1].help and "it is 13.53" in figures(app)[2].help
 
 
 def test_a_choice_is_scored_at_once_and_kept_for_other_pages():
     app = open_page("model_builder", model_builder_view="Build your own", data="Simulated league")
-    shrunk = app.metric[0].value
+    shrunk = figures(app)[0].value
     assert "worse than the market" in words(app)
     app.toggle(key="model_shrunk").set_value(False).run()
     assert_sound(app)
-    assert float(app.metric[0].value) > float(shrunk)
+    assert float(figures(app)[0].value) > float(shrunk)
     assert app.session_state["built_model"] == Choice(shrunk=False)
 
 
@@ -52,7 +52,7 @@ def test_ratings_for_a_past_week():
 
 def test_the_caption_counts_the_games_that_are_scored():
     app = open_page("model_builder", model_builder_view="Build your own")
-    assert f"{app.metric[0].proto.delta_description} played" in words(app)
+    assert f"{figures(app)[0].detail} played" in words(app)
 
 
 def test_a_team_has_one_rating_on_every_page_and_an_older_link_still_sets_it():

@@ -7,7 +7,7 @@ import sportsreg_core as sr
 from sportsreg_core.lines import Forecast, make_forecast
 from sportsreg_core.market import compare, judge, read_market
 from tests.leagues import with_games, with_model
-from tests.pages import charts, open_page, words
+from tests.pages import charts, figures, open_page, words
 
 VIEWS = ["Verdict", "Error-weighted", "Calibration", "Bets"]
 
@@ -64,7 +64,7 @@ def test_a_users_model_beats_the_open_once_they_say_that_it_was_earlier(early):
     )
     assert (unsaid.verdict, said.verdict) == ("not a fair test", "beats the market")
     app = open_page("market_blend", early, against="Open")
-    assert unsaid.summary in words(app) and not app.metric
+    assert unsaid.summary in words(app) and not figures(app)
     assert said.summary in words(app.toggle[0].set_value(True).run())
 
 
@@ -75,7 +75,7 @@ def test_no_view_shows_figures_for_a_model_that_cannot_be_believed(early, view):
     for model, verdict in (("Leak", "Too good to be true"), ("Mine", "Not a fair test")):
         app = open_page("market_blend", league, market_blend_view=view, model=model, against="Open")
         assert verdict in words(app)
-        assert not (app.metric or app.dataframe or charts(app))
+        assert not (figures(app) or app.dataframe or charts(app))
 
 
 def test_a_soccer_forecast_counts_a_draw_as_half_a_win(shared):

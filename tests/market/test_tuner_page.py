@@ -3,7 +3,7 @@ import pytest
 
 import sportsreg_core as sr
 from tests.leagues import with_model
-from tests.pages import charts, open_page, words
+from tests.pages import charts, figures, open_page, words
 
 
 @pytest.fixture(scope="module")
@@ -59,7 +59,7 @@ def test_a_files_own_totals_are_judged(simulated):
 def test_closing_value_in_soccer_is_about_the_vig_for_a_model_with_no_edge(shared):
     league = shared.downloaded("EPL", past_seasons=2).seasons(2024, 2025)
     app = open_page("market_blend", league, market_blend_view="Closing value")
-    value = next(stat.value for stat in app.metric if stat.label == "Closing line value")
+    value = next(stat.value for stat in figures(app) if stat.label == "Closing line value")
     assert -5 < float(value.rstrip("%")) < -1
 
 

@@ -11,7 +11,7 @@ from sportsreg_core.workspace.home import home_path
 from tests import live, odds_service
 from tests.betting.books import GAME, with_reply
 from tests.margins.leagues import league_of, soccer_league
-from tests.pages import charts, open_page, words
+from tests.pages import charts, figures, open_page, words
 
 JOURNEY = {"team": "KC", "opponent": "DEN", "my_line": "-4.5", "line": "-3", "odds": "-120"}
 LEGS = {"1_my_line": "+2.5", "1_line": "+2.5", "2_my_line": "-7.5", "2_line": "-7.5"}
@@ -147,10 +147,10 @@ def test_no_view_answers_from_a_figure_that_was_not_given():
     assert "fill in offer 2 price." in words(app)
     for view in ("Parlay or teaser", "No vig"):
         app.button_group(key="calculator_view").set_value(view).run()
-        assert "fill in" in words(app) and not app.metric
+        assert "fill in" in words(app) and not figures(app)
     app.button_group(key="calculator_view").set_value("One bet").run()
     app.selectbox(key="belief").set_value("Closing line").run()
-    assert "fill in closing line" in words(app) and not app.metric
+    assert "fill in closing line" in words(app) and not figures(app)
     app.selectbox(key="belief").set_value("Line")
     app.selectbox(key="bet").set_value("Over").run()
     assert "fill in your total; book's total; price." in words(app)
@@ -172,12 +172,12 @@ def test_no_view_answers_from_a_figure_that_was_not_given():
 def test_a_typo_is_held_back_until_it_is_confirmed(url, meant):
     app = open_page("ev_calculator", **JOURNEY | url)
     assert meant in words(app).partition("Did you mean")[2]
-    assert not app.metric
+    assert not figures(app)
     # A ticket's leg and its price are confirmed one at a time.
     for _ in range(2):
         if app.main.button:
             app.main.button[0].click().run()
-    assert app.metric
+    assert figures(app)
 
 
 @pytest.mark.parametrize(("key", "value"), [("teaser_points", 7.0), ("legs", "3")])
@@ -185,7 +185,7 @@ def test_a_teasers_price_holds_only_for_its_points_and_legs(key, value):
     app = open_page("ev_calculator", **TEASER)
     (app.selectbox if key == "legs" else app.slider)(key=key).set_value(value).run()
     assert "fill in teaser price" in words(app)
-    assert not app.metric
+    assert not figures(app)
 
 
 def test_a_link_to_the_heat_map_opens_the_ev_as_the_line_moves():

@@ -11,7 +11,7 @@ from sportsreg_core.games.assemble import assemble_team_rows
 from sportsreg_core.reversion import fit as fitting
 from sportsreg_core.reversion.shifts import SHIFT
 from sportsreg_ui.views.half_life.form import hot_and_cold
-from tests.pages import charts, open_page, words
+from tests.pages import charts, figures, open_page, words
 from tests.reversion.known_truth import Truth, draw_league
 
 
@@ -99,8 +99,8 @@ def test_a_link_to_fades_lands_on_hot_and_cold_with_a_picture_that_names_the_sta
 
 def test_a_higher_threshold_shortens_the_list_and_its_bets(simulated):
     app = open_page("half_life", simulated, half_life_view="Hot and cold", form_graded="true")
-    before = [stat.value for stat in app.metric]
-    after = [stat.value for stat in app.slider("fade_threshold").set_value(2.0).run().metric]
+    before = [stat.value for stat in figures(app)]
+    after = [stat.value for stat in figures(app.slider("fade_threshold").set_value(2.0).run())]
     assert int(after[0].split()[0]) < int(before[0].split()[0])
     assert int(after[2].split("-")[0]) < int(before[2].split("-")[0])
 
@@ -120,10 +120,10 @@ def test_hot_and_cold_shows_a_learned_direction_which_flips_the_list_and_its_rec
         "half_life", league, half_life_view="Hot and cold", form_metric="punts", form_graded="true"
     )
     assert "Lower goes with winning" in words(app)
-    hot, cold, record = (stat.value for stat in app.metric[:3])
+    hot, cold, record = (stat.value for stat in figures(app)[:3])
     wins, losses, pushes = record.split("-")
     app.segmented_control("better_punts").set_value("Higher").run()
-    assert [stat.value for stat in app.metric[:3]] == [cold, hot, f"{losses}-{wins}-{pushes}"]
+    assert [stat.value for stat in figures(app)[:3]] == [cold, hot, f"{losses}-{wins}-{pushes}"]
 
 
 def test_players_are_named_by_their_position_in_words(shared):
