@@ -31,8 +31,9 @@ def rest_forecasts(ratings: Ratings, after: int, first_season: int, last_season:
     """
     check_games(after, 1)
     results = season_results(ratings.league)
-    early, late = results.number <= after, results.rest(after)
-    start = results.mean(results.wins, early)
+    wins = pd.DataFrame(results.values("win_pct"))
+    early, late = wins.iloc[:, :after], wins.iloc[:, after:]
+    start = early.mean(axis=1)
     k = _prior_games(ratings.league, results)
     add_games = (after * start + k / 2) / (after + k)
 
@@ -40,12 +41,12 @@ def rest_forecasts(ratings: Ratings, after: int, first_season: int, last_season:
     projected = {season: project_season(ratings.league, ratings, season, after).teams for season in seasons}
     ours = pd.concat(projected)["rest_win_pct"].reindex(pd.MultiIndex.from_frame(results.team_seasons)).array
 
-    luck = (results.mean(results.wins**2, early) - start**2) / after
+    luck = early.var(axis=1, ddof=0) / after
     by_season = pd.DataFrame({"start": start, "luck": luck}).groupby(results.team_seasons["season"])
     centre, variance = by_season["start"].transform("mean"), by_season["start"].transform("var")
     share = (1 - by_season["luck"].transform("mean") / variance).clip(0, 1).fillna(0)
     methods = {REPEAT: start, TEXTBOOK: centre + share * (start - centre), ADD_GAMES: add_games, OURS: ours}
-    return results.team_seasons.assign(actual=results.mean(results.wins, late), **methods).dropna()
+    return results.team_seasons.assign(actual=late.mean(axis=1), **methods)[results.went_on(after)].dropna()
 
 
 def score_forecasts(scored: pd.DataFrame) -> pd.DataFrame:
@@ -92,7 +93,7 @@ def _prior_games(league: League, results: SeasonResults) -> Floats:
     """The sport's constant k or, without one, what the earlier seasons say."""
     if league.sport in known_sports():
         return np.full(len(results.team_seasons), sport_facts(league.sport).prior_games)
-    records = results.records(results.played)
+    records = results.records()
     seasons = records["season"]
     priors = refit_at(seasons, lambda season: estimate_prior(records[seasons < season], None).games)
     return np.array(list(priors.fits.values()))[priors.in_use(seasons)]

@@ -86,16 +86,15 @@ def project_season(
     rated: dict[int, Outlook] = {}
     if league.standings.empty:
         results, prior = season_results(league, season), constant_prior(league.sport)
-        most = int(results.count(results.played).max(initial=0))
+        most = int(results.played.max(initial=0))
         after = most if after is None else after
         check_games(after, 0)
-        if after > most or not len(results.rows):
+        if after > most or results.team_seasons.empty:
             raise MissingData(f"No team has played more than {most} regular-season games in {season}.")
-        start = results.number <= after
-        records, listed = results.records(start), np.bincount(results.team_season)
+        records, listed = results.after(after).records(), (results.rows >= 0).sum(axis=1)
         unlisted, notes = unlisted_games(league, season, listed, season_games)
         if ratings is not None:
-            rated = rated_outlooks(ratings, season, results, start, unlisted)
+            rated = rated_outlooks(ratings, season, results.after(after), unlisted)
         why_unrated = "There are too few teams or games to rate the teams on."
     else:
         standings = final_records(league)

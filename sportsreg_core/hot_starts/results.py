@@ -1,7 +1,8 @@
 """Every team's regular season as a row of results, to be cut after any number of games."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from numbers import Real
+from typing import Literal
 
 import numpy as np
 import pandas as pd
@@ -14,50 +15,56 @@ from sportsreg_core.stats.estimate import Bools, Floats, Ints
 
 # Below this, the spread between teams says next to nothing about a league.
 FEWEST_TEAMS = 6
+Measure = Literal["win_pct", "points", "margin"]
 
 
 @dataclass(frozen=True, eq=False)
 class SeasonResults:
-    """Every team's regular-season games, played or not, as arrays in time order."""
+    """Arrays with a row a team-season and a column a game: its results in order, then its games to come."""
 
     team_seasons: pd.DataFrame
-    """`season` and `team`, a row a team-season."""
-    team_season: Ints
-    """The game's row in `team_seasons`."""
+    """Each row's `season` and `team`."""
     rows: Ints
-    """The game's position in `league.team_games`."""
-    number: Floats
-    """1 for a team's first result of the season, so byes and postponements leave no gap; NaN if unplayed."""
-    played: Bools
+    """Each game's position in `league.team_games`; -1 after a team's last."""
     margins: Floats
-    wins: Floats
-    """1 for a win, 0.5 for a tie and 0 for a loss."""
+    """NaN where there is no result."""
     overtime: Bools
     table_points: TablePoints
 
-    def count(self, games: Bools) -> Ints:
-        """For each team-season, how many of these games it has."""
-        return np.bincount(self.team_season[games], minlength=len(self.team_seasons))
+    @property
+    def played(self) -> Ints:
+        """How many results each team-season has."""
+        return np.asarray(np.isfinite(self.margins).sum(axis=1))
 
-    def mean(self, values: Floats, games: Bools) -> Floats:
-        """For each team-season, its mean over these games; NaN without any."""
-        totals = np.bincount(self.team_season[games], values[games], len(self.team_seasons))
-        return totals / np.where((count := self.count(games)) > 0, count, np.nan)
+    def values(self, measure: Measure) -> Floats:
+        """Each result as a share of a win, in league points, or as its margin."""
+        if measure not in ("win_pct", "points", "margin"):
+            raise SportsRegError('The measure is "win_pct", "points" (league points a game) or "margin".')
+        points = self.table_points if measure == "points" else TablePoints()
+        values = self.margins if measure == "margin" else points.earned(self.margins, self.overtime)
+        return np.where(np.isnan(self.margins), np.nan, values)
 
-    def rest(self, after: int) -> Bools:
-        """The results after each team's game of that number, by which a start is judged.
+    def only(self, games: Bools) -> "SeasonResults":
+        """The same seasons with no result but those of these games."""
+        return replace(self, margins=np.where(games, self.margins, np.nan))
+
+    def after(self, games: int) -> "SeasonResults":
+        """The same seasons as they stood after each team's game of that number."""
+        return self.only(np.arange(self.rows.shape[1]) < games)
+
+    def went_on(self, after: int) -> Bools:
+        """The team-seasons with results after their game of that number, by which a start is judged.
 
         A latest season that has only just passed it is left out: its few games would count as a whole rest.
         """
-        late = self.number > after
-        games, seasons = self.count(late), self.team_seasons["season"].to_numpy()
-        usual = np.median(games[games > 0]) if late.any() else 0
-        return np.asarray(late & ((games >= usual / 2) | (seasons < seasons.max()))[self.team_season])
+        games, seasons = self.played - after, self.team_seasons["season"].to_numpy()
+        usual = np.median(games[games > 0]) if (games > 0).any() else 0
+        return np.asarray((games > 0) & ((games >= usual / 2) | (seasons < seasons.max())))
 
-    def records(self, games: Bools) -> pd.DataFrame:
-        """`team_seasons`, with the record in these games: a column for each of RECORD."""
+    def records(self) -> pd.DataFrame:
+        """`team_seasons`, with a column for each of RECORD."""
         kinds = self.table_points.results(self.margins, self.overtime)
-        return self.team_seasons.assign(**{name: self.count(games & kind) for name, kind in kinds.items()})
+        return self.team_seasons.assign(**{name: games.sum(axis=1) for name, games in kinds.items()})
 
 
 def season_results(league: League, season: int | None = None) -> SeasonResults:
@@ -71,29 +78,20 @@ def season_results(league: League, season: int | None = None) -> SeasonResults:
     if np.isnan(margins[counts]).all():
         raise MissingData("This needs the scores of regular-season games, and this data has none.")
     rows = np.flatnonzero(counts & (season is None or table["season"] == season))
-    _, firsts, team_season = np.unique(
-        league.team_season_of_row[rows], return_index=True, return_inverse=True
-    )
-    margins, played = margins[rows], ~np.isnan(margins[rows])
-    return SeasonResults(
-        team_seasons=table[["season", "team"]].iloc[rows[firsts]].reset_index(drop=True),
-        team_season=team_season,
-        rows=rows,
-        number=np.where(played, pd.Series(played).groupby(team_season).cumsum(), np.nan),
-        played=played,
-        margins=margins,
-        wins=(np.sign(margins) + 1) / 2,
-        overtime=games["ending"].notna().reindex(table["game"].iloc[rows], fill_value=False).to_numpy(),
-        table_points=table_points(league),
-    )
+    rows = rows[np.lexsort((np.isnan(margins[rows]), league.team_season_of_row[rows]))]
+    _, firsts, own = np.unique(league.team_season_of_row[rows], return_index=True, return_inverse=True)
+    grid = np.full((len(firsts), np.bincount(own).max(initial=0)), -1)
+    grid[own, np.arange(len(rows)) - firsts[own]] = rows
+    team_seasons = table[["season", "team"]].iloc[rows[firsts]].reset_index(drop=True)
+    overtime = np.isin(league.game_of_row[grid], np.flatnonzero(games["ending"].notna()))
+    return SeasonResults(team_seasons, grid, np.append(margins, np.nan)[grid], overtime, table_points(league))
 
 
 def final_records(league: League) -> pd.DataFrame:
     """Each season and team's record so far, from the standings or else from the games."""
     if not league.standings.empty:
         return league.standings.reindex(columns=["season", "team", *RECORD]).fillna(0)
-    results = season_results(league)
-    return results.records(results.played)
+    return season_results(league).records()
 
 
 def wins_and_games(records: pd.DataFrame) -> tuple[Floats, Floats]:

@@ -1,21 +1,26 @@
 """The textbook view: cut every season after n games, and compare the start with the rest."""
 
+from contextlib import suppress
 from dataclasses import asdict, dataclass
 from functools import cached_property
-from typing import Literal
 
 import numpy as np
 import pandas as pd
 import scipy
 
-from sportsreg_core.errors import MissingData, SportsRegError
+from sportsreg_core.errors import MissingData
 from sportsreg_core.games.league import League
 from sportsreg_core.hot_starts.points import RECORD, WinLossRecord
-from sportsreg_core.hot_starts.results import FEWEST_TEAMS, SeasonResults, check_games, season_results
+from sportsreg_core.hot_starts.results import (
+    FEWEST_TEAMS,
+    Measure,
+    SeasonResults,
+    check_games,
+    season_results,
+)
 from sportsreg_core.stats.estimate import Estimate, Floats, check_level, evenly_spaced, mean
 from sportsreg_core.stats.regression import StraightLine, fit_line
 
-Measure = Literal["win_pct", "points", "margin"]
 LEVEL = 0.9
 _MOST_CUTS = 170
 
@@ -97,25 +102,20 @@ def split_season(league: League, first: int, measure: Measure = "win_pct") -> Sp
     """
     check_games(first, 1)
     results = season_results(league)
-    return _split(results, _values(results, measure), first)
+    return _split(results, results.values(measure), int(first))
 
 
 def sweep_splits(league: League, measure: Measure = "win_pct") -> pd.DataFrame:
     """Split after every game: `slope` with `low` and `high`, `talent_share`, `real_share` and `teams`."""
     results = season_results(league)
-    values, games = _values(results, measure), results.count(results.played)
-    last = max(int(np.median(games[games > 0])) - 1, 1)
-    rows, reasons = {}, []
-    for first in (1 + evenly_spaced(last, _MOST_CUTS)).tolist():
-        try:
+    values, games, rows = results.values(measure), results.played, {}
+    for first in (1 + evenly_spaced(max(int(np.median(games[games > 0])) - 1, 1), _MOST_CUTS)).tolist():
+        with suppress(MissingData):
             split = _split(results, values, first)
-        except MissingData as reason:
-            reasons.append(reason)
-            continue
-        slope, real = split.slope_interval(LEVEL), split.real_share().value
-        rows[first] = (slope.value, slope.low, slope.high, split.talent_share, real, len(split.teams))
+            slope, real = split.slope_interval(LEVEL), split.real_share().value
+            rows[first] = (slope.value, slope.low, slope.high, split.talent_share, real, len(split.teams))
     if not rows:
-        raise reasons[0]
+        _split(results, values, 1)  # raises the reason
     columns = ["slope", "low", "high", "talent_share", "real_share", "teams"]
     return pd.DataFrame.from_dict(rows, orient="index", columns=columns).rename_axis("first")
 
@@ -126,48 +126,33 @@ def same_start(league: League, record: WinLossRecord) -> pd.DataFrame:
     With its season's record are its `rest_games`, its `rest` (win% or points a game), and if it `kept_pace`.
     """
     results = season_results(league)
-    early, late = results.number <= record.games, results.rest(record.games)
-    start, rest = (results.mean(_values(results, "points"), games) for games in (early, late))
-    teams = results.records(results.played).assign(
-        rest_games=results.count(late), rest=rest, kept_pace=rest >= start
-    )
-    began_so = (results.records(early)[RECORD].to_numpy() == record).all(axis=1)
-    teams = teams[np.asarray(began_so & ~np.isnan(rest), dtype=bool)]
-    if teams.empty:
+    began_so = (results.after(record.games).records()[RECORD].to_numpy() == record).all(axis=1)
+    found = began_so & results.went_on(record.games)
+    if not found.any():
         raise MissingData(f"No team in this data started {results.table_points.record(*record)} and went on.")
+    start, later = np.hsplit(results.values("points")[found], [record.games])
+    rest = np.nanmean(later, axis=1)
+    teams = results.records()[found].assign(rest_games=np.isfinite(later).sum(axis=1), rest=rest)
+    teams["kept_pace"] = rest >= start.mean(axis=1) if record.games else False
     return teams.sort_values(["season", "team"], ascending=[False, True])
 
 
-def _values(results: SeasonResults, measure: Measure) -> Floats:
-    points = results.table_points.earned(results.margins, results.overtime)
-    values = {"win_pct": results.wins, "points": points, "margin": results.margins}
-    if measure not in list(values):
-        raise SportsRegError('The measure is "win_pct", "points" (league points a game) or "margin".')
-    return values[measure]
-
-
 def _split(results: SeasonResults, values: Floats, first: int) -> Split:
-    early, late = results.number <= first, results.rest(first)
-    rest_games = results.count(late)
-    went_on = rest_games > 0
+    went_on = results.went_on(first)
     if went_on.sum() < FEWEST_TEAMS:
         raise MissingData(
             f"Comparing starts with what followed takes at least {FEWEST_TEAMS} teams that have played "
             f"past game {first}, and this data has {went_on.sum()}."
         )
-    start, rest = results.mean(values, early)[went_on], results.mean(values, late)[went_on]
+    early, late = np.hsplit(values[went_on], [first])
+    start, rest, rest_games = early.mean(axis=1), np.nanmean(late, axis=1), np.isfinite(late).sum(axis=1)
     if np.ptp(start) == 0:
         raise MissingData(f"Every team stood level after game {first}, so there is no start to compare.")
-    within_start, within_season = (
-        (results.mean(values**2, games) - results.mean(values, games) ** 2)[went_on]
-        for games in (early, results.played)
-    )
-    season_games = first + rest_games[went_on]
     return Split(
         **asdict(fit_line(start, rest)),
         first=first,
-        teams=results.team_seasons[went_on].assign(start=start, rest=rest, rest_games=rest_games[went_on]),
+        teams=results.team_seasons[went_on].assign(start=start, rest=rest, rest_games=rest_games),
         variance=float(start.var(ddof=1)),
-        luck=float(within_start.mean() / first),
-        unbiased_luck=float(np.mean(within_season * season_games / (season_games - 1)) / first),
+        luck=float(early.var(axis=1).mean() / first),
+        unbiased_luck=float(np.nanvar(values[went_on], axis=1, ddof=1).mean() / first),
     )

@@ -15,7 +15,7 @@ from sportsreg_core.hot_starts.results import FEWEST_TEAMS, SeasonResults
 from sportsreg_core.lines.ratings import Ratings
 from sportsreg_core.lines.settings import candidates, tuning_for
 from sportsreg_core.reversion.tracking import venues
-from sportsreg_core.stats.estimate import Bools, Floats, Ints
+from sportsreg_core.stats.estimate import Floats, Ints
 
 # The results that it takes to learn an unknown sport's scoring scale.
 FEWEST_GAMES = 15
@@ -38,23 +38,20 @@ def season_variance(ratings: Ratings, variance: Floats, games_played: Ints) -> F
     return settings.lasting * (variance + unseen * (1 - settings.line_pull) ** (2 * games_played))
 
 
-def rated_outlooks(
-    ratings: Ratings, season: int, results: SeasonResults, start: Bools, unlisted: Ints
-) -> dict[int, Outlook]:
-    """Each team's outlook after the last of its `start` games, by its row in one season's `results`.
+def rated_outlooks(ratings: Ratings, season: int, start: SeasonResults, unlisted: Ints) -> dict[int, Outlook]:
+    """Each team's outlook after its last result in the `start` of a season, by its row there.
 
     A team is left out where too few games came earlier to say what a point is worth.
     """
     league, inputs, settings = ratings.league, ratings.inputs, ratings.settings[0]
     names = pd.Index(inputs.team_names)
-    teams = names.get_indexer(pd.Index(results.team_seasons["team"]))
-    last_row = np.full(len(teams), -1)
-    np.maximum.at(last_row, results.team_season[start], results.rows[start])
-    started, first_game = last_row >= 0, np.searchsorted(inputs.seasons, season)
+    teams, played = names.get_indexer(pd.Index(start.team_seasons["team"])), start.played
+    last_row, started = start.rows[np.arange(len(teams)), played - 1], played > 0
+    first_game = np.searchsorted(inputs.seasons, season)
     slate = inputs.slates[np.where(started, league.game_of_row[last_row], first_game)]
     before_season = ratings.going_into(np.full(len(teams), season), teams, slate)
     rating, variance = np.where(started, ratings.coming_out_of(last_row), before_season)
-    variance = season_variance(ratings, variance, results.count(start))
+    variance = season_variance(ratings, variance, played)
 
     outcomes = np.column_stack([~np.isnan(inputs.margins), inputs.margins == 0]).astype(float)
     (games, ties), noise = earlier_sum(outcomes, inputs.slates, slate).T, ratings.noise(slate)
@@ -64,17 +61,18 @@ def rated_outlooks(
     talents = scipy.special.ndtr(edge[:, None] + np.sqrt(variance)[:, None] * CASES)
 
     # From here the arrays run along the games to come, and `own` is the team whose game each one is.
-    rows, own = league.team_games.iloc[results.rows[~start]], results.team_season[~start]
+    to_come = (start.rows >= 0) & np.isnan(start.margins)
+    rows, own = league.team_games.iloc[start.rows[to_come]], np.nonzero(to_come)[0]
     opponents = names.get_indexer(pd.Index(rows["opponent"]))
     opposing, opposing_variance = ratings.going_into(np.full(len(own), season), opponents, slate[own])
     margin = rating[own] - opposing + ratings.home_advantage(slate)[own] * venues(rows)
     # A team drifts meanwhile. A random walk has half of its final variance on average, and its mean a third.
-    drift = (settings.lasting * ratings.drift(slate) * results.count(~start))[own]
+    drift = (settings.lasting * ratings.drift(slate) * to_come.sum(axis=1))[own]
     spread = np.sqrt(1 + opposing_variance + drift / 2 + settings.unforeseen)
     talent_sd = np.sqrt(variance[own] + drift / 3 + settings.unforeseen)
     chances = scipy.special.ndtr((margin / noise_sd[own] + talent_sd * CASES[:, None]) / spread).T
 
-    outlooks, wins = {}, np.bincount(results.team_season[start], results.wins[start], len(teams))
+    outlooks, wins = {}, np.nansum(start.values("win_pct"), axis=1)
     for team in np.flatnonzero(rated).tolist():
         # A game that is not listed is against an average team.
         left = np.vstack([chances[own == team], np.tile(talents[team], (unlisted[team], 1))])

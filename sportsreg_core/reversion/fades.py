@@ -18,7 +18,7 @@ from sportsreg_core.games.metrics import Metric, observe
 from sportsreg_core.games.sports import top_division
 from sportsreg_core.reversion.pregame import pregame_tracks
 from sportsreg_core.reversion.series import GameSeries, game_series
-from sportsreg_core.reversion.shifts import Labels, TalentShifts, find_shifts
+from sportsreg_core.reversion.shifts import Labels, find_shifts, reasons_to_last
 from sportsreg_core.reversion.tracking import require_teams, trailing_mean
 from sportsreg_core.stats import estimate
 from sportsreg_core.stats.estimate import Bools, Estimate, Floats
@@ -91,7 +91,7 @@ class FadeHistory:
     series: GameSeries
     mean: Floats
     sd: Floats
-    shifts: TalentShifts
+    shifts: pd.DataFrame
 
     def signals(self, window: int, skip_shifts: bool = True) -> FadeSignals:
         """Every streak of `window` games; with `skip_shifts`, those that may last are not faded."""
@@ -102,7 +102,7 @@ class FadeHistory:
         following = np.where(series.ends_run, np.nan, np.roll(values, -1, axis=1))
         # Rounded, so that a next game equal to the streak is never a hit by a rounding error.
         moves = (np.sign(z) * (streaks - following)).round(9)
-        reasons = np.where(skip_shifts, self.shifts.reasons_to_last(series.places, window, z[0]), "")
+        reasons = np.where(skip_shifts, reasons_to_last(self.shifts, series.places, window, z[0]), "")
         graded = ~np.isnan(moves[1:])
         return FadeSignals(z[0], moves[0], reasons, z[1:][graded], moves[1:][graded], self)
 

@@ -12,12 +12,12 @@ from sportsreg_core.games.metrics import find_metric
 from sportsreg_core.reversion.fit import fit_reversion, recent_seasons
 from sportsreg_core.reversion.result import ReversionFit
 from sportsreg_core.reversion.series import GameSeries, game_series, rolling_mean
-from sportsreg_core.reversion.shifts import Labels, TalentShifts, find_shifts
+from sportsreg_core.reversion.shifts import COLD, HOT, Labels, reasons_to_last, streak_status
+from sportsreg_core.reversion.team_season import follow_games
 from sportsreg_core.reversion.tracking import game_weights
-from sportsreg_core.stats.estimate import Bools, Floats
+from sportsreg_core.stats.estimate import Floats
 from sportsreg_core.stats.walk_forward import refit_at
 
-HOT, COLD = "Hot", "Cold"
 FAR = 1.0
 """The usual threshold for hot or cold, in standard deviations of a streak's luck."""
 
@@ -49,13 +49,13 @@ class SeasonForm:
     fit: ReversionFit
     season: int
     series: GameSeries
-    talent: pd.DataFrame
-    """After each game of the series, by team."""
-    shifts: TalentShifts
+    games: pd.DataFrame
+    """As `follow_games` gives them."""
 
     def over(self, window: int, *, threshold: float = FAR) -> RecentForm:
         """Who is hot or cold over their latest `window` games."""
-        teams = self._streaks(window, threshold)[self.series.ends_run].dropna(subset="recent")
+        games = self.games.set_index("team")[["talent", "low", "high"]]
+        teams = games.assign(**self._streaks(window, threshold))[self.series.ends_run].dropna(subset="recent")
         if teams.empty:
             raise MissingData(
                 f"No team has {window} games with a value for {self.fit.metric.label} in {self.season} yet."
@@ -67,15 +67,15 @@ class SeasonForm:
         status = self._streaks(window, threshold)["status"]
         return self.series.picks(np.select([status == COLD, status == HOT], [1.0, -1.0]))
 
-    def _streaks(self, window: int, threshold: float) -> pd.DataFrame:
+    def _streaks(self, window: int, threshold: float) -> dict[str, Floats | Labels]:
         fit, series = self.fit, self.series
         recent = series.streaks(window)
-        luck = recent - self.talent["talent"].to_numpy()
+        luck = recent - self.games["talent"].to_numpy()
         weights = game_weights(series.totals[-1] / fit.typical_attempts, fit.game_luck)
         typical_games = window * rolling_mean(weights, series.places, window)
         z = fit.metric.better * luck * np.sqrt(typical_games) / fit.noise_sd
-        status = hot_or_cold(z, abs(z) >= threshold, self.shifts.reasons_to_last(series.places, window, luck))
-        return self.talent.assign(recent=recent, luck=luck, z=z, status=status)
+        reasons = reasons_to_last(self.games, series.places, window, luck)
+        return dict(recent=recent, luck=luck, z=z, status=streak_status(z, abs(z) >= threshold, reasons))
 
     def __repr__(self) -> str:
         return f"<SeasonForm {self.fit.metric.name!r}, {self.season}>"
@@ -107,11 +107,7 @@ def season_form(
     series = game_series(known, metric, season)
     taught = known.seasons(known.season_labels[0], season - 1) if fit_on_earlier else known
     fit = replace(fit_reversion(taught, metric), metric=find_metric(league, metric).turned(better))
-    track = fit.track(known)
-    band = fit.banded(track.league_mean_after + track.talent_after, track.variance_after)
-    talent = pd.DataFrame(band, pd.Index(known.team_games["team"])).iloc[series.rows]
-    shifts = find_shifts(known, series, track.surprise, fit.season_games)
-    return SeasonForm(fit, season, series, talent, shifts)
+    return SeasonForm(fit, season, series, follow_games(known, series, fit))
 
 
 def replay_form(
@@ -121,8 +117,3 @@ def replay_form(
     labels = [each for each in league.season_labels if each <= season][-seasons:]
     form = partial(season_form, league, metric=metric, fit_on_earlier=True, better=better)
     return refit_at(labels, form).fits
-
-
-def hot_or_cold(z: Floats, stands_out: Bools, reasons_to_last: Labels) -> Labels:
-    """The status of each streak that stands out: its reason to last, or else HOT where `z` is above 0."""
-    return np.select([~stands_out, reasons_to_last != "", z > 0], ["", reasons_to_last, HOT], COLD)

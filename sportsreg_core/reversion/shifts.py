@@ -1,9 +1,9 @@
 """Talent shifts: signs that a team is no longer the team that it was, so that its streak may last."""
 
 from functools import cache
-from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from sportsreg_core.games.league import League
@@ -13,6 +13,7 @@ from sportsreg_core.stats.estimate import Bools, Floats, Ints
 
 Labels = NDArray[np.str_]
 
+HOT, COLD = "Hot", "Cold"
 SHIFT, NEW_QUARTERBACK = "May be the new normal", "New quarterback"
 _SHORTEST_RUN, _LONGEST_RUN = 3, 20
 _LARGEST_SURPRISE = 2.5  # so that one freak game is not a shift
@@ -22,30 +23,29 @@ _SIMULATED_GAMES = 35_000
 _SHORTEST_SEASON = 10
 
 
-class TalentShifts(NamedTuple):
-    """The signs of a change in talent, as known just after each game of a series."""
-
-    strength: Floats
-    """The latest run of surprises against the alarm's threshold: beyond 1 or -1 it is a shift."""
-    length: Ints
-    """The games in that run."""
-    new_quarterback: Bools
-    """Whether this game had another starter than the one before."""
-    next_quarterback_is_new: Bools
-
-    def reasons_to_last(self, places: Ints, window: int, distance: Floats) -> Labels:
-        """Why each streak, at that distance from normal, may last; empty if there is no reason.
-
-        Either the starter changed during the streak or is about to, or a shift is flagged the streak's way.
-        """
-        games = np.arange(len(places))
-        since = games - np.maximum.accumulate(np.where(self.new_quarterback, games, -len(games)))
-        changed = (since < np.minimum(window, places)) | self.next_quarterback_is_new
-        return np.select([changed, self.strength * np.sign(distance) > 1], [NEW_QUARTERBACK, SHIFT], "")
+def streak_status(z: Floats, stands_out: Bools, reasons: Labels) -> Labels:
+    """The status of each streak that stands out: its reason to last, or else HOT where `z` is above 0."""
+    return np.select([~stands_out, reasons != "", z > 0], ["", reasons, HOT], COLD)
 
 
-def find_shifts(league: League, series: GameSeries, surprise: Floats, season_games: int) -> TalentShifts:
-    """Test each game of a series for a shift, from the filter's `surprise` in each row of `team_games`."""
+def reasons_to_last(shifts: pd.DataFrame, places: Ints, window: int, distance: Floats) -> Labels:
+    """Why each streak, at that distance from normal, may last; empty if there is no reason.
+
+    Either the starter changed during the streak or is about to, or a shift is flagged the streak's way.
+    """
+    games = np.arange(len(places))
+    since = games - np.maximum.accumulate(np.where(shifts["new_quarterback"], games, -len(games)))
+    changed = (since < np.minimum(window, places)) | shifts["next_quarterback_is_new"]
+    shifted = shifts["shift_strength"] * np.sign(distance) > 1
+    return np.select([changed, shifted], [NEW_QUARTERBACK, SHIFT], "")
+
+
+def find_shifts(league: League, series: GameSeries, surprise: Floats, season_games: int) -> pd.DataFrame:
+    """The signs known after each game of a series, from the filter's `surprise` in each row of `team_games`.
+
+    `shift_strength` sets the latest `shift_length` surprises against the alarm's threshold: beyond 1 or -1
+    they are a shift. A `new_quarterback` is another starter than in the game before.
+    """
     score, length = strongest_runs(np.nan_to_num(surprise[series.rows]), series.places)
     # Each name as a code, with -1 for an unknown starter and for no next game.
     starters = np.append(league.team_games["quarterback"].factorize()[0], -1)
@@ -54,11 +54,10 @@ def find_shifts(league: League, series: GameSeries, surprise: Floats, season_gam
         starters[:] = -1
     starter, following = starters[series.rows], starters[series.next_rows]
     previous = np.where(series.places > 0, np.roll(starter, 1), -1)
-    return TalentShifts(
-        score / alarm_threshold(max(season_games, _SHORTEST_SEASON)),
-        length,
-        (starter >= 0) & (previous >= 0) & (starter != previous),
-        (starter >= 0) & (following >= 0) & (starter != following),
+    strength = score / alarm_threshold(max(season_games, _SHORTEST_SEASON))
+    return pd.DataFrame({"shift_strength": strength, "shift_length": length}).assign(
+        new_quarterback=(starter >= 0) & (previous >= 0) & (starter != previous),
+        next_quarterback_is_new=(starter >= 0) & (following >= 0) & (starter != following),
     )
 
 

@@ -13,10 +13,9 @@ from sportsreg_core.games.metrics import Metric
 from sportsreg_core.games.sample import load_sample
 from sportsreg_core.games.sports import sport_of
 from sportsreg_core.reversion.fit import fit_reversion, recent_seasons
-from sportsreg_core.reversion.form import hot_or_cold
 from sportsreg_core.reversion.result import ReversionFit
 from sportsreg_core.reversion.series import GameSeries, game_series, regular_attempts
-from sportsreg_core.reversion.shifts import SHIFT, find_shifts
+from sportsreg_core.reversion.shifts import SHIFT, find_shifts, streak_status
 from sportsreg_core.stats.estimate import BAND, Estimate
 
 # Of a regular's attempts in every game so far. The NFL's own lists of leaders ask for much the same.
@@ -94,12 +93,7 @@ class TalentSeason:
     fitted_on: str
     """A sentence on where the parameters come from, or on why there are none."""
     games: pd.DataFrame
-    """A row for each game of `series`: team, club, week, game_number, opponent, quarterback, value, attempts.
-
-    With a fit, also what was known after each game: `talent`, `low` and `high`; `league_mean`; the talent's
-    `edge` over it; the `game_range` to either side of a forecast that holds 80% of games; and the columns
-    behind a team's shifts.
-    """
+    """As `follow_games` gives them."""
     series: GameSeries
 
     @property
@@ -158,7 +152,7 @@ class TalentSeason:
         luck = table["gap"] * self.metric.turned(better).better
         unusual = ~table["so_far"].between(table["low"], table["high"]).to_numpy()
         may_last = np.where(shift * np.sign(table["gap"]) > 1, SHIFT, "")
-        table["status"] = hot_or_cold(luck.to_numpy(), unusual, may_last)
+        table["status"] = streak_status(luck.to_numpy(), unusual, may_last)
         return table.loc[luck[self._qualified].sort_values(ascending=False).index]
 
     @property
@@ -184,36 +178,36 @@ def follow_season(league: League, name: str, season: int) -> TalentSeason:
     15.6
     """
     known = recent_seasons(league, season)
-    series = game_series(known, name, season)
-    games = known.team_games.filter(["team", "club", "week", "game_number", "opponent", "quarterback"])
+    series, (fit, fitted_on) = game_series(known, name, season), _parameters(known, name, season)
+    return TalentSeason(season, fit, fitted_on, follow_games(known, series, fit), series)
+
+
+def follow_games(league: League, series: GameSeries, fit: ReversionFit | None) -> pd.DataFrame:
+    """A row a game of the series: team, club, week, game_number, opponent, quarterback, value and attempts.
+
+    With a fit, also what was known after each game: `talent`, `low` and `high`; `league_mean`; the talent's
+    `edge` over it; the `game_range` to either side of a forecast that holds 80% of games; and the columns
+    of `find_shifts`.
+    """
+    games = league.team_games.filter(["team", "club", "week", "game_number", "opponent", "quarterback"])
     games = games.iloc[series.rows].reset_index(drop=True)
     games = games.assign(value=series.values, attempts=series.totals[-1])
-    try:
-        fit, fitted_on = _parameters(known, name, season)
-    except MissingData as reason:
-        return TalentSeason(season, None, str(reason), games, series)
-    track = fit.track(known)
-    mean, edge = track.league_mean_after[series.rows], track.talent_after[series.rows]
-    shifts = find_shifts(known, series, track.surprise, fit.season_games)
-    games = games.assign(
-        **fit.banded(mean + edge, track.variance_after[series.rows]),
-        league_mean=mean,
-        edge=edge,
-        game_range=fit.half_widths(known, track.forecast)[series.rows],
-        shift_strength=shifts.strength,
-        shift_length=shifts.length,
-        new_quarterback=shifts.new_quarterback,
-    )
-    return TalentSeason(season, fit, fitted_on, games, series)
+    if fit is None:
+        return games
+    track = fit.track(league)
+    mean, edge = track.league_mean_after, track.talent_after
+    known = pd.DataFrame(fit.banded(mean + edge, track.variance_after) | {"league_mean": mean, "edge": edge})
+    known["game_range"] = fit.half_widths(league, track.forecast)
+    shifts = find_shifts(league, series, track.surprise, fit.season_games)
+    return pd.concat([games, known.iloc[series.rows].reset_index(drop=True), shifts], axis=1)
 
 
-def _parameters(known: League, name: str, season: int) -> tuple[ReversionFit, str]:
+def _parameters(known: League, name: str, season: int) -> tuple[ReversionFit | None, str]:
     first = known.season_labels[0]
     with suppress(MissingData):
         earlier = known.seasons(first, season - 1)
         ends = map(sport_of(known).season_name, (first, earlier.season_labels[-1]))
-        years = " to ".join(dict.fromkeys(ends))
-        return fit_reversion(earlier, name), f"The model was fitted on {years}."
+        return fit_reversion(earlier, name), f"The model was fitted on {' to '.join(dict.fromkeys(ends))}."
     try:
         return fit_reversion(known, name), "With few earlier games, this season fitted the model."
     except MissingData as reason:
@@ -222,4 +216,4 @@ def _parameters(known: League, name: str, season: int) -> tuple[ReversionFit, st
                 sample = load_sample()
                 source = f"With too few teams here, the model and league mean are those of the {sample.name}."
                 return fit_reversion(sample, name), source
-        raise reason
+        return None, str(reason)

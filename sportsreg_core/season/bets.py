@@ -37,9 +37,8 @@ def why_no_ev(forecast: SeasonForecast, team: str) -> str:
 
 def fair_prize_odds(forecast: SeasonForecast) -> pd.DataFrame:
     """By team and prize, the fair decimal price; NaN where there is none to give."""
-    return forecast.table[list(forecast.prizes)].map(
-        lambda chance: 1 / chance if can_price(chance) else np.nan
-    )
+    chances = forecast.table[list(forecast.prizes)]
+    return 1 / chances.where(chances.map(can_price))
 
 
 def price_season_total(

@@ -18,9 +18,9 @@ class Bracket:
         """`strength`, by (run, team), and `home` are in SDs of one game's luck."""
         self.scores, self.strength, self.home, self.rng = scores, strength, home, rng
         self.schedule, self.rules = scores.schedule, scores.schedule.rules
-        self.seeds, self.runs = places.copy(), np.arange(scores.runs)
+        self.seeds, self.runs = places.copy(), np.arange(len(places))
         self.listed = np.flatnonzero(self.schedule.playoff)
-        self.used = np.zeros((len(self.listed), scores.runs), dtype=bool)
+        self.used = np.zeros((len(self.listed), len(places)), dtype=bool)
         self.reached = {name: np.zeros(places.shape, dtype=bool) for name in ("playoffs", "final", "title")}
 
         by_conference = [self._qualifiers(number) for number in range(self.schedule.conference.max() + 1)]

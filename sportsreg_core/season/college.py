@@ -33,7 +33,7 @@ def conference_titles(
     scores: SeasonScores, places: Ints, strength: Floats, rng: np.random.Generator
 ) -> Bools:
     """By (run, team), who wins each title game: the real one, or else one between the top two."""
-    schedule, runs = scores.schedule, np.arange(scores.runs)
+    schedule, runs = scores.schedule, np.arange(len(places))
     won = np.zeros(places.shape, dtype=bool)
     for number in range(schedule.conference.max() + 1):
         teams = np.flatnonzero(schedule.conference == number)

@@ -76,7 +76,7 @@ def gather_season(
 
 
 def _games_by_team(games: pd.DataFrame) -> "pd.Series[int]":
-    return pd.concat([games["home"], games["away"]]).value_counts().sort_index()
+    return pd.Series([*games["home"].tolist(), *games["away"].tolist()]).value_counts().sort_index()
 
 
 def _games_of(league: League, season: int) -> pd.DataFrame:

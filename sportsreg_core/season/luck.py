@@ -5,7 +5,6 @@ from contextlib import suppress
 import numpy as np
 import pandas as pd
 import scipy
-from numpy.typing import ArrayLike
 
 from sportsreg_core.errors import MissingData
 from sportsreg_core.games.league import League
@@ -15,7 +14,7 @@ from sportsreg_core.hot_starts.results import SeasonResults, season_results
 from sportsreg_core.reversion.team_season import follow_season
 from sportsreg_core.season.forecast import SeasonForecast, simulate_season
 from sportsreg_core.season.team import true_levels
-from sportsreg_core.stats.estimate import Bools, Floats
+from sportsreg_core.stats.estimate import Floats
 
 _MOST_STATS = 3
 
@@ -23,10 +22,13 @@ _MOST_STATS = 3
 def luck_table(league: League, season: int | None = None, week: int | None = None) -> pd.DataFrame:
     """By team, luckiest first: a season as it stands or going into `week`; by default the latest.
 
-    It has the columns of `record_luck`; the `talent` (true level), `games_left` and the `rest` of the season,
-    all but the games as win rates; and the `final` wins. A league with points counts those in points. For
-    each of the sport's luckiest stats there is its figure so far, its `<name>_talent`, and its `<name>_real`:
-    the share of a distance from average that is real after so many games. `_low` to `_high` hold 80%.
+    The printed `record` is followed by its `games`, `wins`, `losses`, `ties` and hockey's `overtime_losses`.
+    `expected_wins` are those usual for the team's scoring margin, and `luck` is its wins (a tie is half of
+    one) less those, or its `points` less `expected_points`. The `close_record` has `close_wins` and so on.
+
+    Then come the `talent` (true level) and the `rest` of the season as win rates or points a game, the
+    `games_left` and the `final` total; `_low` to `_high` hold 80%. Each of the sport's luckiest stats has its
+    figure, its `<name>_talent`, and its `<name>_real`: the share that is real after so many games.
 
     >>> import sportsreg_core as sr
     >>> table = sr.luck_table(sr.load_sample(), season=2019)
@@ -57,43 +59,32 @@ def tabulate_luck(
 
 
 def record_luck(league: League, forecast: SeasonForecast) -> pd.DataFrame:
-    """By team, luckiest first, from the games that the forecast knows.
-
-    The printed `record` is followed by its `games`, `wins`, `losses`, `ties` and hockey's `overtime_losses`.
-    `expected_wins` are those usual for the team's scoring margin, and `luck` is its wins (a tie is half of
-    one) less those. Where the table goes by `points`, luck is those less `expected_points`. The
-    `close_record` has its counts as `close_wins` and so on.
-    """
-    schedule, strengths, points = forecast.schedule, forecast.strengths, forecast.schedule.rules.points
-    season = league.seasons(schedule.season)
+    schedule, points = forecast.schedule, forecast.schedule.rules.points
     if not (~schedule.coming & ~schedule.playoff).any():
         raise MissingData(
             "No game had been played by then, so there is no luck to measure: choose another time."
         )
+    season = league.seasons(schedule.season)
     results = season_results(season)
-    known = results.played & (season.team_games["slate"].to_numpy()[results.rows] < schedule.slate)
-    close = season.metric("close_game_win_pct").notna().to_numpy()[results.rows]
-    records, close_records = (results.records(games).set_index("team") for games in (known, known & close))
-    counts, games = points.columns, results.count(known)
+    results = results.only(season.team_games["slate"].to_numpy()[results.rows] < schedule.slate)
+    records, games = results.records().set_index("team"), results.played
+    table = records.assign(games=games, record=forecast.standings["record"])
+    table = table[["record", "games", *points.columns]]
 
-    table = records.assign(games=games, record=forecast.standings["record"])[["record", "games", *counts]]
-    win_rate, earned = _usual_win_rates(results, known), points.totals(records)
-
-    def deserved(actual: ArrayLike, per_game: Floats) -> Floats:
+    def deserved(actual: Floats, per_game: Floats) -> Floats:
         # One team's luck is another's, so the league's adds up to nothing.
-        return np.asarray(games * per_game * np.sum(actual) / (games @ per_game))
+        return np.asarray(games * per_game * actual.sum() / (games @ per_game))
 
-    expected = deserved(earned, points.per_game(win_rate, strengths.level_rate))
-    if points.unit == "wins":
-        table["expected_wins"] = expected
-    else:
-        _, win_chance = points.chances(win_rate, strengths.level_rate)[0]
-        table = table.assign(expected_wins=deserved(table["wins"], win_chance))
-        table = table.assign(points=earned, expected_points=expected)
+    rates, earned = (_usual_win_rates(results), forecast.strengths.level_rate), points.totals(records)
+    if points.unit == "points":
+        _, win_chance = points.chances(*rates)[0]
+        table = table.assign(expected_wins=deserved(table["wins"].to_numpy(), win_chance), points=earned)
+    table[f"expected_{points.unit}"] = expected = deserved(earned, points.per_game(*rates))
     table["luck"] = earned - expected
-    printed = schedule.rules.sport_points.record
-    table["close_record"] = [printed(*record) for record in close_records[counts].to_numpy()]
-    table = table.join(close_records[counts].add_prefix("close_"))
+    is_close = season.metric("close_game_win_pct").notna().to_numpy()[results.rows]
+    close = results.only(is_close).records().set_index("team")[points.columns]
+    table["close_record"] = [schedule.rules.sport_points.record(*record) for record in close.to_numpy()]
+    table = table.join(close.add_prefix("close_"))
     return table[table.index.isin(schedule.teams.index)].sort_values("luck", ascending=False)
 
 
@@ -105,17 +96,13 @@ def lucky_metrics(league: League) -> list[Metric]:
     return [metrics[name] for name in names if name in metrics][:_MOST_STATS]
 
 
-def _usual_win_rates(results: SeasonResults, games: Bools) -> Floats:
+def _usual_win_rates(results: SeasonResults) -> Floats:
     """Phi(average margin / scale) for each team, at the scale that best fits the teams' own win rates.
 
     That is the Pythagorean formula's job, with no exponent to look up for each sport and era.
     """
-    margins, won = (results.mean(values, games) for values in (results.margins, results.wins))
-    usual_margin = np.sqrt(np.mean(results.margins[games] ** 2)) or 1.0
-
-    def misfit(scale: float) -> float:
-        return float(np.nansum((won - scipy.special.ndtr(margins / scale)) ** 2))
-
+    margins, won = np.nansum([results.margins, results.values("win_pct")], axis=2) / results.played.clip(1)
+    usual_margin = np.sqrt(np.nanmean(results.margins**2)) or 1.0
     # Over whole seasons it is 0.83 to 0.93 of the usual margin in six sports; a few games could say anything.
-    scale = scipy.optimize.minimize_scalar(misfit, bounds=(0.7 * usual_margin, 1.1 * usual_margin)).x
-    return np.asarray(scipy.special.ndtr(np.nan_to_num(margins) / scale))
+    rates = scipy.special.ndtr(margins / (usual_margin * np.linspace(0.7, 1.1, 4001)[:, None]))
+    return np.asarray(rates[((rates - won) ** 2).sum(axis=1).argmin()])

@@ -25,7 +25,7 @@ def standings(schedule: SeasonSchedule) -> pd.DataFrame:
     counts = {result: count(result) for result in rules.points.columns}
     table = table.assign(played=schedule.count(every), **counts)
     table["points"] = scores.points_in(every)[0]
-    table["scored"], table["allowed"] = (each[0].round(2) for each in scores.scores_in(every))
+    table["scored"], table["allowed"] = (each[0].round(2) for each in scores.scored_and_allowed)
     table["record"] = [rules.sport_points.record(*row) for row in zip(*counts.values(), strict=True)]
     if rules.conference_games_only:
         table["conference_wins"] = count("wins", schedule.ranked)

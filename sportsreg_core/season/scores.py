@@ -31,10 +31,6 @@ class SeasonScores:
         columns = (home - away).astype("f4"), np.minimum(home, away).astype("f4"), ending.to_numpy("i1")
         return cls(schedule, *(np.repeat(column[:, None], runs, axis=1) for column in columns))
 
-    @property
-    def runs(self) -> int:
-        return int(self.margin.shape[1])
-
     def points_in(self, games: Bools) -> Floats:
         """Each team's table points from these games, less any deduction."""
         earned, overtime = self.schedule.rules.points.earned, self.ending > REGULATION
@@ -46,12 +42,9 @@ class SeasonScores:
         """Table points from the games that rank the teams."""
         return self.points_in(self.schedule.ranked)
 
-    def scores_in(self, games: Bools) -> tuple[Floats, Floats]:
-        """What each team scored in these games, and what it allowed."""
-        home = self.lower_score + np.maximum(self.margin, 0)
-        away = home - self.margin
-        return self.schedule.total(home, away, games), self.schedule.total(away, home, games)
-
     @cached_property
     def scored_and_allowed(self) -> tuple[Floats, Floats]:
-        return self.scores_in(self.schedule.ranked)
+        """What each team scored in the regular season, and what it allowed."""
+        home = self.lower_score + np.maximum(self.margin, 0)
+        away, regular = home - self.margin, ~self.schedule.playoff
+        return self.schedule.total(home, away, regular), self.schedule.total(away, home, regular)

@@ -64,4 +64,4 @@ def flagged_seasons(league, metric):
     """For each team-season, by season and then team, whether a shift was flagged after any game."""
     fit, series = fit_reversion(league, metric), game_series(league, metric)
     shifts = find_shifts(league, series, fit.track(league).surprise, fit.season_games)
-    return np.bincount(np.cumsum(series.places == 0) - 1, np.abs(shifts.strength) > 1) > 0
+    return np.bincount(np.cumsum(series.places == 0) - 1, np.abs(shifts["shift_strength"]) > 1) > 0
