@@ -43,10 +43,6 @@ class Split(StraightLine):
     """The same from each team's whole season, with Bessel's correction, which the textbook lacks."""
 
     @property
-    def line(self) -> StraightLine:
-        return self
-
-    @property
     def talent_share(self) -> float:
         """The textbook's (variance - luck) / variance. It runs high in short starts: see `real_share`."""
         return max(0.0, 1 - self.luck / self.variance)
@@ -68,9 +64,6 @@ class Split(StraightLine):
         """The RMSE of mean + share x (start - mean) as a forecast of the rest; 1 is "they repeat it"."""
         misses = self.teams["rest"] - self.x_mean - share * (self.teams["start"] - self.x_mean)
         return float(np.sqrt(np.mean(misses**2)))
-
-    repeat_rmse = property(lambda self: self.rmse(1))
-    shrunk_rmse = property(lambda self: self.rmse(self.talent_share))
 
     @cached_property
     def tiers(self) -> pd.DataFrame:

@@ -13,10 +13,8 @@ from sportsreg_core.reversion.fit import fit_reversion
 from sportsreg_core.reversion.form import FAR, SeasonForm, replay_form, season_form
 from sportsreg_core.reversion.ranking import LUCK, UNKNOWN, rank_metrics
 from sportsreg_core.reversion.result import LEVEL, ReversionFit
-from sportsreg_core.reversion.series import GameSeries, game_series
+from sportsreg_core.reversion.series import game_series
 from sportsreg_core.reversion.shifts import COLD, HOT
 from sportsreg_core.reversion.team_season import ChangePoint, TalentSeason, TeamSeason, follow_season
 from sportsreg_core.reversion.textbook import fit_textbook
 from sportsreg_core.stats.estimate import BAND
-
-path_after_streak, streak_range = ReversionFit.path_after_streak, GameSeries.streak_range

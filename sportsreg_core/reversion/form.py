@@ -75,7 +75,8 @@ class SeasonForm:
         typical_games = window * rolling_mean(weights, series.places, window)
         z = fit.metric.better * luck * np.sqrt(typical_games) / fit.noise_sd
         reasons = reasons_to_last(self.games, series.places, window, luck)
-        return dict(recent=recent, luck=luck, z=z, status=streak_status(z, abs(z) >= threshold, reasons))
+        status = streak_status(z, abs(z) >= threshold, reasons)
+        return {"recent": recent, "luck": luck, "z": z, "status": status}
 
     def __repr__(self) -> str:
         return f"<SeasonForm {self.fit.metric.name!r}, {self.season}>"

@@ -10,4 +10,4 @@ from sportsreg_core.season.forecast import DRAW, SeasonForecast, forecast_season
 from sportsreg_core.season.gather import gather_season, table_seasons
 from sportsreg_core.season.schedule import AVERAGE_TEAM, SeasonSchedule
 from sportsreg_core.season.table import forecast_history, league_table, past_weeks, season_table, table_rows
-from sportsreg_core.season.team import check_record, team_games, true_levels
+from sportsreg_core.season.team import team_games, true_levels

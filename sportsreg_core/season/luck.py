@@ -42,7 +42,7 @@ def tabulate_luck(
     league: League, forecast: SeasonForecast, week: int | None = None, *, with_stats: bool = True
 ) -> pd.DataFrame:
     """`luck_table` from the forecast that was made going into that week. The stats take the longest."""
-    schedule, table = forecast.schedule, record_luck(league, forecast)
+    schedule, table = forecast.schedule, _record_luck(league, forecast)
     left = pd.Series(schedule.count(schedule.coming & ~schedule.playoff), schedule.teams.index)
     final = forecast.table[[forecast.unit, "low", "high"]]
     table = table.join(true_levels(forecast).filter(like="talent")).assign(
@@ -58,7 +58,7 @@ def tabulate_luck(
     return table
 
 
-def record_luck(league: League, forecast: SeasonForecast) -> pd.DataFrame:
+def _record_luck(league: League, forecast: SeasonForecast) -> pd.DataFrame:
     schedule, points = forecast.schedule, forecast.schedule.rules.points
     if not (~schedule.coming & ~schedule.playoff).any():
         raise MissingData(

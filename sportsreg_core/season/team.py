@@ -1,6 +1,5 @@
 """One team's season: whether its record is real, and its games."""
 
-from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -10,7 +9,7 @@ import scipy
 from sportsreg_core.season.forecast import SeasonForecast
 from sportsreg_core.season.schedule import AVERAGE_TEAM
 from sportsreg_core.season.strengths import game_edges
-from sportsreg_core.stats.estimate import BAND, Bools, Estimate, z_score
+from sportsreg_core.stats.estimate import BAND, Bools, z_score
 
 
 def true_levels(forecast: SeasonForecast) -> pd.DataFrame:
@@ -27,12 +26,6 @@ def true_levels(forecast: SeasonForecast) -> pd.DataFrame:
     pace = (so_far["points"] + schedule.teams["deduction"]) / so_far["played"]
     verdict = np.select([pace > high, pace < low], ["flatters", "undersells"], "fits")
     return pace.to_frame("pace").assign(talent=talent, talent_low=low, talent_high=high, verdict=verdict)
-
-
-def check_record(forecast: SeasonForecast, team: str) -> Any:
-    row = true_levels(forecast).iloc[forecast.team_number(team)]
-    talent = Estimate(row["talent"], row["talent_low"], row["talent_high"], BAND)
-    return SimpleNamespace(pace=row["pace"], talent=talent, verdict=row["verdict"])
 
 
 def team_games(forecast: SeasonForecast, team: str) -> pd.DataFrame:

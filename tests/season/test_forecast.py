@@ -11,7 +11,6 @@ from sportsreg_core.errors import MissingData, SportsRegError
 from sportsreg_core.games.fixtures import with_fixtures
 from sportsreg_core.lines import fit_ratings
 from sportsreg_core.season import (
-    check_record,
     fair_prize_odds,
     forecast_season,
     gather_season,
@@ -21,6 +20,7 @@ from sportsreg_core.season import (
     simulate_season,
     table_seasons,
     team_games,
+    true_levels,
     why_no_ev,
 )
 from sportsreg_core.season.simulate import play_seasons
@@ -83,7 +83,7 @@ def test_it_agrees_with_the_hot_start_projections(midseason, forecast):
         projected["final_high"] - projected["final_low"]
     )
     assert widths.mean() == pytest.approx(1, abs=0.1)
-    assert check_record(forecast, "NE").talent.value == pytest.approx(projected.loc["NE", "talent"], abs=0.02)
+    assert true_levels(forecast)["talent"]["NE"] == pytest.approx(projected.loc["NE", "talent"], abs=0.02)
 
 
 def test_known_strengths_give_binomial_wins_and_series():
