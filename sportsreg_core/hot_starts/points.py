@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from sportsreg_core.games.league import League
-from sportsreg_core.games.sports import Sport, sport_of
+from sportsreg_core.games.sports import Sport
 from sportsreg_core.stats.estimate import Bools, Floats
 
 
@@ -98,6 +98,6 @@ def sport_points(sport: Sport) -> TablePoints:
 
 def table_points(league: League) -> TablePoints:
     """The league's points; wins where it has none, or where the data does not say which losses were late."""
-    points = sport_points(sport_of(league))
+    points = sport_points(league.rules)
     knows_overtime = league.games["ending"].notna().any() or "overtime_losses" in league.standings
     return TablePoints() if points.overtime_loss and not knows_overtime else points

@@ -125,7 +125,7 @@ def same_start(league: League, record: WinLossRecord) -> pd.DataFrame:
         raise MissingData(f"No team in this data started {results.table_points.record(*record)} and went on.")
     start, later = np.hsplit(results.values("points")[found], [record.games])
     rest = np.nanmean(later, axis=1)
-    teams = results.records()[found].assign(rest_games=np.isfinite(later).sum(axis=1), rest=rest)
+    teams: pd.DataFrame = results.records()[found].assign(rest_games=np.isfinite(later).sum(1), rest=rest)
     teams["kept_pace"] = rest >= start.mean(axis=1) if record.games else False
     return teams.sort_values(["season", "team"], ascending=[False, True])
 

@@ -99,7 +99,7 @@ class _Sample(NamedTuple):
 
 
 def _sample(league: League, rows: pd.DataFrame, observed: MetricValues) -> _Sample:
-    values, attempts = (part.to_numpy(float)[league.counted] for part in (observed.values, observed.attempts))
+    values, attempts = np.array([observed.values, observed.attempts], np.float64)[:, league.counted]
     seen = ~np.isnan(values)
     require_values(seen, observed.metric)
     seasons, runs, rounds = (rows[column].to_numpy() for column in ("season", "run", "round"))

@@ -90,7 +90,7 @@ class GameSeries:
 def game_series(league: League, name: str, season: int | None = None) -> GameSeries:
     """Lay out the regular-season games of a league, or of one season, in the metric of that name."""
     observed, rows = observe(league, name), league.team_games
-    values, seasons = observed.values.to_numpy(float), rows["season"].to_numpy()
+    values, seasons = np.asarray(observed.values, np.float64), rows["season"].to_numpy()
     order = np.argsort(league.team_season_of_row, kind="stable")
     order = order[~rows["playoff"].to_numpy()[order] & (season is None or seasons[order] == season)]
     kept = league.counted[order] & ~np.isnan(values[order])

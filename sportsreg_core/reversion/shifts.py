@@ -7,7 +7,6 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from sportsreg_core.games.league import League
-from sportsreg_core.games.sports import sport_of
 from sportsreg_core.reversion.series import GameSeries, rolling_mean
 from sportsreg_core.stats.estimate import Bools, Floats, Ints
 
@@ -50,7 +49,7 @@ def find_shifts(league: League, series: GameSeries, surprise: Floats, season_gam
     # Each name as a code, with -1 for an unknown starter and for no next game.
     starters = np.append(league.team_games["quarterback"].factorize()[0], -1)
     # Pitchers and goalies take turns, so a different one is no change in the team.
-    if not series.metric.quarterback or sport_of(league).starter in ("starting pitcher", "goalie"):
+    if not series.metric.quarterback or league.rules.starter in ("starting pitcher", "goalie"):
         starters[:] = -1
     starter, following = starters[series.rows], starters[series.next_rows]
     previous = np.where(series.places > 0, np.roll(starter, 1), -1)

@@ -11,7 +11,6 @@ from sportsreg_core.errors import MissingData
 from sportsreg_core.games.league import League
 from sportsreg_core.games.metrics import Metric
 from sportsreg_core.games.sample import load_sample
-from sportsreg_core.games.sports import sport_of
 from sportsreg_core.reversion.fit import fit_reversion, recent_seasons
 from sportsreg_core.reversion.result import ReversionFit
 from sportsreg_core.reversion.series import GameSeries, game_series, regular_attempts
@@ -206,7 +205,7 @@ def _parameters(known: League, name: str, season: int) -> tuple[ReversionFit | N
     first = known.season_labels[0]
     with suppress(MissingData):
         earlier = known.seasons(first, season - 1)
-        ends = map(sport_of(known).season_name, (first, earlier.season_labels[-1]))
+        ends = map(known.rules.season_name, (first, earlier.season_labels[-1]))
         return fit_reversion(earlier, name), f"The model was fitted on {' to '.join(dict.fromkeys(ends))}."
     try:
         return fit_reversion(known, name), "With few earlier games, this season fitted the model."

@@ -85,7 +85,7 @@ def track(
     gain = variance[0] * precision
     before = mean_before, talent, opponent, mean_before + at_venue + talent + opponent
     after = mean_after, mean[0] + gain * miss, variance[0] * (1 - gain), surprise
-    return [TalentTrack(*columns) for columns in np.moveaxis([*before, *after], -1, 0)]
+    return [TalentTrack(*columns) for columns in np.stack([*before, *after]).transpose(2, 0, 1)]
 
 
 def game_weights(workloads: Floats, game_luck: Floats | float) -> Floats:

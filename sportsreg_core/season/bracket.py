@@ -103,4 +103,4 @@ class Bracket:
             wins[number[won], won] = (self.scores.margin[game, won] > 0) == (higher[won] == host)
             number[runs] += 1
             used[runs] = True
-        return np.where(2 * wins.sum(axis=0) > len(venues), higher, lower)
+        return np.asarray(np.where(2 * wins.sum(axis=0) > len(venues), higher, lower))

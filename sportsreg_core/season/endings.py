@@ -1,10 +1,8 @@
 """What the games do not show of a season, from data/endings.toml: deductions, play-offs and champions."""
 
-import tomllib
 from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
-from functools import cache
 from numbers import Real
 from typing import Any
 
@@ -14,7 +12,7 @@ import pandas as pd
 from sportsreg_core.errors import SportsRegError
 from sportsreg_core.games.clock import now
 from sportsreg_core.season.schedule import SeasonSchedule
-from sportsreg_core.shipped import DATA
+from sportsreg_core.shipped import read_toml
 from sportsreg_core.words import listed
 
 # With no game for this long and none to come, whatever playoffs there were have been played.
@@ -66,7 +64,5 @@ def with_ending(schedule: SeasonSchedule, sport: str | None, year: int, is_past:
     return replace(schedule, teams=teams, ended=ended, champion=champion if champion in teams.index else None)
 
 
-@cache
 def _on_file(sport: str | None, kind: str) -> dict[int, Any]:
-    endings = tomllib.loads((DATA / "endings.toml").read_text(encoding="utf-8"))
-    return {int(season): facts for season, facts in endings.get(sport or "", {}).get(kind, {}).items()}
+    return {int(key): facts for key, facts in read_toml("endings").get(sport or "", {}).get(kind, {}).items()}

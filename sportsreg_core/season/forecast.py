@@ -13,7 +13,6 @@ import pandas as pd
 
 from sportsreg_core.errors import SportsRegError
 from sportsreg_core.games.league import League
-from sportsreg_core.games.sports import sport_of
 from sportsreg_core.lines.ratings import Ratings, fit_ratings
 from sportsreg_core.season.formats import Prize
 from sportsreg_core.season.gather import gather_season
@@ -73,7 +72,7 @@ def forecast_season(
         raise SportsRegError("Give a whole number of runs, 1 or more, and a whole seed, 0 or more.")
     strengths = team_strengths(ratings, schedule)
     teams = standings(schedule).assign(rating=strengths.rating[: len(schedule.teams)] * strengths.noise_sd)
-    before = team_ratings(ratings, schedule, _week_ago(schedule, sport_of(ratings.league).daily))[0]
+    before = team_ratings(ratings, schedule, _week_ago(schedule, ratings.league.rules.daily))[0]
     teams["change"] = teams["rating"] - before[: len(teams)]
 
     # Of a season that has ended, the runs need only show what is certain.

@@ -1,13 +1,11 @@
 """How a league ranks its teams and who goes on, by season, from data/formats.toml."""
 
-import tomllib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from functools import cache
 from typing import Any, NamedTuple
 
 from sportsreg_core.hot_starts.points import TablePoints
-from sportsreg_core.shipped import DATA
+from sportsreg_core.shipped import read_toml
 
 
 class Prize(NamedTuple):
@@ -129,7 +127,7 @@ class SeasonFormat:
 
 def listed_format(sport: str | None, season: int) -> SeasonFormat | None:
     """The format on file for a season, but for its points; None where there is none."""
-    entries = {int(since): changes for since, changes in _formats().get(sport, {}).items()}
+    entries = {int(since): changes for since, changes in read_toml("formats").get(sport or "", {}).items()}
     if not entries.get(season, {}).get("known", True):
         return SeasonFormat(**entries[season])
     rules: dict[str, Any] = {}
@@ -137,8 +135,3 @@ def listed_format(sport: str | None, season: int) -> SeasonFormat | None:
         if since <= season and changes.get("known", True):
             rules |= changes | {"divisions": rules.get("divisions", {}) | changes.get("divisions", {})}
     return SeasonFormat(on_file=True, **rules) if rules else None
-
-
-@cache
-def _formats() -> dict[Any, Any]:
-    return tomllib.loads((DATA / "formats.toml").read_text(encoding="utf-8"))

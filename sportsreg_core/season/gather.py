@@ -49,7 +49,8 @@ def gather_season(
     remaining.check_season(league, season)
     if season not in seasons:
         raise MissingData(f"The data does not yet list all the teams of {season}, so it has no table.")
-    whole = _games_of(league, season)
+    alone = league.seasons(season)
+    whole = _games_of(alone, season)
     regular = whole[~whole["playoff"]]
     if regular.empty:
         raise MissingData(f"A table needs regular-season games, and {season} has none.")
@@ -60,7 +61,7 @@ def gather_season(
     over = is_past or bool(whole["home_score"][whole["playoff"]].count())
     cancelled, stand_ins, on_fixtures = _complete(league, season, regular, rules, over)
 
-    games = whole if week is None else _games_of(league.seasons(season).as_of(season, week), season)
+    games = whole if week is None else _games_of(alone.as_of(season, week), season)
     games = pd.concat([games.drop(cancelled), stand_ins]).sort_values("playoff", kind="stable")
     games["ranked"] = ~games["playoff"]
     if rules.conference_games_only:
@@ -80,12 +81,11 @@ def _games_by_team(games: pd.DataFrame) -> "pd.Series[int]":
 
 
 def _games_of(league: League, season: int) -> pd.DataFrame:
-    """A season's games as a table counts them: forfeits as awarded, and no mid-season cup final."""
-    games = league.games[league.games["season"] == season]
-    games = games[~games["playoff"] | games.index.isin(remaining.postseason(league, season).index)]
+    """A one-season league's games as a table counts them: forfeits as awarded, and no mid-season cup."""
+    games, sides = league.games, league.games[["home", "away"]]
+    counts = ~games["playoff"] | games.index.isin(remaining.postseason(league, season).index)
     # An odds feed may add a fixture, but never a team.
-    teams = _games_by_team(games[~games["from_feed"]]).index
-    games = games[games["home"].isin(teams) & games["away"].isin(teams)]
+    games = games[counts & sides.isin(_games_by_team(sides[counts & ~games["from_feed"]]).index).all(axis=1)]
     return games[_COLUMNS].assign(
         home_score=games["home_score"].fillna(games["home_awarded"]),
         away_score=games["away_score"].fillna(games["away_awarded"]),
@@ -104,7 +104,7 @@ def _format(
     teams = list(_games_by_team(games).index)
     rules = listed_format(league.sport, year)
     obstacle = _obstacle(league.sport, year, games, rules) if league.sport else ""
-    if sport_facts(league.sport).overtime_losses and not points.overtime_loss:
+    if league.rules.overtime_losses and not points.overtime_loss:
         obstacle = "League points need to know which games went to overtime, and the data does not say"
     if rules and not obstacle:
         return with_own_rules(replace(rules, sport_points=points), teams, own), []

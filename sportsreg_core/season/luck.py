@@ -9,7 +9,7 @@ import scipy
 from sportsreg_core.errors import MissingData
 from sportsreg_core.games.league import League
 from sportsreg_core.games.metrics import Metric, named_metrics
-from sportsreg_core.games.sports import known_sports, sport_of
+from sportsreg_core.games.sports import known_sports
 from sportsreg_core.hot_starts.results import SeasonResults, season_results
 from sportsreg_core.reversion.team_season import follow_season
 from sportsreg_core.season.forecast import SeasonForecast, simulate_season
@@ -90,7 +90,7 @@ def _record_luck(league: League, forecast: SeasonForecast) -> pd.DataFrame:
 
 def lucky_metrics(league: League) -> list[Metric]:
     """The stats that decide the sport's games and are mostly luck, as far as the league has them."""
-    sports = [sport_of(league)] if league.sport else known_sports().values()
+    sports = [league.rules] if league.sport else known_sports().values()
     names = dict.fromkeys(name for sport in sports for name in sport.lucky_stats)
     metrics = {metric.name: metric for metric in named_metrics(league)}
     return [metrics[name] for name in names if name in metrics][:_MOST_STATS]

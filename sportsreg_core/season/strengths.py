@@ -8,7 +8,7 @@ import pandas as pd
 import scipy
 
 from sportsreg_core.errors import MissingData
-from sportsreg_core.games.sports import sport_facts
+from sportsreg_core.games.league import TEAM_GAME_KEYS
 from sportsreg_core.hot_starts.strength import FEWEST_GAMES, season_variance
 from sportsreg_core.lines.predict import chances_at
 from sportsreg_core.lines.ratings import NOISE_WINDOW, Ratings
@@ -49,7 +49,7 @@ class TeamStrengths:
 def team_strengths(ratings: Ratings, schedule: SeasonSchedule) -> TeamStrengths:
     """Read the ratings going into the schedule's slate, and the games before it."""
     league, slate = ratings.league, np.array([schedule.slate])
-    earlier = league.played[league.played["slate"] < schedule.slate].tail(NOISE_WINDOW)
+    earlier = league.played.loc[lambda games: games["slate"] < schedule.slate].tail(NOISE_WINDOW)
     noise = ratings.noise(slate)[0]
     if not noise > 0 or (len(earlier) < FEWEST_GAMES and ratings.settings[0].noise_sd is None):
         raise MissingData(f"A forecast needs at least {FEWEST_GAMES} earlier results to rate the teams on.")
@@ -63,12 +63,13 @@ def team_strengths(ratings: Ratings, schedule: SeasonSchedule) -> TeamStrengths:
     if schedule.rules.points.overtime_loss:
         level = regular["ending"].notna()
     else:
-        level = (regular["margin"] == 0) & (sport_facts(league.sport).ties is not False)
+        level = (regular["margin"] == 0) & (league.rules.ties is not False)
     level_rate = float(level.sum() / (len(level) + 1))
     # In baseball the home side wins more often than its mean margin says, since it stops batting when ahead.
     home = ratings.home_advantage(slate)[0] - ratings.settings[0].line_offset
     # Margins vary by more than luck, since the teams differ too.
     spread = np.sqrt((regular["margin"] ** 2).sum() / max(len(regular), 1) / noise)
+    lower_scores = earlier[["home_score", "away_score"]].min(axis=1).to_numpy()
     return TeamStrengths(
         noise_sd=float(np.sqrt(noise)),
         rating=rating / np.sqrt(noise),
@@ -80,9 +81,7 @@ def team_strengths(ratings: Ratings, schedule: SeasonSchedule) -> TeamStrengths:
         starters=starters,
         next_chances=_next_chances(ratings, schedule),
         shoot_outs=float(regular["ending"].isin(["SO"]).sum() / (level.sum() + 1)),
-        lower_scores=earlier[["home_score", "away_score"]].min(axis=1).to_numpy()
-        if len(earlier)
-        else np.zeros(1),
+        lower_scores=lower_scores if len(earlier) else np.zeros(1),
     )
 
 
@@ -139,11 +138,10 @@ def starting_quarterbacks(ratings: Ratings, schedule: SeasonSchedule) -> pd.Data
     passed over, since teams rest their starters then. `swap` is what he adds to the team's rating, which has
     the last starter. A change in mid-season may not last, so it counts half, and `replaces` names the other.
     """
-    league = ratings.league
-    sport = sport_facts(league.sport)
+    rows, sport = ratings.league.team_games[list(TEAM_GAME_KEYS)], ratings.league.rules
     # A starting pitcher is no guide to the rest of a season.
-    rows = league.team_games[league.team_games["quarterback"].notna() & (sport.starter == "quarterback")]
-    rows = rows[rows["season"].between(schedule.season - 1, schedule.season)]
+    has_starter = rows["quarterback"].notna() & (sport.starter == "quarterback")
+    rows = rows[has_starter & rows["season"].between(schedule.season - 1, schedule.season)]
     started = rows["played"] & (rows["slate"] < schedule.slate)
     named = rows["game"].isin(schedule.games.index[schedule.games["is_next"]])
     resting = ~rows["playoff"] & (rows["game_number"] == sport.season_length(schedule.season))

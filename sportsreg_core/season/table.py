@@ -7,7 +7,6 @@ import pandas as pd
 
 from sportsreg_core.errors import MissingData
 from sportsreg_core.games.league import League
-from sportsreg_core.games.sports import sport_of
 from sportsreg_core.lines.ratings import Ratings, fit_ratings
 from sportsreg_core.season.forecast import SeasonForecast, forecast_season
 from sportsreg_core.season.gather import gather_season
@@ -56,7 +55,7 @@ def season_table(
         rows.attrs["settled"] = forecast.settled.add_suffix("_chance").to_dict()
     except MissingData as too_early:
         rows, notes = table_rows(schedule), (*schedule.notes, str(too_early))
-    sport = sport_of(league)
+    sport = league.rules
     title = f"{league.sport or league.name} {sport.season_name(schedule.season)}"
     when = "" if week is None else f", going into {sport.week_name} {week}"
     # A spreadsheet would turn a record of 8-2 into a date, and its parts have columns of their own.
@@ -99,7 +98,7 @@ def table_rows(schedule: SeasonSchedule, forecast: SeasonForecast | None = None)
 
 def past_weeks(league: League, season: int) -> dict[int, str]:
     """The weeks of a season that have a result, with their names: "week 9", "round 9", or its first day."""
-    games, sport = league.games[["season", "week", "date", "home_score"]], sport_of(league)
+    games, sport = league.games[["season", "week", "date", "home_score"]], league.rules
     games = games[(games["season"] == season) & games["home_score"].notna()]
     first_days = games.groupby("week")["date"].min()
     if sport.daily and first_days.notna().all():

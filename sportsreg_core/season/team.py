@@ -9,7 +9,7 @@ import scipy
 from sportsreg_core.season.forecast import SeasonForecast
 from sportsreg_core.season.schedule import AVERAGE_TEAM
 from sportsreg_core.season.strengths import game_edges
-from sportsreg_core.stats.estimate import BAND, Bools, z_score
+from sportsreg_core.stats.estimate import BAND, Bools, Floats, z_score
 
 
 def true_levels(forecast: SeasonForecast) -> pd.DataFrame:
@@ -21,7 +21,7 @@ def true_levels(forecast: SeasonForecast) -> pd.DataFrame:
     strengths, schedule, so_far = forecast.strengths, forecast.schedule, forecast.standings
     edge, sd = strengths.rating[: len(so_far)], strengths.sd[: len(so_far)]
     # Doubt about the team draws its expected win rate towards a half.
-    edges = [edge / np.hypot(1, sd), edge - z_score(BAND) * sd, edge + z_score(BAND) * sd]
+    edges: Floats = np.array([edge / np.hypot(1, sd), edge - z_score(BAND) * sd, edge + z_score(BAND) * sd])
     talent, low, high = schedule.rules.points.per_game(scipy.special.ndtr(edges), strengths.level_rate)
     pace = (so_far["points"] + schedule.teams["deduction"]) / so_far["played"]
     verdict = np.select([pace > high, pace < low], ["flatters", "undersells"], "fits")

@@ -4,6 +4,7 @@ Each step scores every tied team, in all runs at once, and the highest score goe
 """
 
 from collections.abc import Callable
+from functools import cached_property
 from typing import Literal
 
 import numpy as np
@@ -22,21 +23,24 @@ class TiedTeams:
         self.tie, self.team = np.nonzero(members)
         self.run = runs[self.tie]
         self.rivals = members.sum(axis=1)[self.tie] - 1
-        self.game, self.opponent, self.venue = (rows[self.team] for rows in self.schedule.by_team)
-        self.margin: Floats = scores.margin[self.game, self.run[:, None]] * self.venue
+        self.opponent, self.venue = self.schedule.by_team[1:, self.team]
+
+    def of_games(self, values: Floats | Ints) -> Floats:
+        """Each team's figure in each of its games, from the scores' figures by (game, run)."""
+        return np.asarray(values[self.schedule.by_team[0, self.team], self.run[:, None]])
+
+    @cached_property
+    def margin(self) -> Floats:
+        return np.asarray(self.of_games(self.scores.margin) * self.venue)
 
     @property
     def scored(self) -> Floats:
-        return np.asarray(self.scores.lower_score[self.game, self.run[:, None]] + np.maximum(self.margin, 0))
-
-    @property
-    def ending(self) -> Ints:
-        return self.scores.ending[self.game, self.run[:, None]]
+        return self.of_games(self.scores.lower_score) + np.maximum(self.margin, 0)
 
     @property
     def mutual(self) -> Bools:
         """The games against the other tied teams; in soccer, none until they have all been played."""
-        games = self.members[self.tie[:, None], self.opponent]
+        games: Bools = self.members[self.tie[:, None], self.opponent]
         if self.schedule.rules.round_robin and self.schedule.rules.on_file:
             return games & self.for_all(self.total(1, games) == 2 * self.rivals)[:, None]
         return games
@@ -64,8 +68,12 @@ class TiedTeams:
 
     def record(self, games: Bools, fewest: int = 1) -> Floats:
         """Points a game in these games; no step at all unless each tied team has `fewest` of them."""
-        played = self.total(1, games)
-        points = self.total(self.schedule.rules.points.earned(self.margin, self.ending > REGULATION), games)
+        # Reading only the games that count is what keeps a long season's ties quick.
+        row, slot = np.nonzero(games & (self.venue != 0))
+        cells = self.schedule.by_team[0, self.team[row], slot], self.run[row]
+        margin, overtime = self.scores.margin[cells] * self.venue[row, slot], self.scores.ending[cells] > 0
+        played = np.bincount(row, minlength=len(self.team))
+        points = np.bincount(row, self.schedule.rules.points.earned(margin, overtime), len(played)).round(3)
         return np.where(self.for_all(played >= fewest), points / np.maximum(played, 1), 0)
 
     def for_all(self, holds: Bools) -> Bools:
@@ -107,6 +115,10 @@ def _record_in_shared_division(tied: TiedTeams) -> Floats:
     return np.where(outsiders.any(axis=1), 0, tied.record(tied.within("division")))
 
 
+def _wins_by(tied: TiedTeams, ending: int) -> Floats:
+    return tied.total(tied.margin > 0, tied.of_games(tied.scores.ending) <= ending)
+
+
 def _division_title(tied: TiedTeams) -> Floats:
     assert tied.division_places is not None, "This step cannot rank a division."
     return np.asarray(tied.division_places[tied.run, tied.team] == 1, dtype=float)
@@ -139,6 +151,6 @@ STEPS: dict[str, Callable[[TiedTeams], Floats]] = {
     "away goals": lambda tied: tied.total(tied.scored, tied.venue < 0),
     "wins": lambda tied: tied.total(tied.margin > 0),
     "away wins": lambda tied: tied.total(tied.margin > 0, tied.venue < 0),
-    "regulation wins": lambda tied: tied.total(tied.margin > 0, tied.ending == REGULATION),
-    "wins without shoot-outs": lambda tied: tied.total(tied.margin > 0, tied.ending <= OVERTIME),
+    "regulation wins": lambda tied: _wins_by(tied, REGULATION),
+    "wins without shoot-outs": lambda tied: _wins_by(tied, OVERTIME),
 }

@@ -7,11 +7,11 @@ import pytest
 
 from sportsreg_core.games.teams import franchises_called
 from sportsreg_core.season import gather_season, league_table
-from sportsreg_core.season.formats import _formats
 from sportsreg_core.season.own_rules import OWN_TIEBREAKS
 from sportsreg_core.season.ranking import rank_teams
 from sportsreg_core.season.scores import SeasonScores
 from sportsreg_core.season.tiebreaks import STEPS
+from sportsreg_core.shipped import read_toml
 from tests.season.leagues import from_results, random_season
 
 
@@ -186,7 +186,7 @@ def test_hockey_has_its_points_and_wild_cards():
 
 
 def test_every_step_on_file_exists():
-    entries = [entry for seasons in _formats().values() for entry in seasons.values()]
+    entries = [entry for seasons in read_toml("formats").values() for entry in seasons.values()]
     named = {
         step
         for entry in entries
