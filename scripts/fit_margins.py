@@ -29,7 +29,7 @@ def as_json(margins: MarginModel, totals: TotalModel) -> str:
     return json.dumps(
         {
             "margins": {"sd": round(margins.sd, 3), "key_numbers": margins.key_numbers, **common(margins)},
-            "totals": {"typical": totals.typical, **common(totals)},
+            "totals": common(totals),
         }
     )
 

@@ -20,7 +20,7 @@ from scripts.rating_starts import HELD, SPORTS, Entry
 from sportsreg_core.games.league import League
 from sportsreg_core.hot_starts.projection import project_season
 from sportsreg_core.hot_starts.results import games_played
-from sportsreg_core.lines.inputs import FilterInputs, filter_inputs
+from sportsreg_core.lines.inputs import FilterInputs
 from sportsreg_core.lines.kalman import run_filter
 from sportsreg_core.lines.ratings import Ratings
 from sportsreg_core.lines.settings import RatingSettings
@@ -69,7 +69,7 @@ def tune(leagues: list[League], start: Entry, use_lines: bool, margins: list[Any
 
     def gathered(settings: RatingSettings, lines: bool) -> list[FilterInputs]:
         return [
-            filter_inputs(league, settings, lines, own) for league, own in zip(leagues, margins, strict=True)
+            FilterInputs(league, settings, lines, own) for league, own in zip(leagues, margins, strict=True)
         ]
 
     targets = [
@@ -111,7 +111,7 @@ def tune(leagues: list[League], start: Entry, use_lines: bool, margins: list[Any
 
 def rate(league: League, entry: Entry, use_lines: bool) -> Ratings:
     settings = RatingSettings.from_json(entry)
-    inputs = filter_inputs(league, settings, use_lines)
+    inputs = FilterInputs(league, settings, use_lines)
     return Ratings(league, inputs, (settings,), (run_filter(inputs, settings),))
 
 

@@ -17,11 +17,10 @@ from sportsreg_core.lines.fixture import (
     find_fixture,
     fixture_of,
     players_of,
-    slate_of,
     starters_for,
 )
 from sportsreg_core.lines.forecast import Forecast
-from sportsreg_core.lines.matchup import Matchup, price_fixture
+from sportsreg_core.lines.matchup import Matchup
 from sportsreg_core.lines.predict import ChanceModel, chance_model, predict_games, score_models
 from sportsreg_core.lines.ratings import RATINGS, Ratings, fit_ratings
 from sportsreg_core.lines.registry import (

@@ -10,28 +10,35 @@ import numpy as np
 from sportsreg_core.games.earlier import earlier_mean, earlier_sum
 from sportsreg_core.lines.inputs import AVERAGE_WINDOW, FilterInputs
 from sportsreg_core.lines.settings import RatingSettings
-from sportsreg_core.stats.estimate import Floats
+from sportsreg_core.stats.estimate import Floats, Ints
 
 RECENT_GAMES = 3000
 # Before any game, forecasts are thought to be too bold or too timid by about this share.
 PRIOR_SD = 0.1
+# Forecasts, with their games' expected margins and slates.
+_Games = tuple[Floats, Floats, Ints]
 
 
-def calibrated(forecasts: Floats, inputs: FilterInputs, settings: RatingSettings) -> Floats:
-    """The forecasts of margins or totals, each corrected from earlier slates only, if the sport does so."""
+def calibrated(
+    forecasts: Floats, inputs: FilterInputs, settings: RatingSettings, others: _Games | None = None
+) -> Floats:
+    """The schedule's forecasts, or else some `others`, each corrected from earlier slates if the sport is."""
+    asked, _, slates = games = others or (forecasts, inputs.expected_margins, inputs.slates)
     if not settings.calibrated:
-        return forecasts
-    slates, played = inputs.slates, ~np.isnan(inputs.margins)
-    if inputs.away_sign < 0:
-        # No constant, so that evenly matched teams stay even.
-        terms = np.column_stack([np.minimum(forecasts, 0), np.maximum(forecasts, 0)])
-    else:
-        parts = (forecasts, np.abs(inputs.expected_margins))
-        usual = [earlier_mean(each[played], slates[played], slates, AVERAGE_WINDOW) for each in parts]
-        terms = np.nan_to_num(np.column_stack(parts) - np.column_stack(usual))
-    known, errors = terms[played], (inputs.margins - forecasts)[played]
-    squares = earlier_sum(known[:, :, None] * known[:, None, :], slates[played], slates, RECENT_GAMES)
-    products = earlier_sum(known * errors[:, None], slates[played], slates, RECENT_GAMES)
+        return asked
+    played = inputs.played
+    made, margins, when = forecasts[played], inputs.expected_margins[played], inputs.slates[played]
+
+    def terms(forecasts: Floats, expected_margins: Floats, slates: Ints) -> Floats:
+        if inputs.away_sign < 0:
+            # No constant, so that evenly matched teams stay even.
+            return np.column_stack([np.minimum(forecasts, 0), np.maximum(forecasts, 0)])
+        usual = [earlier_mean(each, when, slates, AVERAGE_WINDOW) for each in (made, np.abs(margins))]
+        return np.nan_to_num(np.column_stack([forecasts - usual[0], np.abs(expected_margins) - usual[1]]))
+
+    known, errors = terms(made, margins, when), inputs.margins[played] - made
+    squares = earlier_sum(known[:, :, None] * known[:, None, :], when, slates, RECENT_GAMES)
+    products = earlier_sum(known * errors[:, None], when, slates, RECENT_GAMES)
     prior = np.eye(2) * ((settings.noise_sd or 1) / PRIOR_SD) ** 2
     slopes = np.linalg.solve(squares + prior, products[:, :, None])
-    return np.asarray(forecasts + (slopes[:, :, 0] * terms).sum(axis=1))
+    return np.asarray(asked + (slopes[:, :, 0] * terms(*games)).sum(axis=1))

@@ -11,7 +11,6 @@ from sportsreg_core.errors import MissingData, SportsRegError
 from sportsreg_core.games.matching import likeliest_teams, teams_called
 from sportsreg_core.lines.calibration import calibrated
 from sportsreg_core.lines.ratings import Ratings
-from sportsreg_core.stats.estimate import Ints
 
 
 @dataclass(frozen=True)
@@ -20,9 +19,13 @@ class Fixture:
 
     home: str
     away: str
-    neutral: bool = False
-    home_starter: str | None = None
-    away_starter: str | None = None
+    neutral: bool
+    slate: int
+    """Its own or, off the schedule, the one after the latest result."""
+    line_ups: tuple[int, ...]
+    """Each side's place among the `LineUps`: in this game, or else in its next."""
+    home_starter: str | None
+    away_starter: str | None
     game: str | None = None
     """Its id, if it is on the schedule."""
     out: tuple[str, ...] = ()
@@ -47,17 +50,18 @@ def find_fixture(ratings: Ratings, home: str, away: str, neutral: bool = False) 
     inputs, games, (season, slate) = ratings.inputs, ratings.league.games, ratings.moment()
     teams = [inputs.team_names.index(team) for team in (home, away)]
     # A game can be left over from a day that has results.
-    coming = (inputs.slates >= slate - 1) & (inputs.seasons == season) & np.isnan(inputs.margins)
+    coming = (inputs.slates >= slate - 1) & (inputs.seasons == season) & ~inputs.played
     soon = coming & (games["week"] <= games["week"][coming].min() + 1)
     meetings = games.index[soon & (inputs.teams == teams).all(axis=1) & (games["neutral"] == neutral)]
     if len(meetings):
         return fixture_of(ratings, meetings[0])
-    if ratings.settings[0].rotation:
-        return Fixture(home, away, bool(neutral))
-    # Each has the quarterback who was last named for it.
-    so_far = (inputs.seasons <= season)[:, None]
-    starters = [inputs.starter_names[inputs.starters[so_far & (inputs.teams == team)][-1]] for team in teams]
-    return Fixture(home, away, bool(neutral), starters[0], starters[1])
+    starters, rows = [], []
+    for team in teams:
+        own = inputs.teams == team
+        last_named = inputs.starter_names[inputs.starters[own & (inputs.seasons <= season)[:, None]][-1]]
+        starters.append(None if ratings.settings[0].rotation else last_named)
+        rows.append(inputs.rows[own & (inputs.slates >= slate)[:, None]].min(initial=inputs.rows.size + team))
+    return Fixture(home, away, bool(neutral), slate, tuple(rows), starters[0], starters[1])
 
 
 def fixture_of(ratings: Ratings, game: str) -> Fixture:
@@ -65,18 +69,18 @@ def fixture_of(ratings: Ratings, game: str) -> Fixture:
     inputs, games = ratings.inputs, ratings.league.games
     if game not in games.index:
         raise MissingData(f"There is no game {game!r} here: use a label of league.games.")
-    starters = [inputs.starter_names[number] for number in inputs.starters[games.index.get_loc(game)]]
-    return Fixture(
-        *ratings.league.teams_of(game), bool(games["neutral"][game]), starters[0], starters[1], game
-    )
+    at, (home, away) = games.index.get_loc(game), ratings.league.teams_of(game)
+    home_qb, away_qb = (inputs.starter_names[number] for number in inputs.starters[at])
+    neutral, slate = bool(games["neutral"][game]), int(inputs.slates[at])
+    return Fixture(home, away, neutral, slate, tuple(inputs.rows[at]), home_qb, away_qb, game)
 
 
 def starters_for(ratings: Ratings, fixture: Fixture, team: str) -> list[str]:
     """Who could start for a team: its own recent starters, latest first, and then everyone else's."""
-    inputs, (season, slate) = ratings.inputs, ratings.moment(slate_of(ratings, fixture))
+    inputs, (season, slate) = ratings.inputs, ratings.moment(fixture.slate)
     if not ratings.settings[0].quarterback.variance:
         return []
-    recent = (inputs.seasons >= season - 1) & (inputs.slates < slate) & ~np.isnan(inputs.margins)
+    recent = (inputs.seasons >= season - 1) & (inputs.slates < slate) & inputs.played
     # Each one's latest team, with the latest to start first.
     teams: dict[str, str] = {}
     for starter, own in zip(inputs.starters[recent].flat[::-1], inputs.teams[recent].flat[::-1], strict=True):
@@ -86,17 +90,10 @@ def starters_for(ratings: Ratings, fixture: Fixture, team: str) -> list[str]:
     return own_starters + sorted(teams.keys() - own_starters)
 
 
-def slate_of(ratings: Ratings, fixture: Fixture) -> int:
-    """The slate on which a fixture is played: its own, or else the one after the latest result."""
-    if fixture.game is None:
-        return ratings.moment()[1]
-    return int(ratings.league.games["slate"][fixture.game])
-
-
 def players_of(ratings: Ratings, fixture: Fixture) -> list[pd.DataFrame]:
     """Where line-ups are rated, each side's players with their `chance`, `minutes` and `points`."""
     rosters = ratings.inputs.line_ups.rosters
-    return [rosters.going_into(row) for row in _rows(ratings, fixture)] if rosters else []
+    return [rosters.going_into(row) for row in fixture.line_ups] if rosters else []
 
 
 def team_news(ratings: Ratings, fixture: Fixture) -> float:
@@ -109,7 +106,7 @@ def team_news(ratings: Ratings, fixture: Fixture) -> float:
             raise SportsRegError(f"{name} cannot both be out and play.")
     if not (rosters := ratings.inputs.line_ups.rosters):
         return 0.0
-    home, away = (rosters.worth_of_news(row, fixture.out, fixture.playing) for row in _rows(ratings, fixture))
+    home, away = (rosters.worth_of_news(row, fixture.out, fixture.playing) for row in fixture.line_ups)
     return home - away
 
 
@@ -122,8 +119,8 @@ def forecast_fixture(ratings: Ratings, fixture: Fixture, margin: float = 0.0) ->
     game = ratings.league.games.index == fixture.game
     if fixture.game and replace(fixture, out=(), playing=()) == fixture_of(ratings, fixture.game):
         return ratings.expected[game].item(), ratings.margin_sds[fixture.game]
-    season, slate = ratings.moment(slate_of(ratings, fixture))
-    states, at, rows = ratings.states_at(slate), np.array([slate]), _rows(ratings, fixture)
+    season, slate = ratings.moment(fixture.slate)
+    states, at, rows = ratings.states_at(slate), np.array([slate]), list(fixture.line_ups)
     home, away = (inputs.team_names.index(team) for team in (fixture.home, fixture.away))
     home_qb, away_qb = (
         states[0].last_starter[team] if name is None else inputs.starter_names.index(name)
@@ -134,36 +131,17 @@ def forecast_fixture(ratings: Ratings, fixture: Fixture, margin: float = 0.0) ->
     expected, variance = ratings.average(by_run, at)
 
     def backup(team: int, starter: int) -> float:
-        earlier = (inputs.seasons == season) & (inputs.slates < slate) & ~np.isnan(inputs.margins)
+        earlier = (inputs.seasons == season) & (inputs.slates < slate) & inputs.played
         starts = np.bincount(inputs.starters[earlier][inputs.teams[earlier] == team], minlength=starter + 1)
         return float((starts.max() - starts[starter]) / max(starts.max(), 1))
 
     # With no date, nobody is tired.
     rest = inputs.rest[game] if fixture.game else np.full((1, 2), np.nan)
-    backups = np.array([[backup(home, home_qb), backup(away, away_qb)]])
-    expected += settings.one_game_points(rest, backups, np.array([margin]), inputs.away_sign)
+    backups, margins = np.array([[backup(home, home_qb), backup(away, away_qb)]]), np.array([margin])
+    expected += settings.one_game_points(rest, backups, margins, inputs.away_sign)
     expected += inputs.park_points(settings, np.array([home]), at) + inputs.line_ups.expected[rows] @ [1, -1]
-    # It is calibrated as one more game of the schedule, with no result.
-    with_it = replace(
-        inputs,
-        slates=np.append(inputs.slates, slate),
-        margins=np.append(inputs.margins, np.nan),
-        expected_margins=np.append(inputs.expected_margins, margin),
-    )
-    expected = calibrated(np.append(ratings.uncalibrated, expected), with_it, settings)[-1]
-    return float(expected), np.sqrt((variance + inputs.line_ups.doubt[rows].sum()) * ratings.noise(at)).item()
-
-
-def _rows(ratings: Ratings, fixture: Fixture) -> Ints:
-    """Each side's place among the line-ups: in this game, or else in its next."""
-    inputs = ratings.inputs
-    if fixture.game:
-        return np.asarray(inputs.rows[ratings.league.games.index.get_loc(fixture.game)])
-    coming = (inputs.slates >= ratings.moment()[1])[:, None]
-    teams = (inputs.team_names.index(team) for team in (fixture.home, fixture.away))
-    return np.array(
-        [inputs.rows[coming & (inputs.teams == team)].min(initial=inputs.rows.size + team) for team in teams]
-    )
+    expected = calibrated(ratings.uncalibrated, inputs, settings, (expected, margins, at))
+    return expected.item(), np.sqrt((variance + inputs.line_ups.doubt[rows].sum()) * ratings.noise(at)).item()
 
 
 def _find_team(ratings: Ratings, name: object) -> str:

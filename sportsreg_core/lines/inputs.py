@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -11,7 +10,7 @@ import scipy
 
 from sportsreg_core.games.earlier import earlier_mean
 from sportsreg_core.games.league import League
-from sportsreg_core.lines.line_ups import LineUps, line_ups
+from sportsreg_core.lines.line_ups import LineUps
 from sportsreg_core.lines.settings import RatingSettings
 from sportsreg_core.margins.market import VIG, market_on_margins, market_on_totals
 from sportsreg_core.prices.vig import fair_chances
@@ -23,51 +22,68 @@ EXCESS_WINDOW = 1500
 LOWER_DIVISIONS = "Lower divisions"
 
 
-@dataclass(frozen=True, eq=False)
 class FilterInputs:
-    """The filter's inputs, a row a game. Arrays with two columns hold the home side and then the away."""
+    """What the filter needs from a league, a row a game. Two columns hold the home side and then the away.
 
-    team_names: list[str]
-    starter_names: list[str | None]
-    """By number. First comes a stand-in for each team, who has no name here, and nor has a conference."""
-    seasons: Ints
-    slates: Ints
-    rows: Ints
-    """Each side's position in `league.team_games`."""
-    teams: Ints
-    starters: Ints
-    outsiders: Bools
-    """Whether each side is from a lower division."""
-    away_sign: int
-    """A result is the home score plus this times the away score: -1 for margins, and 1 for totals."""
-    hosted: Floats
-    """1, or 0 for the margin at a neutral site."""
-    margins: Floats
-    """The results, be they margins or totals."""
-    performances: Floats
-    """Each result with some of its luck taken out; the plain result where the stats are missing."""
-    lines: Floats
-    starter_evidence: Floats
-    """What each side's own stats say that its starter was worth; NaN where they say nothing."""
-    rest: Floats
-    """Days since the team's last game of the season."""
-    backup: Floats
-    """0 for the quarterback with the team's most starts so far this season, up to 1 for one with none."""
-    last_backup: Floats
-    """The same for whoever started the team's last game, which is all that is known at the open."""
-    expected_margins: Floats
-    """For totals; otherwise 0."""
-    line_ups: LineUps
+    Lines are read only with `use_lines`. Given the games' expected margins, these are the inputs for totals.
+    """
+
+    def __init__(
+        self,
+        league: League,
+        settings: RatingSettings,
+        use_lines: bool,
+        expected_margins: Floats | None = None,
+    ) -> None:
+        games, rows = league.games, league.team_games
+        self.seasons: Ints = games["season"].to_numpy()
+        self.slates: Ints = games["slate"].to_numpy()
+        # Each side's position in `league.team_games`.
+        self.rows = sides = league.rows_of_game
+        # A result is the home score plus this times the away score: -1 for margins, and 1 for totals.
+        self.away_sign = -1 if expected_margins is None else 1
+        self.expected_margins = np.zeros(len(games)) if expected_margins is None else expected_margins
+        # The results, be they margins or totals.
+        self.margins: Floats = (games["home_score"] + self.away_sign * games["away_score"]).to_numpy(float)
+        self.played: Bools = ~np.isnan(self.margins)
+        self.hosted: Floats = np.where(games["neutral"] & (self.away_sign < 0), 0.0, 1.0)
+        self.performances = self._performances(rows, settings)
+        self.lines = _lines(league, settings, self.away_sign) if use_lines else np.full(len(games), np.nan)
+        self.line_ups = LineUps(league, settings)
+
+        teams, team_names = pd.factorize(rows["team"])
+        self.teams: Ints = teams[sides]
+        self.team_names: list[str] = list(team_names)
+        named = _conferences(league) if settings.conferences else rows["quarterback"]
+        # Whether each side is from a lower division.
+        self.outsiders: Bools = (named == LOWER_DIVISIONS).to_numpy()[sides]
+        numbers, names = pd.factorize(named)
+        # By number. First comes a stand-in for each team, who has no name here, and nor has a conference.
+        self.starter_names: list[str | None] = [None] * len(team_names)
+        self.starter_names += [None if settings.conferences else name for name in names]
+        # With no name it is the last quarterback or, where starters take turns, the team's stand-in.
+        known = pd.Series(np.where(numbers < 0, np.nan, numbers + len(team_names)))
+        known = known if settings.rotation else known.groupby(teams).ffill()
+        starters = np.where(known.isna(), teams, known).astype(np.int64)
+        self.starters: Ints = starters[sides]
+        self.starter_evidence = _starter_evidence(rows, settings)[sides]
+
+        team_seasons = rows["season"].to_numpy() * len(team_names) + teams
+        days = (rows["date"].dt.normalize() - pd.Timestamp(0)) / pd.Timedelta(days=1)
+        # Days since the team's last game. One team's log does not say when its opponents last played.
+        self.rest: Floats = np.where(not league.logged_teams, days.groupby(team_seasons).diff(), np.nan)[
+            sides
+        ]
+        park = self.park_points(settings, self.teams[:, 0], self.slates)
+        # Points from what lasts one game. At the open, only each team's last starter is known.
+        self.circumstances, self.opening_circumstances = (
+            settings.one_game_points(self.rest, backup[sides], self.expected_margins, self.away_sign) + park
+            for backup in _backups(rows["played"].to_numpy(float), team_seasons, starters)
+        )
 
     def home_lead(self, by_row: Floats) -> Floats:
         """For each game, the home side's figure less the away side's."""
         return by_row[self.rows[:, 0]] - by_row[self.rows[:, 1]]
-
-    def circumstances(self, settings: RatingSettings, at_open: bool = False) -> Floats:
-        """Every game's points from what lasts one game: rest, a backup, a mismatch and the ground."""
-        backup = self.last_backup if at_open else self.backup
-        points = settings.one_game_points(self.rest, backup, self.expected_margins, self.away_sign)
-        return points + self.park_points(settings, self.teams[:, 0], self.slates)
 
     def park_points(self, settings: RatingSettings, hosts: Ints, slates: Ints) -> Floats:
         """What each host's own ground adds to a total, judged from the games before its slate."""
@@ -85,74 +101,26 @@ class FilterInputs:
             points[hosts == team] = home - away
         return points
 
+    def _performances(self, rows: pd.DataFrame, settings: RatingSettings) -> Floats:
+        """Each result with some of its luck taken out; the plain result where the stats are missing."""
 
-def filter_inputs(
-    league: League, settings: RatingSettings, use_lines: bool, expected_margins: Floats | None = None
-) -> FilterInputs:
-    """Gather what the filter needs from a league; its lines only with `use_lines`.
+        def worth(points: Mapping[str, float]) -> Floats:
+            stats = rows.reindex(columns=list(points)).to_numpy(float)
+            home, away = (stats * list(points.values())).sum(axis=1)[self.rows.T]
+            return np.asarray(home + self.away_sign * away)
 
-    Given the games' expected margins, these are the inputs for totals.
-    """
-    away_sign = -1 if expected_margins is None else 1
-    games, rows, sides = league.games, league.team_games, league.rows_of_game
-    teams, names = pd.factorize(rows["team"])
-    team_seasons = rows["season"].to_numpy() * len(names) + teams
-    named = _conferences(league) if settings.conferences else rows["quarterback"]
-    numbers, starter_names = pd.factorize(named)
-    known = pd.Series(np.where(numbers < 0, np.nan, numbers + len(names)))
-    # With no name it is the last quarterback or, where starters take turns, the team's stand-in.
-    known = known if settings.rotation else known.groupby(teams).ffill()
-    starters = np.where(known.isna(), teams, known).astype(np.int64)
-    days = (rows["date"].dt.normalize() - pd.Timestamp(0)) / pd.Timedelta(days=1)
-    # One team's log does not say when its opponents last played.
-    rest = np.where(not league.logged_teams, days.groupby(team_seasons).diff(), np.nan)
-    backup, last_backup = _backups(rows["played"].to_numpy(float), team_seasons, starters)
-    hosted = np.where(games["neutral"] & (away_sign < 0), 0.0, 1.0)
-    results = (games["home_score"] + away_sign * games["away_score"]).to_numpy(float)
-    return FilterInputs(
-        team_names=list(names),
-        starter_names=[None] * len(names)
-        + [None if settings.conferences else each for each in starter_names],
-        seasons=games["season"].to_numpy(),
-        slates=games["slate"].to_numpy(),
-        rows=sides,
-        teams=teams[sides],
-        starters=starters[sides],
-        outsiders=(named == LOWER_DIVISIONS).to_numpy()[sides],
-        away_sign=away_sign,
-        hosted=hosted,
-        margins=results,
-        performances=_performances(league, settings, results, hosted, away_sign),
-        lines=_lines(league, settings, away_sign) if use_lines else np.full(len(games), np.nan),
-        starter_evidence=_starter_evidence(rows, settings)[sides],
-        rest=rest[sides],
-        backup=backup[sides],
-        last_backup=last_backup[sides],
-        expected_margins=np.zeros(len(games)) if expected_margins is None else expected_margins,
-        line_ups=line_ups(league, settings),
-    )
-
-
-def _performances(
-    league: League, settings: RatingSettings, results: Floats, hosted: Floats, away_sign: int
-) -> Floats:
-    def worth(points: Mapping[str, float]) -> Floats:
-        stats = league.team_games.reindex(columns=list(points)).to_numpy(float)
-        home, away = (stats * list(points.values())).sum(axis=1)[league.rows_of_game.T]
-        return np.asarray(home + away_sign * away)
-
-    points, blowout = results - np.nan_to_num(worth(settings.luck_points)), settings.blowout
-    points = settings.margin_weight * (blowout * np.tanh(points / blowout) if blowout else points)
-    points += worth(settings.stat_points)
-    if blowout is None:
-        # Stats only guide the ratings: the level of scoring and the home advantage must be the score's.
-        excess, slates = np.where(hosted, points - results, np.nan), league.games["slate"].to_numpy()
-        points -= hosted * earlier_mean(excess, slates, slates, EXCESS_WINDOW)
-    return np.where(np.isnan(points), results, points)
+        points, blowout = self.margins - np.nan_to_num(worth(settings.luck_points)), settings.blowout
+        points = settings.margin_weight * (blowout * np.tanh(points / blowout) if blowout else points)
+        points += worth(settings.stat_points)
+        if blowout is None:
+            # Stats only guide the ratings: the level of scoring and the home advantage must be the score's.
+            excess = np.where(self.hosted, points - self.margins, np.nan)
+            points -= self.hosted * earlier_mean(excess, self.slates, self.slates, EXCESS_WINDOW)
+        return np.where(np.isnan(points), self.margins, points)
 
 
 def _starter_evidence(rows: pd.DataFrame, settings: RatingSettings) -> Floats:
-    """The worth of each row's stats above the league's recent average."""
+    """What each side's stats, beside recent ones, say that its starter was worth; NaN if nothing."""
     slates = rows["slate"].to_numpy()
     evidence = np.full(len(rows), 0.0 if settings.starter_points else np.nan)
     for name, worth in settings.starter_points.items():
@@ -190,7 +158,7 @@ def _conferences(league: League) -> pd.Series[str]:
 
 
 def _backups(played: Floats, team_seasons: Ints, starters: Ints) -> tuple[Floats, Floats]:
-    """How far each row's starter is from being the usual one; and the same for the team's last starter."""
+    """For each row's starter, and the team's last: 0 with the season's most starts, up to 1 with none."""
     starts = pd.Series(played).groupby(team_seasons * (starters.max() + 1) + starters).cumsum()
     most = starts.groupby(team_seasons).cummax()
     most_before = most.groupby(team_seasons).shift(fill_value=0)

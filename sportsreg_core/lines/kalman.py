@@ -46,10 +46,9 @@ def run_filter(inputs: FilterInputs, settings: RatingSettings, until: float = in
 
     With `until`, it learns nothing from that slate on, and its `final` state is the one going into it.
     """
-    state = FilterState(inputs, settings)
-    circumstances, line_ups = inputs.circumstances(settings), inputs.line_ups
+    state, line_ups = FilterState(inputs, settings), inputs.line_ups
     # Looking back, it is known who played; a forecast has only who was expected to.
-    explained = circumstances + inputs.home_lead(line_ups.played)
+    explained = inputs.circumstances + inputs.home_lead(line_ups.played)
     performances = np.where(inputs.slates < until, inputs.performances - explained, np.nan)
     evidence = performances, inputs.lines - explained, *inputs.starter_evidence.T
     columns = *inputs.teams.T, *inputs.starters.T, inputs.hosted, *evidence
@@ -76,7 +75,7 @@ def run_filter(inputs: FilterInputs, settings: RatingSettings, until: float = in
     by_row = np.empty((inputs.rows.size, 4))
     by_row[inputs.rows] = np.reshape(after, (-1, 2, 4))
     return FilterRun(
-        margins=margins + circumstances + inputs.home_lead(line_ups.expected),
+        margins=margins + inputs.circumstances + inputs.home_lead(line_ups.expected),
         variances=variances + line_ups.doubt[inputs.rows].sum(axis=1),
         home_advantage=home_advantage,
         after=by_row[:, :2] + np.column_stack([line_ups.usual_after, line_ups.doubt])[: len(by_row)],

@@ -6,10 +6,7 @@
 The filter rates only what the line-ups leave unexplained, so an injury or a trade shows after one game.
 """
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
@@ -24,22 +21,45 @@ _PRIOR_MINUTES, _PRIOR_GAMES = 10, 0.3
 _STILL_OUT = 0.8
 
 
-@dataclass(frozen=True, eq=False)
 class LineUps:
-    """Line-ups in points a game, all 0 in a league without box scores.
+    """Line-ups in points a game, all 0 unless the sport rates them and the league has box scores.
 
     They are by row of `team_games`, and then by team for a game after all of those.
     """
 
-    played: Floats
-    """Of those who did play, as they were valued before the game; without a box score, the expected."""
-    expected: Floats
-    usual_after: Floats
-    """Of the team's usual players, once the game is known."""
-    doubt: Floats
-    """The variance of the expected one, as a multiple of a game's noise. It falls as a season goes on."""
-    has_box_score: Bools
-    rosters: Rosters | None = None
+    def __init__(self, league: League, settings: RatingSettings) -> None:
+        rows, rules = league.team_games[["team", "season", "slate"]], settings.line_ups
+        size = len(rows) + rows["team"].nunique()
+        self.expected = self.played = self.usual_after = self.doubt = np.zeros(size)
+        self.has_box_score: Bools = np.zeros(size, bool)
+        self.rosters: Rosters | None = None
+        if rules is None or (box := _box_scores(league, rules)).empty:
+            return
+        last = rows.groupby("team", sort=False, as_index=False).last()
+        rows = pd.concat([rows, last.assign(slate=rows["slate"].max() + 1)], ignore_index=True)
+        self.has_box_score[box["row"]] = True
+        careers, known = _careers(box, rules), _known_before(rows, self.has_box_score, rules)
+        own, so_far = known["own_season"].to_numpy(), known["games_after"].to_numpy()
+        self.rosters = rosters = Rosters(careers, known, rules)
+
+        usual, recent = rosters.worth(rosters.usual), rosters.worth(rosters.recent)
+        at = known["games"].to_numpy(), known["team_season"].to_numpy()
+        expected = usual[at] + known["recency"].to_numpy() * (recent[at] - usual[at])
+        # Before its first box score of a season, a team has last season's line-up, drawn towards the average.
+        carried = pd.Series(usual[at]).where((at[1] != own) & (at[0] > 0))
+        average = carried.mask(pd.Series(own).duplicated()).groupby(rows["season"]).transform("mean")
+        opening = (average + settings.team.carry * (carried - average).fillna(0)).fillna(0)
+        self.expected = np.where(so_far > self.has_box_score, expected, opening)
+        # Its variance, as a multiple of a game's noise, falls as a season goes on.
+        self.doubt = (at[0] > 0) * settings.team.turnover / np.sqrt(1 + so_far - self.has_box_score)
+        # The team's usual players, once the game is known.
+        self.usual_after = np.where(so_far > 0, usual[so_far, own], opening)
+        # Those who did play, as they were valued before the game.
+        points = np.bincount(box["row"], careers["rate_before"] * careers["minutes_before"], size)
+        minutes = np.bincount(box["row"], careers["minutes_before"], size)
+        self.played = np.where(
+            self.has_box_score, _filled(points, minutes, rules.team_minutes), self.expected
+        )
 
 
 class Rosters:
@@ -88,41 +108,6 @@ class Rosters:
         chances = np.array([players["chance"], known])
         before, after = _filled(chances @ players["points"], chances @ players["minutes"], self.team_minutes)
         return float(after - before)
-
-
-def line_ups(league: League, settings: RatingSettings) -> LineUps:
-    """Value the line-up of every side in every game, where the sport rates them and the league has them."""
-    rows, rules = league.team_games[["team", "season", "slate"]], settings.line_ups
-    after_all = rows.groupby("team", sort=False, as_index=False).last().assign(slate=rows["slate"].max() + 1)
-    rows = pd.concat([rows, after_all], ignore_index=True)
-    box = _box_scores(league, rules) if rules else pd.DataFrame()
-    if rules is None or box.empty:
-        nothing = np.zeros(len(rows))
-        return LineUps(nothing, nothing, nothing, nothing, nothing > 0)
-    careers = _careers(box, rules)
-    has_box_score = np.bincount(box["row"], minlength=len(rows)) > 0
-    known = _known_before(rows, has_box_score, rules)
-    own, so_far = known["own_season"].to_numpy(), known["games_after"].to_numpy()
-    rosters = Rosters(careers, known, rules)
-
-    usual, recent = rosters.worth(rosters.usual), rosters.worth(rosters.recent)
-    at = known["games"].to_numpy(), known["team_season"].to_numpy()
-    expected = usual[at] + known["recency"].to_numpy() * (recent[at] - usual[at])
-    # Before its first box score of a season, a team has last season's line-up, drawn towards the average.
-    carried = pd.Series(usual[at]).where((at[1] != own) & (at[0] > 0))
-    seasons = rows["season"].to_numpy()
-    average = carried.mask(pd.Series(own).duplicated()).groupby(seasons).transform("mean")
-    opening = (average + settings.team.carry * (carried - average).fillna(0)).fillna(0)
-    expected = np.where(so_far > has_box_score, expected, opening)
-
-    points, minutes = (
-        np.bincount(box["row"], each, len(rows))
-        for each in (careers["rate_before"] * careers["minutes_before"], careers["minutes_before"])
-    )
-    played = np.where(has_box_score, _filled(points, minutes, rules.team_minutes), expected)
-    usual_after = np.where(so_far > 0, usual[so_far, own], opening)
-    doubt = (at[0] > 0) * settings.team.turnover / np.sqrt(1 + so_far - has_box_score)
-    return LineUps(played, expected, usual_after, doubt, has_box_score, rosters)
 
 
 def _filled(points: np.ndarray, minutes: np.ndarray, team_minutes: float) -> Floats:

@@ -2,8 +2,8 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Sequence
+from dataclasses import replace
 from math import floor
 
 import numpy as np
@@ -12,7 +12,7 @@ import pandas as pd
 from sportsreg_core.errors import MissingData, SportsRegError
 from sportsreg_core.games.league import League
 from sportsreg_core.games.sports import sport_facts
-from sportsreg_core.lines.fixture import Fixture, find_fixture, forecast_fixture, slate_of, team_news
+from sportsreg_core.lines.fixture import Fixture, find_fixture, forecast_fixture, team_news
 from sportsreg_core.lines.predict import ChanceModel, chance_model
 from sportsreg_core.lines.ratings import Ratings, fit_ratings
 from sportsreg_core.margins.scorelines import ScorelineModel, results_on
@@ -62,66 +62,44 @@ def matchup(
                 f"No starter called {name!r} is rated: see fit_ratings(league).quarterbacks()."
             )
         fixture = replace(fixture, **{side: name})  # type: ignore[arg-type]
-    return price_fixture(ratings, fixture, chance_model(ratings, slate_of(ratings, fixture)))
+    return Matchup(ratings, fixture, chance_model(ratings, fixture.slate))
 
 
-def price_fixture(ratings: Ratings, fixture: Fixture, model: ChanceModel) -> Matchup:
-    """The matchup of a fixture, from the ratings as they stood going into it."""
-    if fixture.home_starter is not None and fixture.home_starter == fixture.away_starter:
-        raise SportsRegError("One player cannot start for both teams.")
-    league, (margin, sd) = ratings.league, forecast_fixture(ratings, fixture)
-    total, _ = forecast_fixture(ratings.scoring, fixture, margin)
-    margin += team_news(ratings, fixture)
-    fixed, grid, regulation = sport_facts(league.sport).fixed_handicap, None, None
-    if isinstance(model, ScorelineModel):
-        fixed, grid = fixed or model.overtime, model.grids(margin, total)
-        results = {figure: results_on(grid, figure)[0] for figure in FIGURES}
-        if model.knows_overtime or not model.overtime:
-            regulation = results_on(model.grids(margin, total, in_regulation=True), "margin")[0]
-    else:
-        playoff = league.games["playoff"].get(fixture.game, False)
-        figures = filter(model.can_price, FIGURES)
-        results = {figure: model.results(figure, margin, total, playoff=playoff)[0] for figure in figures}
-    margins, totals = results["margin"], results["total"]
-    noise = ratings.noise(np.array([slate_of(ratings, fixture)])).item()
-    half = z_score(BAND) * (sd**2 - noise) ** 0.5
-    return Matchup(
-        fixture,
-        margins,
-        totals,
-        margin=margins.expected_margin,
-        margin_range=(margins.expected_margin - half, margins.expected_margin + half),
-        total=totals.expected_margin,
-        home_win=margins.chance_above(0),
-        draw=margins.chance(0),
-        away_win=margins.flipped().chance_above(0),
-        results=results,
-        regulation=regulation,
-        fixed_handicap=fixed,
-        scorelines=None if grid is None else grid[0],
-    )
-
-
-@dataclass(frozen=True, eq=False)
 class Matchup:
-    """One game's chances. Margins are home minus away, and count overtime; a shoot-out is one goal."""
+    """One game's chances. Margins are home minus away, and count overtime; a shoot-out is one goal.
 
-    fixture: Fixture
-    margins: Distribution
-    totals: Distribution
-    margin: float
-    margin_range: tuple[float, float]
-    """The 80% interval of the expected `margin`, from what is not known of the teams."""
-    total: float
-    home_win: float
-    draw: float
-    away_win: float
-    results: Mapping[str, Distribution]
-    """By figure that a bet can settle on, such as "total" or "home score"."""
-    regulation: Distribution | None
-    """The margin before any overtime, on which books settle a three-way bet, where that is known."""
-    fixed_handicap: bool
-    scorelines: Floats | None
+    `margin` and `total` are the means of the distributions `margins` and `totals`. `margin_range` is the
+    mean margin's 80% interval, from what is not known of the teams.
+    """
+
+    def __init__(self, ratings: Ratings, fixture: Fixture, model: ChanceModel) -> None:
+        if fixture.home_starter is not None and fixture.home_starter == fixture.away_starter:
+            raise SportsRegError("One player cannot start for both teams.")
+        margin, sd = forecast_fixture(ratings, fixture)
+        total, _ = forecast_fixture(ratings.scoring, fixture, margin)
+        margin += team_news(ratings, fixture)
+        self.fixture, self.fixed_handicap = fixture, sport_facts(ratings.league.sport).fixed_handicap
+        self.scorelines: Floats | None = None
+        # The margin before any overtime, on which books settle a three-way bet.
+        self.regulation: Distribution | None = None
+        if isinstance(model, ScorelineModel):
+            final, regulation = (model.grids(margin, total, in_regulation) for in_regulation in (False, True))
+            self.results = {figure: results_on(final, figure)[0] for figure in FIGURES}
+            self.scorelines, self.fixed_handicap = final[0], self.fixed_handicap or model.overtime
+            if model.knows_overtime or not model.overtime:
+                self.regulation = results_on(regulation, "margin")[0]
+        else:
+            playoff = ratings.league.games["playoff"].get(fixture.game, False)
+            figures = filter(model.can_price, FIGURES)
+            self.results = {each: model.results(each, margin, total, playoff=playoff)[0] for each in figures}
+
+        self.margins, self.totals = self.results["margin"], self.results["total"]
+        self.margin, self.total = self.margins.expected_margin, self.totals.expected_margin
+        self.scores = (self.total + self.margin) / 2, (self.total - self.margin) / 2
+        self.home_win, self.draw = self.margins.chance_above(0), self.margins.chance(0)
+        self.away_win = self.margins.flipped().chance_above(0)
+        half = z_score(BAND) * (sd**2 - ratings.noise(np.array([fixture.slate])).item()) ** 0.5
+        self.margin_range = self.margin - half, self.margin + half
 
     def __repr__(self) -> str:
         home, away = self.fixture.home, self.fixture.away
@@ -130,11 +108,6 @@ class Matchup:
             f"{away} {'v' if self.fixture.neutral else 'at'} {home}: margin {self.margin:+.2f}, "
             f"total {self.total:.2f}\n{home} {self.home_win:.1%}{draw}, {away} {self.away_win:.1%}"
         )
-
-    @property
-    def scores(self) -> tuple[float, float]:
-        """The home side's expected score, and the away side's."""
-        return (self.total + self.margin) / 2, (self.total - self.margin) / 2
 
     @property
     def grid(self) -> pd.DataFrame:
@@ -167,7 +140,7 @@ class Matchup:
         """`markets` as a table each of "Sides", "Totals" and, for goals, "Correct score"."""
         rows = {"Sides": self._rows(self._sides()), "Totals": self._rows(self._totals())}
         if self.scorelines is not None:
-            rows["Correct score"] = self._correct_scores()
+            rows["Correct score"] = self._correct_scores(self.scorelines)
         columns = ["market", "bet", "chance", "push", "fair_odds"]
         return {kind: pd.DataFrame(own, columns=columns) for kind, own in rows.items()}
 
@@ -206,8 +179,8 @@ class Matchup:
             bets += _every_side("Both teams to score", "both teams to score")
         return bets
 
-    def _correct_scores(self) -> list[_Row]:
-        grid, rows = self.grid.to_numpy(), []
+    def _correct_scores(self, grid: Floats) -> list[_Row]:
+        rows = []
         for cell in np.argsort(-grid, axis=None)[:LIKELIEST_SCORES]:
             home, away = divmod(cell, len(grid))
             leader = self.fixture.home if home > away else self.fixture.away if away > home else "Draw"

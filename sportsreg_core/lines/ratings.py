@@ -15,11 +15,11 @@ from sportsreg_core.games.earlier import earlier_sum
 from sportsreg_core.games.league import League, check_league
 from sportsreg_core.lines.calibration import calibrated
 from sportsreg_core.lines.forecast import Forecast
-from sportsreg_core.lines.inputs import FilterInputs, filter_inputs
+from sportsreg_core.lines.inputs import FilterInputs
 from sportsreg_core.lines.kalman import FilterRun, FilterState, run_filter
 from sportsreg_core.lines.settings import RatingSettings, Target, candidates, last_tuned_season, tuning_for
 from sportsreg_core.margins.market import has_line
-from sportsreg_core.stats.estimate import BAND, Bools, Floats, Ints, z_score
+from sportsreg_core.stats.estimate import BAND, Floats, Ints, z_score
 
 # Scoring changes over the years, so the noise is measured on recent games.
 NOISE_WINDOW = 1500
@@ -65,7 +65,7 @@ def _rate(league: League, use_lines: bool, expected_margins: Floats | None = Non
     settings = candidates(
         tuning_for(league), bool(use_lines and has_line(league.played).mean() >= 0.5), target
     )
-    inputs = filter_inputs(league, settings[0], use_lines, expected_margins)
+    inputs = FilterInputs(league, settings[0], use_lines, expected_margins)
     return Ratings(league, inputs, settings, tuple(run_filter(inputs, each) for each in settings), use_lines)
 
 
@@ -226,22 +226,23 @@ class Ratings:
     def average_team(self, season: int, slates: Ints) -> Floats:
         """The mean of the season's uncentred ratings going into each of `slates`."""
         distinct, place = np.unique(slates, return_inverse=True)
-        return np.asarray(self._all_teams(season, distinct)[1].mean(axis=1)[place])
+        _, (ratings, _) = self._all_teams(season, distinct)
+        return np.asarray(ratings.mean(axis=1)[place])
 
     def states_at(self, slate: int) -> list[FilterState]:
         """Each filter as it stood going into a slate. With no result or new season since, that is its end."""
         inputs = self.inputs
-        if (self._played & (inputs.slates >= slate)).any() or self.moment(slate)[0] != inputs.seasons[-1]:
+        if (inputs.played & (inputs.slates >= slate)).any() or self.moment(slate)[0] != inputs.seasons[-1]:
             return [run_filter(inputs, each, until=slate).final for each in self.settings]
         return [run.final for run in self.runs]
 
     def __repr__(self) -> str:
-        return f"<Ratings of {len(self.inputs.team_names):,} teams, from {self._played.sum():,} games>"
+        return f"<Ratings of {len(self.inputs.team_names):,} teams, from {self.inputs.played.sum():,} games>"
 
     def moment(self, slate: int | None = None) -> tuple[int, int]:
         """The season and the slate; by default, just after the latest result."""
         if slate is None:
-            played = self.inputs.slates[self._played]
+            played = self.inputs.slates[self.inputs.played]
             slate = int(played[-1] + 1 if len(played) else self.inputs.slates[0])
         elif not isinstance(slate, int | np.integer):
             raise SportsRegError('A slate is the number of a game day, from league.games["slate"].')
@@ -250,7 +251,7 @@ class Ratings:
     def expected_at(self, slate: int) -> Floats:
         """`expected`, but with the teams as they stood going into `slate` for any game after it."""
         slates = self.inputs.slates
-        if not (self._played & (slates >= slate)).any():
+        if not (self.inputs.played & (slates >= slate)).any():
             return self.expected
         then = self._from_ratings(np.minimum(slates, slate))
         return self.expected + then - self._from_ratings(slates)
@@ -261,8 +262,7 @@ class Ratings:
         if inputs.line_ups.rosters:
             # Who is expected to play comes from earlier games, so nothing is late news.
             return calibrated(self.uncalibrated, inputs, settings)
-        early = self._from_ratings(inputs.slates) + inputs.circumstances(settings, at_open=True)
-        return calibrated(early, inputs, settings)
+        return calibrated(self._from_ratings(inputs.slates) + inputs.opening_circumstances, inputs, settings)
 
     def _from_ratings(self, slates: Ints) -> Floats:
         """Each game from its two ratings and its ground, as they stood going into that game's entry here."""
@@ -270,20 +270,20 @@ class Ratings:
         home, away = (self.going_into(inputs.seasons, teams, slates)[0] for teams in inputs.teams.T)
         return np.asarray(home + inputs.away_sign * away + self.home_advantage(slates) * inputs.hosted)
 
-    def _all_teams(self, season: int, slates: Ints) -> tuple[Ints, Floats, Floats]:
+    def _all_teams(self, season: int, slates: Ints) -> tuple[Ints, Floats]:
         """The season's teams; and their ratings and variances, with a row for each of `slates`."""
         inputs = self.inputs
         teams = np.unique(inputs.teams[(inputs.seasons == season)[:, None] & ~inputs.outsiders])
         at = np.repeat(slates, len(teams))
         states = self.going_into(np.full(len(at), season), np.tile(teams, len(slates)), at)
-        return teams, *states.reshape(2, len(slates), len(teams))
+        return teams, states.reshape(2, len(slates), len(teams))
 
     def _tables(self, season: int, slate_by_week: pd.Series[int]) -> pd.DataFrame:
         # An unknown sport has no scale until its first result.
         weeks = slate_by_week[~np.isnan(self.noise(np.asarray(slate_by_week)))]
         if weeks.empty:
             raise MissingData("There are no earlier results to rate the teams on.")
-        teams, ratings, variances = self._all_teams(season, np.asarray(weeks))
+        teams, (ratings, variances) = self._all_teams(season, np.asarray(weeks))
         table = weeks.repeat(len(teams)).rename_axis("week").reset_index(name="slate")
         table["team"] = np.tile(np.array(self.inputs.team_names)[teams], len(weeks))
         table["rating"] = (ratings - ratings.mean(axis=1, keepdims=True)).ravel()
@@ -295,15 +295,11 @@ class Ratings:
         return np.minimum(np.searchsorted(self.inputs.slates, slates), len(self.inputs.slates) - 1)
 
     @cached_property
-    def _played(self) -> Bools:
-        return ~np.isnan(self.inputs.margins)
-
-    @cached_property
     def _results_by_team(self) -> tuple[Ints, Ints]:
         """Played rows of `team_games` by team and then slate, after the sorted keys that find them."""
-        inputs, played = self.inputs, self._played
-        rows = inputs.rows[played].ravel()
-        keys = (inputs.teams[played] * _SLATES + inputs.slates[played, None]).ravel()
+        inputs = self.inputs
+        rows = inputs.rows[inputs.played].ravel()
+        keys = (inputs.teams * _SLATES + inputs.slates[:, None])[inputs.played].ravel()
         order = np.argsort(keys, kind="stable")
         # The leading -1 is found by a team that has yet to play.
         return np.append(-1, keys[order]), np.append(0, rows[order])
@@ -311,7 +307,7 @@ class Ratings:
     @cached_property
     def _by_slate(self) -> tuple[Floats, Floats]:
         """Each run's weight, and the noise, going into every slate and then after them all."""
-        inputs, played = self.inputs, self._played
+        inputs, played = self.inputs, self.inputs.played
         slates = np.arange(inputs.slates[-1] + 2)
 
         def earlier(values: Floats, window: int | None = None) -> Floats:

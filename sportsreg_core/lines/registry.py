@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import get_args
 
 import pandas as pd
@@ -20,23 +20,14 @@ from sportsreg_core.prices.checks import check_word
 
 BUILT, YARDS_MODEL, NFELO = "Built model", "Yards to points", "nfelo"
 
-
-@dataclass(frozen=True)
-class LineModel:
-    """One of SportsReg's models."""
-
-    suits: Callable[[League], bool]
-    run: Callable[[League, Choice], Ratings | Lines]
-    """Given the model builder's choice too. What it returns has `margins` and `totals`."""
-
-
-# The first that suits a league is its default.
-MODELS = {
-    RATINGS: LineModel(lambda league: True, lambda league, _: fit_ratings(league)),
-    RATINGS_WITH_LINES: LineModel(has_market, lambda league, _: fit_ratings(league, use_lines=True)),
-    BUILT: LineModel(lambda league: True, build_lines),
-    YARDS_MODEL: LineModel(has_yards, lambda league, _: build_lines(league, YARDS_TO_POINTS)),
+# Each is given the model builder's choice too. The first is the default.
+MODELS: dict[str, Callable[[League, Choice], Ratings | Lines]] = {
+    RATINGS: lambda league, _: fit_ratings(league),
+    RATINGS_WITH_LINES: lambda league, _: fit_ratings(league, use_lines=True),
+    BUILT: build_lines,
+    YARDS_MODEL: lambda league, _: build_lines(league, YARDS_TO_POINTS),
 }
+_NEEDS = {RATINGS_WITH_LINES: has_market, YARDS_MODEL: has_yards}
 
 
 def model_names(league: League, target: Target = "margins") -> list[str]:
@@ -48,7 +39,7 @@ def model_names(league: League, target: Target = "margins") -> list[str]:
     """
     check_league(league)
     check_word(target, get_args(Target), "The target")
-    ours = [name for name, model in MODELS.items() if model.suits(league)]
+    ours = [name for name in MODELS if name not in _NEEDS or _NEEDS[name](league)]
     return list(dict.fromkeys([*ours, *_columns(league, target)]))
 
 
@@ -74,7 +65,7 @@ def make_forecast(
     if str(name) not in (names := model_names(league, target)):
         raise MissingData(f"There is no model {name!r} of these {target}: choose from {', '.join(names)}.")
     if name not in _columns(league, target):
-        made = MODELS[name].run(league, Choice() if choice is None else choice)
+        made = MODELS[name](league, Choice() if choice is None else choice)
         return replace(Forecast.of(made.margins if target == "margins" else made.totals), name=name)
     forecast = Forecast(league.models[name], league.model_kinds[name], name=name)
     if name == NFELO:

@@ -59,9 +59,8 @@ class ModelErrors:
 
     def _of(self, model: str) -> pd.Series[float]:
         if str(model) not in self.squares:
-            raise SportsRegError(
-                f"There is no model {model!r}: choose from {', '.join(self.squares.columns)}."
-            )
+            names = ", ".join(self.squares.columns)
+            raise SportsRegError(f"There is no model {model!r}: choose from {names}.")
         return self.squares[model]
 
     def __repr__(self) -> str:
@@ -105,14 +104,10 @@ def lines_table(league: League, margins: pd.Series[float], totals: pd.Series[flo
     """A row for each predicted game, with its line as a sportsbook writes it. Unused columns are left out."""
     games = league.games.assign(predicted_home_margin=margins, predicted_total=totals)
     games = games.dropna(subset="predicted_home_margin")
-
-    def written(column: str, digits: int) -> pd.Series[str]:
-        rows = zip(games[column].tolist(), games["home"].tolist(), games["away"].tolist(), strict=True)
-        return pd.Series([format_favourite(*row, digits) or None for row in rows], games.index, dtype=str)
-
-    games = games.assign(
-        predicted_line=written("predicted_home_margin", 1), market_line=written("market_margin", 2)
-    )
+    for name, margin, digits in (("predicted", "predicted_home_margin", 1), ("market", "market_margin", 2)):
+        sides = zip(games[margin].tolist(), games["home"].tolist(), games["away"].tolist(), strict=True)
+        lines = [format_favourite(*row, digits) or None for row in sides]
+        games[f"{name}_line"] = pd.Series(lines, games.index, dtype=str)
     columns = [
         "season", "week", "date", "away", "home", "predicted_line", "market_line", "predicted_total",
         "market_total", "away_score", "home_score", "predicted_home_margin",

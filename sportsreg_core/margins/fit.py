@@ -20,7 +20,6 @@ from sportsreg_core.stats.estimate import Bools
 
 # About this share of the NFL's level games stay level in overtime, which a few seasons cannot show.
 _STILL_LEVEL = 0.1
-TYPICAL_OF_GAMES = 1000
 
 
 def fit_margins(league: League) -> MarginModel:
@@ -142,8 +141,7 @@ def fit_totals_on_games(
     totals = np.arange(low, max(ceil(points.max() + 6 * sd), results.max()) + 1)
     poisson = totals * log(mean) - np.array([lgamma(total + 1) for total in totals])
     bell = Curve(totals, (poisson - poisson.max()) * mean / sd**2, (totals - mean) / sd)
-    curve, _ = fit_curve(bell, table, sd, sport_facts(sport_name))
-    return TotalModel(curve, fitted_on(table), floor(results.tail(TYPICAL_OF_GAMES).median()) + 0.5)
+    return TotalModel(fit_curve(bell, table, sd, sport_facts(sport_name))[0], fitted_on(table))
 
 
 def fit_team_scores(

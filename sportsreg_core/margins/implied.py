@@ -9,12 +9,16 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from sportsreg_core.errors import MissingData
-from sportsreg_core.games.quotes import game_positions
+from sportsreg_core.games.league import League
+from sportsreg_core.games.quotes import TYPED_BOOK, game_positions
 from sportsreg_core.margins.model import MarginModel, TotalModel, is_one_market
 from sportsreg_core.margins.scorelines import ScorelineModel
-from sportsreg_core.prices.markets import settles_on
+from sportsreg_core.prices.markets import market_called, settles_on
 from sportsreg_core.prices.selection import Selections
 from sportsreg_core.stats.distribution import Distributions
+
+# One fetch finds books' prices that were set some minutes apart.
+_ONE_LOOK = pd.Timedelta(minutes=15)
 
 
 @dataclass(frozen=True, eq=False)
@@ -100,3 +104,20 @@ def implied_by_quotes(models: ScoreModels, quotes: pd.DataFrame, games: pd.DataF
         quotes.iloc[first[known]].drop(columns=["side", "line", "odds"]).reset_index(drop=True)
     )
     return views.assign(mean=mean[known], draw=draw[known])
+
+
+def line_history(league: League, game: str, market: str, models: ScoreModels) -> pd.DataFrame:
+    """Each book's fair home margin or total, or for a moneyline the home side's chance to win, over time.
+
+    There is a row for each time that prices were seen, and a column for each book.
+    """
+    quotes = league.quotes[league.quotes["game"] == game].dropna(subset="time")
+    quotes = quotes[(quotes["market"] == market) & (quotes["book"] != TYPED_BOOK) & (quotes["odds"] > 1)]
+    seen = implied_by_quotes(models, quotes, league.games).sort_values("time")
+    if seen.empty:
+        return pd.DataFrame()
+    rules, playoff = market_called(market), league.games["playoff"][game]
+    games = models.results(rules.settles_on, seen["mean"], seen["mean"], seen["draw"], playoff)
+    seen["fair"] = games.fair_margin if rules.has_line else models.margins.chances_to_win(games)
+    look = (seen["time"].diff() > _ONE_LOOK).cumsum()
+    return seen.assign(time=seen["time"].groupby(look).transform("max")).pivot_table("fair", "time", "book")

@@ -19,6 +19,8 @@ QUIET_SD = 0.1
 BONUS_WIDTH = 0.6
 # About one NBA season: enough games to measure a curve's width, and how often favourites win.
 RECENT_GAMES = 1300
+# The fit makes a new table at every step, so its table is coarser than a curve's.
+_TILTS = TILTS[::4]
 
 
 def fit_curve(bell: Curve, games: pd.DataFrame, sd: float, sport: Sport) -> tuple[Curve, Bools]:
@@ -122,43 +124,46 @@ def _factor_columns(bell: Curve, scoring_unit: int | None) -> tuple[Floats, Floa
 
 
 def _tilts_meeting(conditions: Floats, curve: Curve) -> Floats:
-    """The tilt at which each row of conditions averages zero, found as a game's is: between two of TILTS."""
-    table = tilted(curve.log_weights, curve.slope, TILTS)
+    """The tilt at which each row of conditions averages zero, found as a game's is: from a table of tilts."""
+    table = tilted(curve.log_weights, curve.slope, _TILTS)
 
     def surplus(rows: Ints) -> Floats:
         return np.asarray(np.vecdot(conditions, table[rows]))
 
-    row = last_true(lambda rows: surplus(rows) < 0, len(TILTS) - 1, (len(conditions),))
-    lower, upper = surplus(row), surplus(row + 1)
-    return np.interp(
-        row + np.clip(-lower / np.maximum(upper - lower, 1e-100), 0, 1), range(len(TILTS)), TILTS
-    )
+    row = last_true(lambda rows: surplus(rows) < 0, len(_TILTS) - 1, (len(conditions),))
+    low, high = _TILTS[row], _TILTS[row + 1]
+    rise = np.maximum(surplus(row + 1) - surplus(row), 1e-100) / (high - low)
+    tilts = np.clip(low - surplus(row) / rise, low, high)
+    # The surplus is not quite straight between two rows, which one more step along that line mends.
+    left = np.vecdot(conditions, tilted(curve.log_weights, curve.slope, tilts))
+    return np.asarray(np.clip(tilts - left / rise, low, high))
 
 
 def _score_and_information(
     basis: Floats, curve: Curve, counts: Floats, conditions: Floats
 ) -> tuple[Floats, Floats]:
-    """The log likelihood's gradient and expected curvature, allowing for the tilts moving with the values."""
-    slope, tilts = curve.slope, _tilts_meeting(conditions, curve)
-    chances = tilted(curve.log_weights, slope, tilts)
+    """The log likelihood's gradient and expected curvature, allowing for the tilts moving with the values.
 
-    def sums(weights: Floats) -> Floats:
-        """By group and basis column. The bonus acts through the tilt, so its column is scaled by it."""
-        summed = weights @ basis
-        summed[:, -1] *= tilts
-        return summed
+    They are worked out for each outcome's log weight and the bonus, which are fewer than the values.
+    """
+    slope, side, tilts = curve.slope, basis[:, -1], _tilts_meeting(conditions, curve)
+    games, chances = counts.sum(axis=1), tilted(curve.log_weights, slope, tilts)
 
-    games = counts.sum(axis=1)
+    def with_bonus(weights: Floats) -> Floats:
+        """The bonus acts through the tilt, so its column is scaled by it."""
+        return np.column_stack([weights, tilts * (weights @ side)])
+
     centred = slope - (chances @ slope)[:, None]
-    means, with_slope = sums(chances), sums(chances * centred)
-    weighted = chances * (conditions - np.sum(chances * conditions, axis=1, keepdims=True))
-    # How far the tilt must fall for each unit that a value rises, to keep the condition met.
-    tilt_drop = sums(weighted) / np.maximum(weighted @ slope, 1e-12)[:, None]
-    score = sums(counts).sum(axis=0) - games @ means - np.sum(counts * centred, axis=1) @ tilt_drop
+    means, with_slope = with_bonus(chances), with_bonus(chances * centred)
+    weighted = chances * (conditions - np.vecdot(chances, conditions)[:, None])
+    # How far the tilt must fall for each unit that a weight rises, to keep the condition met.
+    tilt_drop = with_bonus(weighted) / np.maximum(weighted @ slope, 1e-12)[:, None]
+    score = with_bonus(counts).sum(axis=0) - games @ means - np.vecdot(counts, centred) @ tilt_drop
 
-    squares = basis.T * (games @ chances) @ basis
-    squares[-1] = squares[:, -1] = (games * tilts) @ chances * basis[:, -1] @ basis
-    squares[-1, -1] = (games * tilts**2) @ chances @ basis[:, -1] ** 2
-    cross = tilt_drop.T * games @ with_slope
-    spread = games * np.sum(chances * centred**2, axis=1)
-    return score, squares - means.T * games @ means - cross - cross.T + tilt_drop.T * spread @ tilt_drop
+    squares = np.diag(games @ means)
+    squares[-1] = squares[:, -1] = (games * tilts) @ with_bonus(chances * side)
+    cross = tilt_drop.T * games @ (with_slope - tilt_drop * (with_slope[:, :-1] @ slope)[:, None] / 2)
+    information = squares - means.T * games @ means - cross - cross.T
+    to_values = np.zeros((len(score), basis.shape[1]))
+    to_values[:-1, :-1], to_values[-1, -1] = basis[:, :-1], 1
+    return score @ to_values, to_values.T @ information @ to_values

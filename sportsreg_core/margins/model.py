@@ -11,7 +11,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from sportsreg_core.errors import SportsRegError
-from sportsreg_core.margins.market import VIG, market_on_margins, without_vig
+from sportsreg_core.margins.market import VIG, without_vig
 from sportsreg_core.prices.curve import Curve
 from sportsreg_core.prices.odds import decimal_odds
 from sportsreg_core.stats.distribution import Distribution, Distributions
@@ -121,9 +121,8 @@ class MarginModel:
         figure, draw, playoff = _per_game(given[0], draw, playoff)
         if expected_margin is not None:
             decided_mean = figure / (1 - np.nan_to_num(_chances(draw)))
-            return _with_draws(
-                self.curve.with_mean(decided_mean, self.no_tie(playoff) | ~np.isnan(draw)), draw
-            )
+            decided = self.curve.with_mean(decided_mean, self.no_tie(playoff) | ~np.isnan(draw))
+            return _with_draws(decided, draw)
         if not np.isnan(draw).all():
             raise SportsRegError("The chance of a draw can be given only with expected_margin.")
         if fair_margin is not None:
@@ -175,11 +174,6 @@ class MarginModel:
         decided = self.curve.with_cover_share(-line, share, self.no_tie(playoff) | ~np.isnan(draw))
         return _with_draws(decided, draw)
 
-    def implied_by_lines(self, games: pd.DataFrame, sport: str | None) -> Distributions:
-        """The view of each row of `League.games` in which its spread, or else its moneyline, is fair."""
-        point, share = _per_game(*market_on_margins(games, sport))
-        return self.curve.with_cover_share(point, share, self.no_tie(games["playoff"]))
-
     def for_side(self, side: Literal["home", "away"] | None) -> MarginModel:
         """The model of one side's own margins; with None, of a team that may be either.
 
@@ -220,11 +214,9 @@ class TotalModel:
 
     curve: Curve
     fitted_on: FittedOn
-    typical: float
-    """An ordinary total, to the half point."""
 
     def __repr__(self) -> str:
-        return f"<TotalModel from {self.fitted_on}: a typical total is {self.typical:g}>"
+        return f"<TotalModel from {self.fitted_on}>"
 
     def distribution(self, total: float, over_share: float = 0.5) -> Distribution:
         """One game in which the over wins this share of the decided bets; at a half, `total` is fair."""

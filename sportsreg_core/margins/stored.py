@@ -24,19 +24,14 @@ def prefers_shipped(games: pd.DataFrame, sport: str | None, column: str) -> bool
 @cache
 def shipped_margins() -> MarginModel:
     """The NFL margin model that comes with the project."""
-    stored = _read("margins")
+    stored = json.loads(PARAMETERS.read_text(encoding="utf-8"))["margins"]
     return MarginModel(*_common_fields(stored), stored["sd"], tuple(stored["key_numbers"]))
 
 
 @cache
 def shipped_totals() -> TotalModel:
     """The NFL model of totals that comes with the project."""
-    stored = _read("totals")
-    return TotalModel(*_common_fields(stored), stored["typical"])
-
-
-def _read(part: str) -> dict[str, Any]:
-    return dict(json.loads(PARAMETERS.read_text(encoding="utf-8"))[part])
+    return TotalModel(*_common_fields(json.loads(PARAMETERS.read_text(encoding="utf-8"))["totals"]))
 
 
 def _common_fields(stored: dict[str, Any]) -> tuple[Curve, FittedOn]:

@@ -11,9 +11,15 @@ import pandas as pd
 from sportsreg_core.errors import SportsRegError
 from sportsreg_core.lines.forecast import Forecast
 from sportsreg_core.market.market_lines import MarketLines
-from sportsreg_core.market.timing import why_not_before_open
 from sportsreg_core.stats.estimate import Estimate, Floats
 from sportsreg_core.stats.paired import paired_gain
+from sportsreg_core.stats.regression import fit_line
+
+_FEWEST_MOVES = 8
+# Much of a line's move is news, so no early forecast tracks the moves with this correlation,
+_CLOSEST_TRACKING = 0.7
+# or holds this share of each move on average.
+_LARGEST_SHARE = 0.8
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,10 +68,6 @@ class Comparison:
         value, low, high = np.array([gain.value, gain.low, gain.high]) / (2 * self.market_miss)
         return Estimate(value, low, high, gain.level)
 
-    def on(self, values: pd.Series[float]) -> Floats:
-        """The scored games' values, from a Series on `games`."""
-        return np.asarray(values.loc[self.scored.index], dtype=np.float64)
-
     def before(self, slate: int) -> Comparison:
         """The comparison with only the results known going into that slate."""
         return replace(self, scored=self.scored.iloc[: self.scored["slate"].searchsorted(slate)])
@@ -98,9 +100,7 @@ def compare(
             f"The chances in {forecast.name} seem to be of winning outright, and here a draw is half a win. "
             'Add a "draw probability" column to their file, or add half of that chance to each.'
         )
-    too_late = None
-    if market.against == "open":
-        too_late = why_not_before_open(forecast, games, market.close.games["market"], made_before_open)
+    too_late = _why_too_late(forecast, market, games, made_before_open) if market.against == "open" else None
     return Comparison(market, forecast, games, games.dropna(subset=["margin", "market", "model"]), too_late)
 
 
@@ -113,3 +113,31 @@ def _leave_out_draws(market: MarketLines, games: pd.DataFrame) -> bool:
     shortfall = np.nansum(with_draws - games["given"].to_numpy())
     # It takes about ten games of soccer to tell. Where draws are rare, `home_wins` holds half of them too.
     return bool(half_draws > 1 and shortfall > 0.75 * half_draws)
+
+
+def _why_too_late(
+    forecast: Forecast, market: MarketLines, games: pd.DataFrame, made_before_open: bool
+) -> str | None:
+    """Why a forecast may not precede the open. If it does not, it wins on news that nobody could have bet."""
+    name = forecast.name
+    if forecast.known_by == "kickoff":
+        return (
+            f"{name} uses news that can come after a line opens, such as who starts or other closing lines."
+        )
+    if forecast.known_by == "open" and forecast.made_on is not None:
+        return None
+    if _knows_the_close(games["model"] - games["market"], market.close.games["market"] - games["market"]):
+        return f"{name} follows the moves from open to close too closely to have been made before them."
+    if forecast.known_by == "open" or made_before_open is True:
+        return None
+    return f"{name} is not known to have been made before the lines opened. If it was, say so."
+
+
+def _knows_the_close(disagreement: pd.Series[float], move: pd.Series[float]) -> bool:
+    both = pd.DataFrame({"move": move, "disagreement": disagreement}).dropna().round(6)
+    if len(both) < _FEWEST_MOVES or both["move"].nunique() < 2:
+        return False
+    line = fit_line(*both.to_numpy().T)
+    # Fisher's interval, so that a few lucky games accuse nobody.
+    tracks = line.r > np.tanh(np.arctanh(_CLOSEST_TRACKING) + 2 / np.sqrt(len(both) - 3))
+    return bool(tracks or line.slope_interval(0.95).low > _LARGEST_SHARE)

@@ -7,8 +7,8 @@ puts every sport on one scale.
 import json
 
 import numpy as np
+import scipy
 from numpy.typing import ArrayLike
-from scipy.special import ndtr, ndtri
 
 from sportsreg_core.games.books import company, is_exchange
 from sportsreg_core.shipped import DATA
@@ -40,5 +40,5 @@ def standard_error(weights: Floats, hours_old: Floats, distance: Floats) -> Floa
 
 def least_odds(fair_odds: ArrayLike, error: ArrayLike) -> Floats:
     """The decimal price that an offer must beat for its edge to be trusted."""
-    cautious = ndtr(ndtri(1 / np.asarray(fair_odds, float)) - CAUTION * np.asarray(error, float))
-    return np.asarray(1 / np.maximum(cautious, 1e-9))
+    cautious = scipy.special.ndtri(1 / np.asarray(fair_odds, float)) - CAUTION * np.asarray(error, float)
+    return np.asarray(1 / np.maximum(scipy.special.ndtr(cautious), 1e-9))

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal, get_args
 
@@ -65,12 +65,8 @@ class MarketLines:
 
     def views(self, games: pd.DataFrame, means: Floats) -> Iterator[tuple[Bools, Distributions]]:
         """For each of `models`, the games that it serves and their results' distributions at these means."""
-        playoff = games["playoff"].to_numpy()
         for model, own in self.models.split(games["slate"]):
-            if isinstance(model, TotalModel):
-                yield own, model.distributions(expected_total=means[own])
-            else:
-                yield own, model.distributions(expected_margin=means[own], playoff=playoff[own])
+            yield own, model.curve.with_mean(means[own], _no_tie(model, games)[own])
 
     def convert(self, games: pd.DataFrame, values: Floats, source: str, target: str) -> Floats:
         """Turn one kind of forecast into another: expected_margin, fair_margin or win_probability."""
@@ -92,10 +88,8 @@ class MarketLines:
         chances, won = np.full((2, len(games)), np.nan)
         to_beat = games["market_margin"].to_numpy() if self.target == "totals" else np.zeros(len(games))
         beaten_by = games["margin"].to_numpy() - to_beat
-        common = any(
-            isinstance(each, MarginModel) and each.draws_are_common for each in self.models.fits.values()
-        )
-        tie_worth = 0 if common else 0.5
+        margins = (each for each in self.models.fits.values() if isinstance(each, MarginModel))
+        tie_worth = 0 if any(each.draws_are_common for each in margins) else 0.5
         for own, views in self.views(games, means):
             nearest, below, at = views.around(to_beat[own])
             chances[own] = 1 - below - at + at * np.heaviside(nearest - to_beat[own], tie_worth)
@@ -135,16 +129,20 @@ def _read(
     sport, away_sign = (None, 1) if target == "totals" else (league.sport, -1)
     games = with_spread_prices(_as_spreads(league.games, against, target), sport)
     means = games["market_margin"].to_numpy(copy=True)
+    points, shares = market_on_margins(games, sport)
     for model, own in models.split(games["slate"]):
-        if isinstance(model, TotalModel):
-            means[own] = model.curve.with_cover_share(*market_on_margins(games[own], sport)).expected_margin
-        else:
-            means[own] = model.implied_by_lines(games[own], sport).expected_margin
+        # On a copy, so that a model that may never be used again does not keep its large table.
+        views = replace(model.curve).with_cover_share(points[own], shares[own], _no_tie(model, games)[own])
+        means[own] = views.expected_margin
     if target == "totals":
         # Soccer's total is always 2.5, and only a model can turn its prices into a mean.
         means[models.in_use(games["slate"]) < 0] = np.nan
     margin = games["home_score"] + away_sign * games["away_score"]
     return MarketLines(league, games.assign(margin=margin, market=means), models, against, target)
+
+
+def _no_tie(model: MarginModel | TotalModel, games: pd.DataFrame) -> Bools:
+    return model.no_tie(games["playoff"]) if isinstance(model, MarginModel) else np.zeros(len(games), bool)
 
 
 def _result_models(league: League, target: Target) -> Refits[MarginModel | TotalModel]:

@@ -93,27 +93,25 @@ def signal_gains(comparison: Comparison) -> pd.DataFrame:
 
 def _signals(comparison: Comparison) -> Iterable[tuple[str, Floats]]:
     """Each is known before its game, and is about 1 in size."""
-    games, slates = comparison.games, comparison.scored["slate"].to_numpy()
-    rows = comparison.market.league.team_games
+    league, scored = comparison.market.league, comparison.scored
+    rows, slates = league.team_games, scored["slate"].to_numpy()
 
     def in_usual_sizes(values: Floats) -> Floats:
         usual = earlier_mean(np.abs(values), slates, slates)
         return np.asarray(np.divide(values, usual, out=np.zeros(len(values)), where=usual > 0).clip(-3, 3))
 
     def for_either_team(flags: pd.Series[bool]) -> Floats:
-        return comparison.on(flags.groupby(rows["game"]).any().astype(float))
+        return np.asarray(flags.groupby(rows["game"]).any()[scored.index], np.float64)
 
     yield "Recent errors", in_usual_sizes(error_gap(comparison, SPAN))
     yield "Size of the disagreement", in_usual_sizes(np.abs(comparison.disagreement)) - 1
     yield "Early weeks", for_either_team(rows["game_number"] <= _EARLY_GAMES)
-    yield "Prime time", comparison.on((games["kickoff"] >= _PRIME_TIME).astype(float))
+    yield "Prime time", np.asarray(scored["kickoff"] >= _PRIME_TIME, np.float64)
     # Pitchers and goalies take turns, so a different one is no news.
-    takes_turns = sport_of(comparison.market.league).starter in ("starting pitcher", "goalie")
+    takes_turns = sport_of(league).starter in ("starting pitcher", "goalie")
     for role in ["coach"] if takes_turns else ["quarterback", "coach"]:
-        home, away = (
-            games[f"{side}_{role}"].reindex(rows["game"]).set_axis(rows.index) for side in ("home", "away")
-        )
-        names = home.where(rows["side"] == "home", away)
+        both = league.games[[f"home_{role}", f"away_{role}"]].to_numpy()
+        names = pd.Series(both[league.game_of_row, (rows["side"] == "away").to_numpy(int)], rows.index)
         # A quarterback is new for a game, and a coach for as long as a season is young.
         earlier = names.groupby(rows["team"]).shift(1 if role == "quarterback" else _EARLY_GAMES)
         yield f"New {role}", for_either_team(names.notna() & earlier.notna() & (names != earlier))

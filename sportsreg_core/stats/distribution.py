@@ -172,8 +172,7 @@ class Distribution:
     @cached_property
     def as_many(self) -> Distributions:
         """This game alone, for the functions that take many; it broadcasts against arrays of lines."""
-        table = ChanceTable(self.outcomes, np.stack([self.chances, self.chances]))
-        return Distributions(table, np.zeros(1, dtype=np.int64), np.zeros(1))
+        return Distributions.of_rows(self.outcomes, self.chances[None])
 
     def chance(self, outcome: int) -> float:
         """The chance of exactly this outcome."""

@@ -72,13 +72,13 @@ def _with_players(league: League, use_lines: bool, assumed: Fixture) -> tuple[Ma
         home_starter = _starter(ratings, assumed, assumed.home, assumed.home_starter)
         away_starter = _starter(ratings, assumed, assumed.away, assumed.away_starter)
         fixture = _absent(ratings, replace(assumed, home_starter=home_starter, away_starter=away_starter))
-    model = models.chance_model(league, use_lines, lines.slate_of(ratings, fixture))
-    game = lines.price_fixture(ratings, fixture, model)
+    model = models.chance_model(league, use_lines, fixture.slate)
+    game = lines.Matchup(ratings, fixture, model)
     home, away = (team_name(league.sport, team) for team in (fixture.home, fixture.away))
     (home_score, away_score), ground = game.scores, "On neutral ground we" if fixture.neutral else "We"
     said = f"{ground} expect {home} {home_score:.1f}, {away} {away_score:.1f}: a fair line of {_line(game)}."
     if fixture != assumed:
-        said += f" Without your change it is {_line(lines.price_fixture(ratings, assumed, model))}."
+        said += f" Without your change it is {_line(lines.Matchup(ratings, assumed, model))}."
     return game, said
 
 

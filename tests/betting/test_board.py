@@ -31,7 +31,7 @@ from sportsreg_core.betting.board.weeks import coming_week, is_daily
 from sportsreg_core.betting.staking import Staking
 from sportsreg_core.export import rounded, to_csv
 from sportsreg_core.games import TYPED_BOOK, UNNAMED_BOOK
-from sportsreg_core.lines import Forecast, chance_model, fixture_of, price_fixture, score_models
+from sportsreg_core.lines import Forecast, Matchup, chance_model, fixture_of, score_models
 from sportsreg_core.market import Basis, BlendChoice
 from tests.betting.books import (
     GAME,
@@ -415,7 +415,7 @@ def test_with_no_lines_every_price_is_the_matchups(name, shared):
     view = replace(model_view(week, models.margins, ratings.forecast, ratings.scoring.forecast), chances=grid)
     board = board_of(league, 2024, 17, models=models, model=view)
     for game in week.index[:2]:
-        matchup, ladder = price_fixture(ratings, fixture_of(ratings, game), grid), board.ladder(4, game)
+        matchup, ladder = Matchup(ratings, fixture_of(ratings, game), grid), board.ladder(4, game)
         assert set(ladder["market"]) == {"spread", "total", "moneyline"}
         for bet in offers_in(ladder):
             assert bet.fair_odds == pytest.approx(matchup.price(bet.selection, 2.0).fair_odds, rel=1e-4)

@@ -8,9 +8,9 @@ import pandas as pd
 import pytest
 
 import sportsreg_core as sr
-from sportsreg_core.lines import chance_model, find_fixture, fixture_of, players_of, price_fixture, slate_of
+from sportsreg_core.lines import Matchup, chance_model, find_fixture, fixture_of, players_of
 from sportsreg_core.lines.calibration import calibrated
-from sportsreg_core.lines.inputs import filter_inputs
+from sportsreg_core.lines.inputs import FilterInputs
 from sportsreg_core.lines.settings import candidates, last_tuned_season
 from tests import reference_leagues, shared_data
 from tests.leagues import steady_league
@@ -72,10 +72,10 @@ def test_players_who_are_out_cost_their_own_side():
     league = with_players()
     ratings = sr.fit_ratings(league)
     fixture = find_fixture(ratings, "DEN", "MIL")
-    model = chance_model(ratings, slate_of(ratings, fixture))
+    model = chance_model(ratings, fixture.slate)
     giannis = ("Giannis Antetokounmpo",)
     usual, away_out, away_back = (
-        price_fixture(ratings, replace(fixture, **news), model)
+        Matchup(ratings, replace(fixture, **news), model)
         for news in ({}, {"out": giannis}, {"playing": giannis})
     )
     home_out = sr.matchup(league, "DEN", "MIL", out=["Nikola Jokic"])
@@ -112,10 +112,10 @@ def test_log_loss_on_the_seasons_after_the_tuning(name, first, target):
 
 @pytest.mark.parametrize("boldness", [0.6, 1.0, 1.5])
 def test_calibration_undoes_forecasts_that_are_too_bold_or_too_timid(boldness):
-    inputs = filter_inputs(steady_league(0, rounds=200)[0], candidates("NFL", False)[0], False)
+    inputs = FilterInputs(steady_league(0, rounds=200)[0], candidates("NFL", False)[0], False)
     rng = np.random.default_rng(0)
     truth = rng.normal(0, 8, len(inputs.slates))
-    inputs = replace(inputs, margins=rng.normal(truth, 12))
+    inputs.margins = rng.normal(truth, 12)
     mended = calibrated(
         boldness * truth, inputs, replace(candidates("NFL", False)[0], calibrated=True, noise_sd=12)
     )

@@ -7,7 +7,7 @@ import pytest
 import sportsreg_core as sr
 from sportsreg_core.games.assemble import assemble_league, assemble_team_rows
 from sportsreg_core.games.earlier import earlier_mean, earlier_sum
-from sportsreg_core.lines.inputs import filter_inputs
+from sportsreg_core.lines.inputs import FilterInputs
 from sportsreg_core.lines.kalman import run_filter
 from sportsreg_core.lines.ratings import fit_ratings
 from sportsreg_core.lines.settings import RatingProcess, RatingSettings
@@ -49,7 +49,7 @@ def test_the_filter_is_close_to_the_exact_posterior():
     league, _ = steady_league(1, rounds=20)
     variance = (4 / 12) ** 2
     settings = RatingSettings(RatingProcess(variance), RatingProcess(), line_pull=0)
-    inputs = filter_inputs(league, settings, use_lines=False)
+    inputs = FilterInputs(league, settings, use_lines=False)
     run = run_filter(inputs, settings)
     design = np.eye(30)[inputs.teams[:, 0]] - np.eye(30)[inputs.teams[:, 1]]
     covariance = np.linalg.inv(design.T @ design + np.eye(30) / variance)

@@ -8,6 +8,7 @@ from scipy.stats import skellam
 
 import sportsreg_core as sr
 from sportsreg_core.games.assemble import assemble_league
+from sportsreg_core.margins.market import market_on_margins
 from sportsreg_core.margins.stored import shipped_margins
 
 
@@ -61,3 +62,8 @@ def model_for(sport):
 
 
 SPORTS = ("football", "basketball", "soccer")
+
+
+def implied_by_lines(model, games, sport):
+    """The view of each game in which its spread, or else its moneyline, is fair."""
+    return model.curve.with_cover_share(*market_on_margins(games, sport))

@@ -12,7 +12,14 @@ from sportsreg_core.margins.fit import margins_for, totals_for
 from sportsreg_core.margins.stored import shipped_margins, shipped_totals
 from sportsreg_core.margins.training import training_games
 from sportsreg_core.prices.curve import Curve, tilted
-from tests.margins.leagues import drawn_from, league_of, model_for, smooth_league, soccer_league
+from tests.margins.leagues import (
+    drawn_from,
+    implied_by_lines,
+    league_of,
+    model_for,
+    smooth_league,
+    soccer_league,
+)
 
 
 def distance(chances, others):
@@ -77,9 +84,9 @@ def test_a_run_line_is_not_a_fair_margin():
         league = league_of(margins[:games], lines[:games], sport)
         model = sr.fit_margins(league)
         assert model.fitted_on.source == "results"
-        assert np.isnan(model.implied_by_lines(league.games, sport).expected_margin).all()
+        assert np.isnan(implied_by_lines(model, league.games, sport).expected_margin).all()
     league = league_of(margins[margins != 0], 1.5, "MLB", home_moneyline=1.6, away_moneyline=2.5)
-    market = sr.fit_margins(league).implied_by_lines(league.games, "MLB")
+    market = implied_by_lines(sr.fit_margins(league), league.games, "MLB")
     np.testing.assert_allclose(market.win_probability, 0.5 + (1 / 1.6 - 1 / 2.5) / 2)
 
 

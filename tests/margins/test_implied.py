@@ -12,7 +12,7 @@ from sportsreg_core.margins.stored import shipped_margins, shipped_totals
 from sportsreg_core.prices.bets import price_selections, price_spreads
 from sportsreg_core.prices.markets import MARKETS
 from sportsreg_core.prices.selection import Selections
-from tests.margins.leagues import league_of, model_for
+from tests.margins.leagues import implied_by_lines, league_of, model_for
 
 
 def results(games):
@@ -35,7 +35,7 @@ def test_a_three_way_moneyline_gives_back_its_own_chances_beside_other_games():
 def test_the_market_finds_no_edge_on_its_own_prices_in_the_premier_league(shared):
     league = shared.uploaded("E0_2425.csv")
     games, model = league.games, fit_margins(league)
-    views = model.implied_by_lines(games, league.sport)
+    views = implied_by_lines(model, games, league.sport)
     home, away = games["home_spread_odds"], games["away_spread_odds"]
     assert (price_spreads(views, -games["market_margin"], home).ev < 0).all()
     assert (price_spreads(views, games["market_margin"], away, False).ev < 0).all()
@@ -76,7 +76,7 @@ def test_quotes_and_a_games_own_columns_are_read_alike():
     models = ScoreModels(model_for("soccer"))
     view = implied_by_quotes(models, league.quotes, league.games)
     by_quotes = models.results("margin", view["mean"], draw=view["draw"])
-    by_columns = models.margins.implied_by_lines(league.games, "EPL")
+    by_columns = implied_by_lines(models.margins, league.games, "EPL")
     home, away = (1 / odds - (1 / 1.5 + 1 / 7 + 1 / 4.2 - 1) / 3 for odds in (1.5, 7))
     for games in (by_quotes, by_columns):
         win, _, loss = results(games).T
