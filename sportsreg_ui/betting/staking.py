@@ -135,3 +135,5 @@ def _save(name: str, key: str) -> None:
     except DataError as error:
         st.session_state["workspace_problem"] = f"{error} That setting lasts only as long as this tab."
         _unsaved()[name] = value
+    if name == "odds_format":
+        st.rerun()  # all of the page, since prices are written outside the controls' fragment too

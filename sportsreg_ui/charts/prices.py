@@ -23,22 +23,15 @@ _RESULTS = {
 
 def results(outcomes: pd.DataFrame, axis: str) -> Chart:
     """A bar for each row of `Wager.outcomes`; the legend's chances include the tails that are not drawn."""
-    bars = []
+    scores, chances, bars = outcomes.index.to_numpy(), outcomes["chance"].to_numpy(), []
     for result, marker in _RESULTS.items():
-        rows = outcomes[outcomes["result"] == result]
-        if rows["chance"].sum() > 0:
-            name = f"{result} {rows['chance'].sum():.1%}"
-            drawn = rows[rows["chance"] > outcomes["chance"].max() / 100]
-            bars.append(
-                style.bars(
-                    x=drawn.index.to_numpy(),
-                    y=drawn["chance"].to_numpy(),
-                    name=name,
-                    marker=marker,
-                    width=0.85,
-                    hovertemplate=f"%{{x}}: %{{y:.1%}}<extra>{result}</extra>",
-                )
+        own = outcomes["result"].to_numpy() == result
+        if (chance := chances[own].sum()) > 0:
+            drawn, hover = own & (chances > chances.max() / 100), f"%{{x}}: %{{y:.1%}}<extra>{result}</extra>"
+            bar = style.bars(
+                x=scores[drawn], y=chances[drawn], width=0.85, marker=marker, hovertemplate=hover
             )
+            bars.append(bar | {"name": f"{result} {chance:.1%}"})
     return style.figure(
         bars,
         axis,

@@ -7,12 +7,12 @@ from typing import BinaryIO, get_args
 import click
 
 from sportsreg_core.betting.imports import ROLES
-from sportsreg_core.betting.log import TrackRecord
+from sportsreg_core.betting.log import TrackRecord, judge_bets
 from sportsreg_core.games.reading.choices import Order
 from sportsreg_core.sources import adapter_for, offered
 from sportsreg_core.words import count
 from sportsreg_core.workspace import BetLog
-from sportsreg_core.workspace.record import my_record
+from sportsreg_core.workspace.today import my_leagues
 from sportsreg_ui.commands import terminal
 from sportsreg_ui.text import number
 
@@ -59,7 +59,7 @@ def command(
         downloads = {adapter.name: run.fresh(adapter, named) for adapter in wanted}
         for name in (name for name, snapshot in downloads.items() if snapshot is None):
             run.warn(f'Open bets wait for {name} results. To get them: sportsreg bets "{name}"')
-        _report(run, my_record(run.workspace))
+        _report(run, judge_bets(log.graded(*(my_leagues(run.workspace) if log.bets() else ()))))
         if csv:
             csv.write(log.to_csv())
 

@@ -23,12 +23,13 @@ def compare(league: League) -> None:
     """The view that picks the best of a few offers, and prices the lines either side."""
     form = Form()
     slip = Slip(league, form)
-    with form.fields.container(horizontal=True):
+    with form.fields.container(horizontal=True, vertical_alignment="bottom"):
         others = [offer for position in (2, 3) if (offer := _offer_fields(form, slip, position))]
-    with form.side:
         about = "Each offer's EV as your line moves, or the fair prices at other lines."
         usual, moved = OFFERS if others else LADDER, {"Heat map": OFFERS}
         chart = controls.switch("Chart", "compare_chart", CHARTS, default=usual, help=about, moved=moved)
+    with form.side:
+        staking.staking_controls()
     with form.answering():
         offers = best_first([slip.wager, *(_other_offer(slip, *other) for other in others)])
         stakes = [slip.stake(offer) for offer in offers]

@@ -97,11 +97,8 @@ class Form:
             raise _NoAnswer
 
     @contextmanager
-    def answering(self, with_stakes: bool = True) -> Iterator[None]:
-        """Enter to read the fields and answer. The bankroll's controls are the last to be drawn."""
-        if with_stakes:
-            with self.side:
-                staking.staking_controls()
+    def answering(self) -> Iterator[None]:
+        """Enter to read the fields and answer."""
         with self.top, frame.explained(), suppress(_NoAnswer):
             yield
 
@@ -110,6 +107,14 @@ class Form:
         frame.answer(f"Example. {sentence}" if self.is_example else sentence, *stats)
         with self.fields:
             frame.note(f"An example, until you type. {read_as}" if self.is_example else read_as)
+
+    @st.fragment
+    def advise(self, advice: Callable[[], None] | None) -> None:
+        """Draw the bankroll's controls, and any advice, which they rerun without the fields or the chart."""
+        staking.staking_controls()
+        if advice:
+            with self.answering():
+                advice()
 
 
 def menu(label: str, key: str, options: list[str], help: str, default: str | None = None) -> str:

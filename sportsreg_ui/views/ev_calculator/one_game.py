@@ -1,10 +1,13 @@
 """The view of one bet on one game: before it is made, or against the close."""
 
+from functools import partial
+
 import streamlit as st
 
 from sportsreg_core.games import League
 from sportsreg_core.prices import format_line
 from sportsreg_ui import frame
+from sportsreg_ui.betting import staking
 from sportsreg_ui.charts import prices as charts
 from sportsreg_ui.frame import Stat
 from sportsreg_ui.text import ev_text
@@ -17,17 +20,21 @@ def one_bet(league: League) -> None:
     """The view that says whether to bet, and how much."""
     form = Form()
     if text := typed.field(form):
+        with form.side:
+            staking.staking_controls()
         with form.answering():
             typed.answer(league, form, text)
         return
-    slip = Slip(league, form, draw=True)
-    with form.answering(with_stakes=slip.belief != beliefs.CLOSE):
-        _answer(form, slip)
+    slip, advice = Slip(league, form, draw=True), None
+    with form.answering():
+        advice = partial(_answer, form, slip, slip.in_words())
+        _results(form, slip)
+    with form.side:
+        form.advise(advice)
 
 
-def _answer(form: Form, slip: Slip) -> None:
-    wager = slip.wager
-    bet, name, outcomes = wager.bet, slip.name(wager), wager.outcomes()
+def _answer(form: Form, slip: Slip, read_as: str) -> None:
+    wager, bet, name = slip.wager, slip.wager.bet, slip.name(slip.wager)
     if slip.belief == beliefs.CLOSE:
         beat, ev = "beat" if bet.kelly else "did not beat", ev_text(bet.ev)
         said = f"{name} {beat} the close: by the closing line without its vig, the bet's EV is {ev}."
@@ -37,7 +44,11 @@ def _answer(form: Form, slip: Slip) -> None:
         said = verdict.advice(name, bet, stake, wager.chances_by_result)
         figures = [*verdict.figures(bet, stake), _room(slip)]
         slip.offer_to_log(wager, stake)
-    form.answer(said, *figures, read_as=slip.in_words())
+    form.answer(said, *figures, read_as=read_as)
+
+
+def _results(form: Form, slip: Slip) -> None:
+    outcomes, name = slip.wager.outcomes(), slip.name(slip.wager)
     axis = "Total score" if slip.on_total else f"Final margin, {slip.team} minus {slip.names[1] or 'Team B'}"
     with form.main:
         about = "Each result's chance, by win, push and loss"

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from math import ceil
 
 import pandas as pd
@@ -44,6 +45,7 @@ def ticket_view(league: League) -> None:
             label = "Smaller teasers' prices"
             about = "Your book's, for 2 legs, 3 legs and so on: what a push leaves. If blank, an estimate."
             smaller = form.field(label, "teaser_table", about, needed=False, terms=points, width="stretch")
+    advice = None
     with form.answering():
         wagers, typed = [read() for read in legs], form.text(price)
         if points:
@@ -55,8 +57,10 @@ def ticket_view(league: League) -> None:
             ticket = prices.parlay(wagers, form.read(price, parse_odds) if typed else None, on_push)
         if typed:
             form.hold_back(prices.find_price_typo(ticket.bet, typed, f"A {word}"))
-        _advise(league, form, ticket, word, "; ".join(_view(n, wager) for n, wager in enumerate(wagers, 1)))
         _legs(league, form, ticket, word)
+        advice = partial(_advise, league, form, ticket, word, wagers)
+    with form.side:
+        form.advise(advice)
 
 
 def _terms_fields(league: League, form: Form, word: str, size: int) -> tuple[float, Field]:
@@ -119,7 +123,8 @@ def _view(position: int, leg: Wager) -> str:
     return f"leg {position} is {format_line(leg.fair_line)}, {leg.game.chance_above(0):.0%} to win the game"
 
 
-def _advise(league: League, form: Form, ticket: Ticket, word: str, views: str) -> None:
+def _advise(league: League, form: Form, ticket: Ticket, word: str, legs: list[Wager]) -> None:
+    views = "; ".join(_view(position, leg) for position, leg in enumerate(legs, 1))
     bet, stake = ticket.bet, staking.stake_alone(ticket.bet.kelly)
     form.answer(
         verdict.advice(f"this {len(ticket.legs)}-leg {word} at {staking.price(bet.odds)}", bet, stake),
@@ -128,9 +133,9 @@ def _advise(league: League, form: Form, ticket: Ticket, word: str, views: str) -
         read_as=f"Your view: {views}. Price: {prices.describe_odds(bet.odds)}.",
     )
     if not form.is_example:
-        legs = [Leg(leg.selection.name("", ""), leg.selection) for leg in ticket.legs]
+        picks = [Leg(leg.selection.name("", ""), leg.selection) for leg in ticket.legs]
         with form.action:
-            bet_logging.button(league, LoggedBet.ticket(legs, ticket.payout, 1), stake.amount, bet.ev)
+            bet_logging.button(league, LoggedBet.ticket(picks, ticket.payout, 1), stake.amount, bet.ev)
 
 
 def _legs(league: League, form: Form, ticket: Ticket, word: str) -> None:

@@ -15,7 +15,7 @@ def no_vig(_: League) -> None:
     with form.first_row:
         about = f"Two for a spread, three for soccer, with spaces between. {ODDS_HELP}"
         typed = form.field("The price of every outcome", "prices", about, "-250 +200", width="stretch")
-    with form.answering(with_stakes=False):
+    with form.answering():
         odds = form.read(typed, parse_prices)
         market, written = remove_vig(odds), staking.current().price
         first = market.chances.iloc[0].drop("Worst case")

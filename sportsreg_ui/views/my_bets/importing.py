@@ -41,7 +41,7 @@ def preview(upload: UploadedFile, league: League) -> None:
         options["deleted"] = True
     merge = log().would_record(*file.bets, **options) if options else merge
     with said:
-        left_out = f" {count(len(file.unread), 'row')} cannot be read." if file.unread else ""
+        left_out = f" {count(len(file.unread), 'row')} left out." if file.unread else ""
         frame.answer(f"Read {count(len(file.bets), 'bet')} from {file.layout}: {merge}.{left_out}")
         if file.unread:
             st.warning("  \n".join(map(plain, file.unread[:_MOST_NAMED])))

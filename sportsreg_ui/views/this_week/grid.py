@@ -156,7 +156,7 @@ def ladder_table(board: Board, ladder: pd.DataFrame) -> str:
 
     def cells(rung: Offer) -> list[str]:
         price = board.staking.price(rung.fair_odds if no_advice else next_price(rung.least_odds))
-        return [rung.selection.name(board.team(rung), board.team(rung)), f"{rung.win:.1%}", price]
+        return [rung.selection.name(*board.league.teams_of(rung.game)), f"{rung.win:.1%}", price]
 
     lines = [rungs[at : at + across] for at in range(0, len(rungs), across)]
     rows = [[*chain(*map(cells, sides)), f"{sides[0].push:.1%}"] for sides in lines]

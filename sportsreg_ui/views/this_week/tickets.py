@@ -28,11 +28,10 @@ def show(league: League) -> None:
         about = "A teaser moves every line your way, for a smaller payout."
         teased = usual and controls.switch("Ticket", "board_ticket", [TEASER, PARLAY], help=about) == TEASER
         board = toolbar.draw(league, top)
+    with st.container(horizontal=True, vertical_alignment="bottom"):
         if board.my_books:
             about = "A ticket is made at one book. Offers that you typed on the board can go on it too."
-            book = controls.choice("Book", "ticket_book", board.my_books, help=about, width=180)
-    main, side = st.columns([3, 2], gap="medium")
-    with side:
+            book = controls.choice("Book", "ticket_book", board.my_books, help=about, width=160)
         points = shared_controls.teaser_points(float(usual)) if teased else 0.0
         table = teaser_legs(board, book, points) if points else parlay_legs(board, book)
         if not (legs := offers_in(table)):
@@ -43,7 +42,9 @@ def show(league: League) -> None:
         label, about = "Boosted price", "Only if it is not the legs' prices multiplied."
         if points:
             label, about = "Your book's price", "For this many legs and points, such as -120."
-        price = shared_controls.quoted(label, "ticket_odds", (len(chosen), points, book), help=about)
+        price = shared_controls.quoted(
+            label, "ticket_odds", (len(chosen), points, book), help=about, width=160
+        )
     with top, frame.explained():
         if len(chosen) > 1:
             _answer(board, chosen, points, price)
@@ -51,8 +52,7 @@ def show(league: League) -> None:
             frame.answer(f"{_best_leg(board, legs[0], points)} Choose two or more legs for a ticket.")
         if points and (classic := [board.name(leg) for leg in offers_in(table[table["classic"]])]):
             frame.note(f"{count(len(classic), 'classic leg')}, across both 3 and 7: {', '.join(classic)}.")
-    with main:
-        _table(board, table, [_leg_name(board, leg, points) for leg in legs], points)
+    _table(board, table, [_leg_name(board, leg, points) for leg in legs], points)
 
 
 def _leg_name(board: Board, leg: Offer, points: float) -> str:
@@ -80,22 +80,24 @@ def _answer(board: Board, legs: list[Offer], points: float, price: str) -> None:
     ticket = build_ticket(board, legs, points, parse_odds(price) if price else None)
     bet, word, held = ticket.bet, "teaser" if points else "parlay", why_held(legs, points)
     name = f"{word} of {' and '.join(_leg_name(board, leg, points) for leg in legs)}"
-    fair = verdict.fair_price(bet, f"it wins {bet.win:.1%} and pushes {bet.push:.1%}")
+    fair = board.staking.price(bet.fair_odds)
     if points and not price:
         target = f"is a bet at {board.staking.price(next_price(bet.fair_odds))} or better"
         advice = f"cannot be advised ({board.name(held)}: {held.held})" if held else target
-        frame.answer(f"{words.past(board)}A {name} {advice}. Type your book's price.", fair)
+        frame.answer(f"{words.past(board)}A {name} {advice}. Type your book's price.")
+        frame.note(f"It wins {bet.win:.1%} and pushes {bet.push:.1%}, for a fair price of {fair}.")
         return
     if price and typos.hold_back(find_price_typo(bet, price, f"A {word}")):
         return
-    stake = 0 if held else ticket_stake(board, legs, ticket)
-    offer = f"a {name} at {board.staking.price(bet.odds)}"
-    frame.answer(words.past(board) + verdict.advice(offer, bet, Stake(stake)), fair)
+    stake, why = 0 if held else ticket_stake(board, legs, ticket), ""
     if held:
-        frame.note(f"No stake, because of {board.name(held)}: {held.held}.")
+        why = f"No stake, because of {board.name(held)}: {held.held}."
     elif bet.kelly:
         allows = "The stake allows" if stake else "No stake is left, after allowing"
-        frame.note(f"{allows} for your limit, and for your bets and the board's on the same games.")
+        why = f"{allows} for your limit, and for your bets and the board's on the same games."
+    offer = f"a {name} at {board.staking.price(bet.odds)}"
+    frame.answer(words.past(board) + verdict.advice(offer, bet, Stake(stake)))
+    frame.note(f"Its fair price is {fair}. {why}")
     if all(isnan(leg.profit) for leg in legs):
         picks = zip(legs, ticket.legs, strict=True)
         terms = [Leg.on(board.league, leg.game, wager.selection) for leg, wager in picks]

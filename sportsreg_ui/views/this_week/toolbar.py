@@ -25,7 +25,7 @@ def draw(league: League, notices: DeltaGenerator) -> Board:
     """Draw the controls side by side in the current row, and price the board."""
     now = boards.now()
     # On a phone they would push the games off the screen, so there they are folded.
-    with st.expander("Week, books and model") if frame.on_phone() else nullcontext():
+    with st.expander("Week, books and model", width=360) if frame.on_phone() else nullcontext():
         period = _period(league, now, *_pick_period(league, now))
         staking.settings_button([league], notices)
         with (box := st.popover("Model", icon=":material/tune:")):
