@@ -15,7 +15,7 @@ from sportsreg_core.sources import adapter_for, store
 from tests import live, odds_service
 from tests.betting.books import GAME, board_of, even_books, quoted, with_books, with_reply
 from tests.leagues import with_model
-from tests.pages import assert_sound, open_page, words
+from tests.pages import assert_sound, open_page, run_with_sidebar, words
 from tests.shared_data import nfl_league
 
 
@@ -43,6 +43,11 @@ def test_a_newcomer_is_asked_to_pick_a_league_above_a_dated_sample():
     app = open_page("this_week")
     assert "Pick your league" in words(app) and "week 17 of 2019" in words(app)
     assert {"NFL", "NBA"} <= {button.label for button in app.main.button}
+
+
+def test_a_past_week_leaves_out_a_market_that_had_no_prices(recent):
+    app = open_page("this_week", recent.with_quotes(recent.quotes.query("market != 'total'")), board_week="9")
+    assert "Spread best offer Moneyline best offer" in tables(app)
 
 
 def test_with_no_books_the_board_gives_prices_to_beat_and_an_unproved_model_stakes_nothing(nfl):
@@ -166,6 +171,16 @@ def test_the_calculator_opens_on_the_boards_stake_in_every_market(recent):
     for (_, stake, ev), link in zip(stakes, links, strict=True):
         said = words(open_page("ev_calculator", recent, **dict(parse_qsl(link))))
         assert f"Bet {stake} on" in said and f"its EV is {ev}" in said
+
+
+def test_the_calculator_goes_by_the_model_that_is_backed_on_the_board(recent):
+    league = with_model(
+        recent, "Mine", recent.games["market_margin"] + np.where(recent.games["week"] == 14, -3, 1)
+    )
+    app = open_page("this_week", league, back_model="true")
+    offer, stake = re.search(r"\*\*(\w+ \S+ at \S+)\*\*\. Stake ([\d.]+)", words(app)).groups()
+    app.query_params.update(typed_bet=offer.replace(" at ", " "))
+    assert f"Bet {stake} on {offer}" in words(run_with_sidebar(app.switch_page("pages/ev_calculator.py")))
 
 
 def test_a_fetch_is_staked_logged_and_marked_as_made_in_a_browser(browser, mirror, tmp_path, monkeypatch):

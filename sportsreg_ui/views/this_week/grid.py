@@ -44,8 +44,9 @@ def market_name(market: str, sport: str | None) -> str:
 def board_table(board: Board, mode: str, arbitrage: Collection[str]) -> str:
     """A row a game, with each market's sides in one of the modes BEST, TO_BEAT and FAIR."""
     best = {offer.game_side: offer for offer in offers_in(board.offers[board.offers["best"]])}
-    # Where every side has its offer to show, nothing else need be priced.
-    both_sides = product(board.period.games.index, _SIDES, (0, 1))
+    # Where every side has its offer, nothing else need be priced. A past market with none is left out.
+    markets = {market for _, market, _ in best} & set(_SIDES) if board.period.is_over and best else _SIDES
+    both_sides = product(board.period.games.index, markets, (0, 1))
     complete = mode == BEST and all((game, name, _SIDES[name][at]) in best for game, name, at in both_sides)
     usual = best if complete else {bet.game_side: bet for bet in offers_in(board.ladder(0))}
     quoted = {market for _, market, _ in (*usual, *best)}
