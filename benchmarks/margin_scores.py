@@ -9,7 +9,7 @@ import pandas as pd
 from sportsreg_core.errors import MissingData
 from sportsreg_core.games.league import League
 from sportsreg_core.games.sports import sport_facts
-from sportsreg_core.margins.baselines import FEWEST_TO_FIT, OURS, Mixture, Normal, fit_baselines
+from sportsreg_core.margins.baselines import FEWEST_TO_FIT, OURS, Baseline, fit_baselines
 from sportsreg_core.margins.fit import fit_on_games
 from sportsreg_core.margins.market import games_with_spreads
 from sportsreg_core.margins.model import MarginModel
@@ -66,7 +66,7 @@ def forecast_seasons(league: League, first_season: int | None = None) -> HeldOut
     margins = np.arange(-reach, reach + 1)
     lined = lined[lined[["margin", "spread"]].abs().max(axis=1) < reach]
 
-    def fit_before(slate: int) -> tuple[MarginModel, dict[str, Normal | Mixture]]:
+    def fit_before(slate: int) -> tuple[MarginModel, dict[str, Baseline]]:
         past = league.games[league.games["slate"] < slate]
         model = fit_on_games(past, league.sport)
         return model, fit_baselines(model, count_margins(past, league.sport, model.reach)[0])
@@ -78,7 +78,7 @@ def forecast_seasons(league: League, first_season: int | None = None) -> HeldOut
         kinds = games.groupby(["spread", "playoff"])
         spreads, playoff = (kinds.size().index.get_level_values(name) for name in ("spread", "playoff"))
         made = {OURS: model.distributions(spreads, playoff=playoff).chances}
-        made |= {name: baseline.chances(spreads) for name, baseline in baselines.items()}
+        made |= {name: baseline(spreads) for name, baseline in baselines.items()}
         tables.append({name: _widened(chances, reach) for name, chances in made.items()})
         tested.append(games[["season", "spread", "margin", "playoff"]].assign(row=rows + kinds.ngroup()))
         rows += len(spreads)

@@ -103,7 +103,8 @@ def build_lines(league: League, choice: Choice, estimates: Estimates | None = No
     # One slate more than there are, for the equation after the latest game.
     at, place = np.unique(np.append(slates, slates[-1] + 1), return_inverse=True)
     intercepts, weights = _equations(league, choice.stats, at)
-    expected = np.column_stack([_expected(estimates[name], choice.sides) for name in choice.stats])
+    parts = ["league_mean", *(["offence", "defence"] if choice.sides == "both" else [choice.sides])]
+    expected = np.column_stack([estimates[name][parts].to_numpy().sum(axis=1) for name in choice.stats])
     points = intercepts[place[:-1]] + (weights[place[:-1]] * expected).sum(axis=1)
     home, away = points[league.rows_of_game.T]
     if np.isnan(home - away).all():
@@ -139,11 +140,6 @@ def estimate_stats(league: League, stats: tuple[str, ...], shrunk: bool) -> Esti
         name: pd.DataFrame({"league_mean": own.league_mean, "offence": own.talent, "defence": own.opponent})
         for name, own in pregame_tracks(league, stats).items()
     }
-
-
-def _expected(estimate: pd.DataFrame, sides: StatSides) -> Floats:
-    parts = ["offence", "defence"] if sides == "both" else [sides]
-    return np.asarray(estimate[["league_mean", *parts]].to_numpy().sum(axis=1))
 
 
 def _raw_averages(league: League, name: str) -> pd.DataFrame:

@@ -17,7 +17,7 @@ from sportsreg_core.lines.calibration import calibrated
 from sportsreg_core.lines.forecast import Forecast
 from sportsreg_core.lines.inputs import FilterInputs
 from sportsreg_core.lines.kalman import FilterRun, FilterState, run_filter
-from sportsreg_core.lines.settings import RatingSettings, Target, candidates, last_tuned_season, tuning_for
+from sportsreg_core.lines.settings import RatingSettings, candidates, last_tuned_season, tuning_for
 from sportsreg_core.margins.market import has_line
 from sportsreg_core.stats.estimate import BAND, Floats, Ints, z_score
 
@@ -61,10 +61,8 @@ def fit_ratings(league: League, use_lines: bool = False) -> Ratings:
 
 def _rate(league: League, use_lines: bool, expected_margins: Floats | None = None) -> Ratings:
     # The settings for lines count on them to show what an off-season changed, so most games must have one.
-    target: Target = "margins" if expected_margins is None else "totals"
-    settings = candidates(
-        tuning_for(league), bool(use_lines and has_line(league.played).mean() >= 0.5), target
-    )
+    has_lines = bool(use_lines and has_line(league.played).mean() >= 0.5)
+    settings = candidates(tuning_for(league), has_lines, "margins" if expected_margins is None else "totals")
     inputs = FilterInputs(league, settings[0], use_lines, expected_margins)
     return Ratings(league, inputs, settings, tuple(run_filter(inputs, each) for each in settings), use_lines)
 
@@ -179,10 +177,9 @@ class Ratings:
 
     def attack_and_defence(self, season: int) -> pd.DataFrame:
         """`history` with what each team scores above average (`attack`) and what it saves (`defence`)."""
-        history, scoring = self.history(season), self.scoring.history(season)["rating"]
-        return history.assign(
-            attack=(history["rating"] + scoring) / 2, defence=(history["rating"] - scoring) / 2
-        )
+        history = self.history(season)
+        attack = (history["rating"] + self.scoring.history(season)["rating"]) / 2
+        return history.assign(attack=attack, defence=history["rating"] - attack)
 
     def home_advantage(self, slates: Ints) -> Floats:
         """The home advantage in points, going into each of `slates`."""
@@ -208,7 +205,7 @@ class Ratings:
         These ratings are not centred, so only their differences mean anything.
         """
         keys, rows = self._results_by_team
-        latest = np.searchsorted(keys, teams * _SLATES + slates) - 1
+        latest = np.searchsorted(keys, teams * _SLATES + np.minimum(slates, _SLATES - 1)) - 1
         row = rows[latest]
         game = self.league.game_of_row[row]
         has_played = (keys[latest] // _SLATES == teams) & (self.inputs.seasons[game] == seasons)

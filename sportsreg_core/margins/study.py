@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from sportsreg_core.games.league import League
-from sportsreg_core.margins.baselines import OURS, Mixture, Normal, fit_baselines
+from sportsreg_core.margins.baselines import OURS, Baseline, fit_baselines
 from sportsreg_core.margins.market import games_with_spreads
 from sportsreg_core.margins.model import MarginModel
 from sportsreg_core.prices.bets import price_spreads
@@ -29,12 +29,12 @@ class MarginStudy:
     """Games, in a row for each size of spread and a column for each margin of the favourite's."""
     by_season: pd.DataFrame
     """Games, in a row for each season and a column for each winning margin, 0 included."""
-    baselines: Mapping[str, Normal | Mixture]
+    baselines: Mapping[str, Baseline]
 
     def side_by_side(self, game: Distribution) -> pd.DataFrame:
         """One game by margin: each model's chance, then the columns of `near`, if any."""
         fair = game.fair_margin
-        chances = {name: baseline.chances([fair])[0] for name, baseline in self.baselines.items()}
+        chances = {name: baseline([fair])[0] for name, baseline in self.baselines.items()}
         table = pd.DataFrame({OURS: game.chances, **chances}, game.pmf.index)
         return table.join(self.near(fair, self.model.line_step))
 
@@ -55,7 +55,7 @@ class MarginStudy:
         """Each season's games, and the share of them that ended on each winning margin."""
         games = self.by_season.sum(axis=1)
         shares = self.by_season.div(games, axis=0).rename(columns="By {}".format)
-        return pd.concat([games.rename("games"), shares], axis=1).reset_index()
+        return games.reset_index(name="games").join(shares.reset_index(drop=True))
 
     def spread_table(self) -> pd.DataFrame:
         """Our chances with a row for each of the favourite's lines (-3), and a column for its margin."""
@@ -92,8 +92,7 @@ def study_margins(league: League, model: MarginModel) -> MarginStudy:
         counts = [pd.read_csv(path, index_col=0).rename(columns=int) for path in (BY_SPREAD, BY_SEASON)]
     else:
         counts = count_margins(league.games, league.sport, model.reach)
-    by_spread, by_season = counts
-    return MarginStudy(model, by_spread, by_season, fit_baselines(model, by_spread))
+    return MarginStudy(model, counts[0], counts[1], fit_baselines(model, counts[0]))
 
 
 def count_margins(games: pd.DataFrame, sport: str | None, reach: int) -> list[pd.DataFrame]:

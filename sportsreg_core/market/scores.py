@@ -43,9 +43,8 @@ def by_season(comparison: Comparison, weights: Floats) -> pd.DataFrame:
 
 def running_gain(comparison: Comparison, weights: Floats | float) -> pd.DataFrame:
     """The points of error `saved` so far, by `game`, and how far `chance` alone could take that (95%)."""
-    gains = (comparison.squared_errors(1.0) - comparison.squared_errors(weights)) / (
-        2 * comparison.market_miss
-    )
+    market, blend = comparison.squared_errors(1.0), comparison.squared_errors(weights)
+    gains = (market - blend) / (2 * comparison.market_miss)
     at = evenly_spaced(len(gains), _MOST_POINTS)
     saved, chance = gains.cumsum()[at], z_score(0.95) * np.sqrt((gains**2).cumsum()[at])
     seasons = comparison.scored["season"].to_numpy()[at]

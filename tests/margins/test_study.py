@@ -1,4 +1,4 @@
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 import pandas as pd
@@ -8,7 +8,7 @@ from scipy.stats import binomtest, norm
 import sportsreg_core as sr
 from benchmarks.margin_scores import HeldOutChances, forecast_seasons, losses, score
 from benchmarks.margins import win_chances_by_spread
-from sportsreg_core.margins.baselines import MIXTURE, NORMAL, OURS, Mixture, Normal, fit_baselines
+from sportsreg_core.margins.baselines import MIXTURE, NORMAL, OURS, fit_baselines, mixture
 from sportsreg_core.margins.stored import shipped_margins
 from sportsreg_core.margins.study import study_margins
 from sportsreg_core.prices.odds import format_american
@@ -23,20 +23,21 @@ def study_of(league):
 
 
 def test_the_mixture_recovers_its_own_parameters():
-    truth = Mixture(Normal(MARGINS, 13.0), np.array([3, 7]), np.array([0.06, 0.03]), 14, 1.2, 0.8, 6)
+    truth = partial(mixture, MARGINS, 13.0, (3, 7), np.array([14 / 13, 1.2, 0.8, 6 / 13, 0.78, 0.39]))
     spreads = np.arange(0, 14, 0.5)
-    counts = pd.DataFrame(np.rint(1e6 * truth.chances(spreads)), spreads, MARGINS)
-    fitted = fit_baselines(shipped_margins(), counts)[MIXTURE].chances(spreads)
-    assert np.abs(fitted - truth.chances(spreads)).max() < 0.004
+    counts = pd.DataFrame(np.rint(1e6 * truth(spreads)), spreads, MARGINS)
+    fitted = fit_baselines(shipped_margins(), counts)[MIXTURE](spreads)
+    assert np.abs(fitted - truth(spreads)).max() < 0.004
     under = np.clip(spreads[:, None] - MARGINS + 0.5, 0, 1)
     np.testing.assert_allclose((fitted * under).sum(axis=1), 0.5)
 
 
 def test_the_normal_curve_is_fitted():
     normal = study_of(smooth_league(4000, sd=9)).baselines[NORMAL]
-    assert normal.sd == pytest.approx(9, abs=0.3)
-    expected = norm.cdf(normal.margins + 0.5, 3, normal.sd) - norm.cdf(normal.margins - 0.5, 3, normal.sd)
-    np.testing.assert_allclose(normal.chances([3])[0], expected, atol=1e-8)
+    margins, sd = normal.args
+    assert sd == pytest.approx(9, abs=0.3)
+    expected = norm.cdf(margins + 0.5, 3, sd) - norm.cdf(margins - 0.5, 3, sd)
+    np.testing.assert_allclose(normal([3])[0], expected, atol=1e-8)
 
 
 def test_past_games_are_counted_from_the_side_asked_for():
