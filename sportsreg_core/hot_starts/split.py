@@ -18,7 +18,7 @@ from sportsreg_core.hot_starts.results import (
     check_games,
     season_results,
 )
-from sportsreg_core.stats.estimate import Estimate, Floats, check_level, evenly_spaced, mean
+from sportsreg_core.stats.estimate import Estimate, check_level, evenly_spaced, mean
 from sportsreg_core.stats.regression import StraightLine, fit_line
 
 LEVEL = 0.9
@@ -93,22 +93,20 @@ def split_season(league: League, first: int, measure: Measure = "win_pct") -> Sp
     >>> round(sr.split_season(sr.load_sample(), first=8).slope, 1)
     0.4
     """
-    check_games(first, 1)
-    results = season_results(league)
-    return _split(results, results.values(measure), int(first))
+    return split_results(season_results(league), first, measure)
 
 
 def sweep_splits(league: League, measure: Measure = "win_pct") -> pd.DataFrame:
     """Split after every game: `slope` with `low` and `high`, `talent_share`, `real_share` and `teams`."""
-    results = season_results(league)
-    values, games, rows = results.values(measure), results.played, {}
-    for first in (1 + evenly_spaced(max(int(np.median(games[games > 0])) - 1, 1), _MOST_CUTS)).tolist():
+    results, rows = season_results(league), {}
+    last = max(int(np.median(results.played[results.played > 0])) - 1, 1)
+    for first in (1 + evenly_spaced(last, _MOST_CUTS)).tolist():
         with suppress(MissingData):
-            split = _split(results, values, first)
+            split = split_results(results, first, measure)
             slope, real = split.slope_interval(LEVEL), split.real_share().value
             rows[first] = (slope.value, slope.low, slope.high, split.talent_share, real, len(split.teams))
     if not rows:
-        _split(results, values, 1)  # raises the reason
+        split_results(results, 1, measure)  # raises the reason
     columns = ["slope", "low", "high", "talent_share", "real_share", "teams"]
     return pd.DataFrame.from_dict(rows, orient="index", columns=columns).rename_axis("first")
 
@@ -130,14 +128,16 @@ def same_start(league: League, record: WinLossRecord) -> pd.DataFrame:
     return teams.sort_values(["season", "team"], ascending=[False, True])
 
 
-def _split(results: SeasonResults, values: Floats, first: int) -> Split:
-    went_on = results.went_on(first)
+def split_results(results: SeasonResults, first: int, measure: Measure) -> Split:
+    """`split_season` from results already gathered."""
+    check_games(first, 1)
+    values, went_on = results.values(measure), results.went_on(first)
     if went_on.sum() < FEWEST_TEAMS:
         raise MissingData(
             f"Comparing starts with what followed takes at least {FEWEST_TEAMS} teams that have played "
             f"past game {first}, and this data has {went_on.sum()}."
         )
-    early, late = np.hsplit(values[went_on], [first])
+    early, late = np.hsplit(values[went_on], [int(first)])
     start, rest, rest_games = early.mean(axis=1), np.nanmean(late, axis=1), np.isfinite(late).sum(axis=1)
     if np.ptp(start) == 0:
         raise MissingData(f"Every team stood level after game {first}, so there is no start to compare.")

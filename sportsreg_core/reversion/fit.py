@@ -13,7 +13,7 @@ from sportsreg_core.games.league import League, check_league
 from sportsreg_core.games.metrics import DEFENCE, Metric, MetricValues, observe
 from sportsreg_core.games.sports import top_division
 from sportsreg_core.reversion.filter import plan_rounds
-from sportsreg_core.reversion.likelihood import WEAK_PRIOR, maximise, player_rate_prior
+from sportsreg_core.reversion.likelihood import WEAK_PRIORS, maximise, player_rate_priors
 from sportsreg_core.reversion.result import ReversionFit
 from sportsreg_core.reversion.series import regular_attempts, require_values
 from sportsreg_core.reversion.tracking import game_weights, has_opponents, require_teams, venues
@@ -178,14 +178,14 @@ def _require_enough(seasons: Ints, team_seasons: Ints, values: Floats, label: st
 def _fit_samples(league: League, rows: pd.DataFrame, samples: list[_Sample]) -> list[ReversionFit]:
     schedule = plan_rounds(rows, has_opponents(league))
     games = pd.factorize(rows["game"])[0] if rows["game"].notna().all() else np.arange(len(rows))
-    of_players = player_rate_prior(len(rows) / rows.groupby(["slate", "opponent"], dropna=False).ngroups)
+    of_players = player_rate_priors(len(rows) / rows.groupby(["slate", "opponent"], dropna=False).ngroups)
     optima = maximise(
         schedule,
         np.column_stack([sample.centred for sample in samples])[schedule.order],
         np.column_stack([sample.weights for sample in samples])[schedule.order],
         games[schedule.order],
         league.season_games,
-        [of_players if league.position and each.is_rate else WEAK_PRIOR for each in samples],
+        [of_players if league.position and each.is_rate else WEAK_PRIORS for each in samples],
     )
     return [
         sample.fit(optimum=replace(top, covariance=top.covariance / sample.independent), drift=top.drift)

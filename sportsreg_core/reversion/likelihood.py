@@ -34,20 +34,18 @@ _DRAWS = np.column_stack([np.zeros(7), _HALF_OF_DRAWS, -_HALF_OF_DRAWS])
 
 @dataclass(frozen=True)
 class DriftPrior:
-    """A normal prior on the coordinates of variance, fading and carry. The climb starts at its mean."""
+    """A normal prior on one role's variance, fading and carry coordinates. The climb starts at its mean."""
 
     mean: tuple[float, float, float]
     precision: tuple[float, float, float]
-    opponent: "DriftPrior | None" = None
-    """The prior on the opponent's effect, where that is not the talent's."""
 
 
 # Where there is little talent the games say nothing on how it fades, so those two coordinates get a
 # weak prior: a half-life of a season and a half, and a carry of 0.7. The variance gets none.
-WEAK_PRIOR = DriftPrior((np.log(2), 0.0, 0.7), (0.0, 1 / 1.2**2, 1 / 0.3**2))
+WEAK_PRIORS = [DriftPrior((np.log(2), 0.0, 0.7), (0.0, 1 / 1.2**2, 1 / 0.3**2))] * 2
 
 
-def player_rate_prior(team_mates: float) -> DriftPrior:
+def player_rate_priors(team_mates: float) -> list[DriftPrior]:
     """A player's rate rests on few attempts, and one freak season can sway its fit.
 
     So it is drawn towards stabilising in a season, and towards changing more slowly than a roster does. The
@@ -56,7 +54,7 @@ def player_rate_prior(team_mates: float) -> DriftPrior:
     """
     variance, precision = (0.5 / team_mates, 25 * team_mates**2) if team_mates < 3 else (0.0, 1e6)
     opponent = DriftPrior((variance, -0.4, 0.65), (precision, 4.0, 100.0))
-    return DriftPrior((np.log(2), -0.4, 0.85), (6.0, 4.0, 100.0), opponent)
+    return [DriftPrior((np.log(2), -0.4, 0.85), (6.0, 4.0, 100.0)), opponent]
 
 
 @dataclass(frozen=True)
@@ -100,10 +98,10 @@ def maximise(
     weights: Floats,
     games: Ints,
     season_games: int,
-    priors: Sequence[DriftPrior],
+    priors: Sequence[list[DriftPrior]],
 ) -> list[Optimum]:
     """Fit each column of `values`, given in the schedule's order. Rows of one game share a `games` code."""
-    searches = [_Search(len(schedule.slots), max(season_games, _SHORTEST_SEASON), prior) for prior in priors]
+    searches = [_Search(max(season_games, _SHORTEST_SEASON), each[: len(schedule.slots)]) for each in priors]
     width = max(1, _MOST_CELLS // len(values))
     for _ in range(_MOST_PASSES):
         active = [place for place, search in enumerate(searches) if not search.done]
@@ -121,17 +119,16 @@ def maximise(
 class _Search:
     """One metric's climb: it offers coordinates to try, and is told what the filter made of them."""
 
-    def __init__(self, roles: int, season_games: int, prior: DriftPrior) -> None:
+    def __init__(self, season_games: int, roles: list[DriftPrior]) -> None:
         def for_each_role(by_kind: Sequence[float], for_noise: float) -> Floats:
-            return np.append(np.repeat(by_kind, roles), for_noise)
+            return np.append(np.repeat(by_kind, len(roles)), for_noise)
 
         most_variance = np.log1p(season_games * _MOST_VARIANCE)
         most_fading = np.log(season_games * _MOST_THETA + _THETA_OFFSET)
         self.lowest = for_each_role([0.0, np.log(_THETA_OFFSET), 0.0], -np.inf)
         self.highest = for_each_role([most_variance, most_fading, 1 - _NUDGE], np.inf)
-        self.start, self.prior = for_each_role(prior.mean, 0.0), for_each_role(prior.precision, 0.0)
-        if roles == 2 and prior.opponent:
-            self.start[1::2], self.prior[1::2] = prior.opponent.mean, prior.opponent.precision
+        self.start = np.append(np.column_stack([role.mean for role in roles]), 0.0)
+        self.prior = np.append(np.column_stack([role.precision for role in roles]), 0.0)
         self.season_games = season_games
         self.point = self.best = self.start.copy()
         self.height = -np.inf

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
@@ -37,21 +38,42 @@ class MetricRanking:
         """The games in a season, against which a verdict is given."""
         return self.fits[0].season_games
 
-    def table(self, window: int = 4) -> pd.DataFrame:
+    def table(self, window: int = 4, *, shuffled: bool = True) -> pd.DataFrame:
         """A row a metric, by name, with the most real `window`-game streak first.
 
         `real_share`, `stabilization`, `half_life` and `talent_sd` each have a `_low` and a `_high`. The
         textbook's figures are NaN where there are too few streaks, and the half-life where there may be
-        no talent. `attempts` says what `stabilization_attempts` counts, such as "carries".
+        no talent. `attempts` says what `stabilization_attempts` counts, such as "carries". The
+        `shuffled_half_life` takes the longest, and is NaN without `shuffled`.
         """
-        pairs = zip(self.fits, self.series, strict=True)
-        rows = {fit.metric.name: _row(fit, series, window) for fit, series in pairs}
-        table = pd.DataFrame.from_dict(rows, orient="index")
-        table.loc[table["half_life_low"] == 0, "half_life"] = np.nan
+        rows = [fit.real_share(window).columns("real_share") for fit in self.fits]
+        for row, series in zip(rows, self.series, strict=True):
+            row |= dict.fromkeys(["textbook_share", "textbook_half_life", "shuffled_half_life"], np.nan)
+            with suppress(MissingData):
+                textbook = fit_textbook(series, window)
+                row |= {"textbook_share": textbook.real_share, "textbook_half_life": textbook.half_life}
+                if shuffled:
+                    row["shuffled_half_life"] = fit_textbook(series, window, shuffled=True).half_life
+        table = self.lasting.join(pd.DataFrame(rows, self.lasting.index))
         return table.sort_values("real_share", ascending=False, kind="stable")
 
+    @cached_property
+    def lasting(self) -> pd.DataFrame:
+        """The columns of `table` that do not depend on the window."""
+        rows = [
+            {"label": fit.metric.label, "attempts": fit.metric.attempts_name, "verdict": verdict(fit)}
+            | fit.stabilization_interval().columns("stabilization")
+            | fit.half_life_interval().columns("half_life")
+            | fit.talent_sd_interval().columns("talent_sd")
+            | {"team_games": fit.team_games}
+            | {"stabilization_attempts": fit.stabilization_attempts if fit.metric.attempts else np.nan}
+            for fit in self.fits
+        ]
+        table = pd.DataFrame(rows, [fit.metric.name for fit in self.fits])
+        return table.assign(half_life=table["half_life"].mask(table["half_life_low"] == 0))
+
     def __repr__(self) -> str:
-        names = [fit.metric.name for fit in sorted(self.fits, key=lambda fit: fit.stabilization_games)]
+        names = self.lasting.sort_values("stabilization").index
         return f"<MetricRanking of {len(names)}: {names[0]} stabilises first, and {names[-1]} last>"
 
 
@@ -70,26 +92,6 @@ def rank_metrics(league: League, names: Sequence[str] = ()) -> MetricRanking:
     if not fits:
         raise MissingData(reasons[0] if reasons else "This data has no game-by-game figures to rank.")
     return MetricRanking(fits, [game_series(league, fit.metric.name) for fit in fits], reasons)
-
-
-def _row(fit: ReversionFit, series: GameSeries, window: int) -> dict[str, object]:
-    textbook = dict.fromkeys(["textbook_share", "textbook_half_life", "shuffled_half_life"], np.nan)
-    with suppress(MissingData):
-        plain = fit_textbook(series, window)
-        textbook |= {"textbook_share": plain.real_share, "textbook_half_life": plain.half_life}
-        textbook["shuffled_half_life"] = fit_textbook(series, window, shuffled=True).half_life
-    return {
-        "label": fit.metric.label,
-        "attempts": fit.metric.attempts_name,
-        "verdict": verdict(fit),
-        "team_games": fit.team_games,
-        "stabilization_attempts": fit.stabilization_attempts if fit.metric.attempts else np.nan,
-        **fit.real_share(window).columns("real_share"),
-        **fit.stabilization_interval().columns("stabilization"),
-        **fit.half_life_interval().columns("half_life"),
-        **fit.talent_sd_interval().columns("talent_sd"),
-        **textbook,
-    }
 
 
 def usual_metrics(league: League) -> list[str]:

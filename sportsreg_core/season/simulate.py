@@ -54,9 +54,8 @@ def play_seasons(
     """That many runs, less any whose seeds contradict the playoff games that the schedule lists."""
     rng = np.random.default_rng(seed)
     size = max(_BATCH // len(schedule.games), 100)
-    batches = [
-        _play_batch(schedule, strengths, min(size, runs - done), rng, picks) for done in range(0, runs, size)
-    ]
+    sizes = [min(size, runs - done) for done in range(0, runs, size)]
+    batches = [_play_batch(schedule, strengths, each, rng, picks) for each in sizes]
     by_team = {name: np.concatenate([each.by_team[name] for each in batches]) for name in batches[0].by_team}
     return SeasonRuns(by_team, np.concatenate([batch.results for batch in batches]))
 

@@ -58,6 +58,10 @@ def team_strengths(ratings: Ratings, schedule: SeasonSchedule) -> TeamStrengths:
     variance = (season_variance(ratings, variance, played) + ratings.settings[0].unforeseen) * (variance > 0)
     starters = starting_quarterbacks(ratings, schedule)
     rating += starters["swap"].reindex(schedule.names, fill_value=0).to_numpy()
+    next_chances = pd.DataFrame(columns=["home_win", "away_win"], dtype=float)
+    if len(soon := schedule.games.index[schedule.games["is_next"]].intersection(league.games.index)):
+        with suppress(MissingData):
+            next_chances = chances_at(ratings, schedule.slate, soon)[["home_win", "away_win"]]
 
     regular = earlier[~earlier["playoff"]]
     if schedule.rules.points.overtime_loss:
@@ -79,18 +83,10 @@ def team_strengths(ratings: Ratings, schedule: SeasonSchedule) -> TeamStrengths:
         level_rate=level_rate,
         level_band=float(spread * scipy.special.ndtri(0.5 + level_rate / 2)),
         starters=starters,
-        next_chances=_next_chances(ratings, schedule),
+        next_chances=next_chances,
         shoot_outs=float(regular["ending"].isin(["SO"]).sum() / (level.sum() + 1)),
         lower_scores=lower_scores if len(earlier) else np.zeros(1),
     )
-
-
-def _next_chances(ratings: Ratings, schedule: SeasonSchedule) -> pd.DataFrame:
-    games = schedule.games.index[schedule.games["is_next"]].intersection(ratings.league.games.index)
-    with suppress(MissingData):
-        if len(games):
-            return chances_at(ratings, schedule.slate, games)[["home_win", "away_win"]]
-    return pd.DataFrame(columns=["home_win", "away_win"], dtype=float)
 
 
 def games_by_week(schedule: SeasonSchedule) -> tuple[Ints, Floats]:

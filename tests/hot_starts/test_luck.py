@@ -7,7 +7,7 @@ import pytest
 import sportsreg_core as sr
 from sportsreg_core.hot_starts import games_so_far
 from sportsreg_core.hot_starts.lesson import draw_lesson
-from sportsreg_core.season.luck import luck_table
+from sportsreg_core.season.luck import luck_table, tabulate_luck
 from tests.leagues import scrambled
 from tests.lines.test_matchup import league_of
 
@@ -65,3 +65,10 @@ def test_in_the_lesson_leaders_fall_back_to_their_true_level_and_the_estimate_be
     assert leaders["afterwards"] == pytest.approx(leaders["true_level"], abs=0.025)
     assert leaders["record"] > leaders["true_level"] + 0.1
     assert misses["estimate"] < 0.75 * misses["record"]
+
+
+def test_leaving_out_the_stats_changes_no_other_column(simulated):
+    forecast = sr.simulate_season(simulated, 50)
+    whole, plain = (tabulate_luck(simulated, forecast, with_stats=asked) for asked in (True, False))
+    assert "fumble_recovery_pct" in whole.columns.difference(plain.columns)
+    pd.testing.assert_frame_equal(whole[plain.columns], plain)

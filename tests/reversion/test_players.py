@@ -147,7 +147,7 @@ def test_the_page_lists_who_is_due_and_follows_one_player(nfl_players):
     app.segmented_control("half_life_view").set_value("Due to regress").run()
     table = follow_season(nfl_players.players("RB"), RATE, 2024).due_to_regress()
     assert app.dataframe[0].value["Player"].tolist() == table.index.tolist()
-    assert "prices no player props" in words(app) and "in 2024, at position RB, " in words(app)
+    assert "prices no player props" in words(app) and "in 2024, among running backs, " in words(app)
     app.segmented_control("half_life_view").set_value("Player season").run()
     app.selectbox("player").set_value("Saquon Barkley").run()
     assert "Saquon Barkley averaged 5.81 in yards per carry in 2024" in words(app)
