@@ -5,7 +5,8 @@ import json
 import sqlite3
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
-from itertools import chain, count
+from itertools import chain, count, groupby
+from operator import itemgetter
 from typing import Any
 
 from sportsreg_core.errors import DataError, MissingData, SportsRegError
@@ -16,10 +17,11 @@ from sportsreg_core.games.reading.read import try_reading
 from sportsreg_core.games.sports import known_sports
 from sportsreg_core.workspace.database import Workspace, declare_tables
 
+Files = Iterable[tuple[str, bytes]]
 _LONGEST_NAME, _MOST_QUESTIONS = 60, 30
 _NEWER = ("columns", "names", "date_order")
-_LISTING = """SELECT l.*, f.name AS file, f.digest FROM leagues l
-    LEFT JOIN league_files f ON f.league = l.id ORDER BY l.name, f.rowid"""
+_LISTING = """SELECT id, l.name, base, corrections, corrections_before, f.name AS file, digest
+    FROM leagues l LEFT JOIN league_files f ON f.league = l.id ORDER BY l.name, f.rowid"""
 
 declare_tables(
     "leagues",
@@ -71,28 +73,20 @@ class SavedLeagues:
         for saved in self.all():
             if saved.id == league:
                 return saved
-        raise _deleted()
+        raise MissingData("That league is no longer saved. It may have been deleted in another tab.")
 
     def create(
-        self,
-        name: str,
-        files: Iterable[tuple[str, bytes]],
-        corrections: Mapping[str, Any] | None = None,
-        base: str | None = None,
+        self, name: str, files: Files, corrections: Mapping[str, Any] | None = None, base: str | None = None
     ) -> SavedLeague:
         """Save a new league from pairs of a file's name and its bytes."""
         with self.workspace.transaction() as db:
             values = _free_name(db, name), base, _to_json(corrections or {})
-            league = (
-                db.execute("INSERT INTO leagues (name, base, corrections) VALUES (?, ?, ?)", values).lastrowid
-                or 0
-            )
+            added = db.execute("INSERT INTO leagues (name, base, corrections) VALUES (?, ?, ?)", values)
+            league = added.lastrowid or 0
             _add_files(db, league, files)
         return self.get(league)
 
-    def update(
-        self, saved: SavedLeague, files: Iterable[tuple[str, bytes]], corrections: Mapping[str, Any]
-    ) -> SavedLeague:
+    def update(self, saved: SavedLeague, files: Files, corrections: Mapping[str, Any]) -> SavedLeague:
         """Replace a league's files and corrections together, unless it has changed since it was listed."""
         with self.workspace.transaction() as db:
             _check_unchanged(db, saved)
@@ -122,12 +116,10 @@ class SavedLeagues:
     def rename(self, league: int, name: str) -> SavedLeague:
         """Give a league a name that no other has. The bets that were logged on it follow."""
         with self.workspace.transaction() as db:
-            row = db.execute("SELECT name FROM leagues WHERE id = ?", (league,)).fetchone()
-            if row is None:
-                raise _deleted()
-            name = _free_name(db, name, league)
-            db.execute("UPDATE leagues SET name = ? WHERE id = ?", (name, league))
-            _move_bets(db, row["name"], name)
+            for (old,) in db.execute("SELECT name FROM leagues WHERE id = ?", (league,)).fetchall():
+                name = _free_name(db, name, league)
+                db.execute("UPDATE leagues SET name = ? WHERE id = ?", (name, league))
+                _move_bets(db, old, name)
         return self.get(league)
 
     def delete(self, league: int) -> None:
@@ -165,21 +157,11 @@ class SavedLeagues:
 
 
 def _listed(rows: list[sqlite3.Row]) -> list[SavedLeague]:
-    files: dict[int, dict[str, str]] = {row["id"]: {} for row in rows}
-    for row in rows:
-        if row["file"] is not None:
-            files[row["id"]][row["file"]] = row["digest"]
-    return [
-        SavedLeague(
-            league,
-            row["name"],
-            row["base"],
-            _from_json(row["corrections"]),
-            files[league],
-            bool(row["corrections_before"]),
-        )
-        for league, row in {row["id"]: row for row in rows}.items()
-    ]
+    leagues = []
+    for (league, name, base, corrections, before), own in groupby(rows, itemgetter(slice(5))):
+        files = {row["file"]: row["digest"] for row in own if row["file"] is not None}
+        leagues.append(SavedLeague(league, name, base, _from_json(corrections), files, bool(before)))
+    return leagues
 
 
 def _check_unchanged(db: sqlite3.Connection, saved: SavedLeague) -> None:
@@ -193,10 +175,6 @@ def _move_files(db: sqlite3.Connection, league: int, source: str, target: str) -
     db.execute(f"DELETE FROM {source} WHERE league = ?", (league,))
 
 
-def _deleted() -> MissingData:
-    return MissingData("That league is no longer saved. It may have been deleted in another tab.")
-
-
 def _free_name(db: sqlite3.Connection, name: str, league: int | None = None) -> str:
     name = " ".join(name.split())
     if not 0 < len(name) <= _LONGEST_NAME:
@@ -208,7 +186,7 @@ def _free_name(db: sqlite3.Connection, name: str, league: int | None = None) -> 
     return name
 
 
-def _add_files(db: sqlite3.Connection, league: int, files: Iterable[tuple[str, bytes]]) -> None:
+def _add_files(db: sqlite3.Connection, league: int, files: Files) -> None:
     rows = [(league, name, _digest(content), content) for name, content in files]
     db.executemany("INSERT INTO league_files VALUES (?, ?, ?, ?)", rows)
 
@@ -220,9 +198,8 @@ def _move_bets(db: sqlite3.Connection, old: str, new: str) -> None:
             bet = json.loads(entry)
             legs = [leg | {"league": new} if leg["league"] == old else leg for leg in bet["legs"]]
             if legs != bet["legs"]:
-                db.execute(
-                    f"UPDATE {table} SET entry = ? WHERE rowid = ?", (json.dumps(bet | {"legs": legs}), row)
-                )
+                moved = json.dumps(bet | {"legs": legs})
+                db.execute(f"UPDATE {table} SET entry = ? WHERE rowid = ?", (moved, row))
 
 
 def _digest(content: bytes) -> str:

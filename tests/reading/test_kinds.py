@@ -1,7 +1,6 @@
 """Other files of the kinds in cases/, publishers' layouts, and what the reader tells a page."""
 
 # ruff: noqa: E501
-
 import dataclasses
 import io
 
@@ -12,6 +11,7 @@ import pytest
 import sportsreg_core as sr
 from sportsreg_core.games.matching import league_names
 from sportsreg_core.games.reading import Question, try_reading
+from sportsreg_core.games.reading.choices import OtherLeague
 from sportsreg_core.games.reading.read import add_files
 from tests.reading.tables import answered, assert_reads_back, file, read, record, said, saved, scores, season
 
@@ -124,7 +124,7 @@ def test_ids_name_franchises_and_stages():
 def test_every_column_is_used_or_has_a_reason_and_no_stage_can_change_them():
     reading = try_reading([saved(season().assign(referee="Jo", attendance=900, spare=None))])
     (sheet,) = reading.sheets
-    assert {*sheet.roles} ^ {*sheet.unused} == {*sheet.table.columns}
+    assert {*sheet.roles} ^ {*sheet.unused} == {*sheet.columns}
     assert all(f'"{header}"' in said(reading.league) for header in ("referee", "attendance", "spare"))
     with pytest.raises(TypeError):
         sheet.roles["referee"] = "home"
@@ -142,9 +142,8 @@ def test_a_bad_row_can_be_excluded_and_is_listed():
     sources = [file(TWO_CELLS.format("1,"))]
     league = sr.read_league(*sources)
     assert scores(league) == "2-1 0-3" and "Row 4 is 2024-09-28, Elm, Oak" in said(league)
-    assert try_reading(sources, choices={"exclude": [4]}).set_aside.to_numpy().tolist() == [
-        ["games.csv", 4, "you left it out."]
-    ]
+    reading = try_reading(sources, choices={"exclude": [4]})
+    assert reading.set_aside == {("games.csv", 4)} and "row 4: you left it out." in said(reading.league)
 
 
 def test_a_professional_league_is_announced_and_can_be_undone():
@@ -233,7 +232,7 @@ def test_prices_by_team_alone_are_for_its_next_game_and_later_ones_replace_them(
 
 def test_another_leagues_file_is_recognised(week):
     reading = try_reading([saved(season().drop(columns="line"))], onto=week)
-    assert reading.is_other_league and reading.league is None
+    assert isinstance(reading.error, OtherLeague) and reading.league is None
 
 
 FULL_NAMES = {
@@ -268,7 +267,7 @@ def test_a_name_that_is_left_over_is_listed_and_can_be_paired():
         "Pine Valley FC": "Pine Valley",
         "The Rocks": None,
     }
-    assert list(reading.set_aside["row"]) == [3]
+    assert reading.set_aside == {("games.csv", 3)}
     assert list(add_files(league, *sources, names={"The Rocks": "Red Rock"}).games["home"].tail(2)) == [
         "Pine Valley",
         "Red Rock",
@@ -286,8 +285,9 @@ def test_football_datas_books_totals_and_fixtures(shared):
     assert fixtures.played.empty and {"Coral", "Betfred"} <= set(fixtures.quotes["book"])
 
 
-def test_an_upload_of_nflverses_games_has_the_downloads_ids(shared, nfl):
-    assert list(sr.read_league(io.BytesIO(shared.GAMES.read_bytes())).games.index) == list(nfl.games.index)
+def test_an_upload_of_nflverses_games_has_the_downloads_ids_and_results(shared, nfl):
+    league = sr.read_league(io.BytesIO(shared.GAMES.read_bytes()))
+    assert list(league.games.index) == list(nfl.games.index) and len(league.played) == 7184
 
 
 @pytest.mark.parametrize(("prices", "market"), [("-105,-115", "spread"), ("-280,+230", "moneyline")])

@@ -5,6 +5,8 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 import sportsreg_core as sr
+from sportsreg_core.games.reading import pipeline
+from sportsreg_core.games.reading.tables.files import read_grids
 from sportsreg_core.workspace import SavedLeagues, SavedQuotes, open_home
 from sportsreg_ui import sources, workspace
 from tests import live
@@ -113,6 +115,17 @@ def test_questions_are_asked_with_controls_and_the_sign_is_read_back():
     press(app, "Reverse")
     game = use(app).games.iloc[0]
     assert (game["market_margin"], game["date"].month) == (-5, 9)
+
+
+def test_files_are_read_again_only_for_a_correction(monkeypatch):
+    use(app := upload(file(CLUBS)))
+    drop(app, file(CLUBS.replace("1,4", "1,5")))
+    opened = []
+    monkeypatch.setattr(pipeline, "read_grids", lambda *file: opened.append(file) or read_grids(*file))
+    change(app, "selectbox", "Change column", "home_score")
+    assert not opened
+    change(app, "text_input", "Rows to leave out", "2")
+    assert opened and "Found 3 games" in words(app)
 
 
 def test_a_bad_file_or_answer_loses_nothing_and_names_stay_text():

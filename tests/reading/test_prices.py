@@ -166,7 +166,9 @@ def test_a_line_is_never_moved_to_a_game_weeks_away(week, day):
 def test_prices_with_no_games_and_sheets_with_no_prices_are_refused(week):
     with pytest.raises(sr.DataError, match="Add it to a league"):
         sr.read_league(CASES / "rotation_pairs.csv")
-    with pytest.raises(sr.DataError, match=r"none of the prices can be used.*do not add up"):
+    with pytest.raises(
+        sr.DataError, match=r"^games.csv: none of the prices can be used.*row 2: .*do not add up"
+    ):
         sr.add_files(week, file("Away,Home,Book,Away ML,Home ML\nDAL,DET,DK,-500,-500"))
 
 

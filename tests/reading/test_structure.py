@@ -127,6 +127,15 @@ def test_a_remark_about_a_player_calls_no_game_off():
     assert scores(read("Date,Home,Away,HG,AG,Notes\n2024-09-14,Ash,Elm,0,0,Smith suspended")) == "0-0"
 
 
+@pytest.mark.parametrize(
+    ("remark", "forfeits"),
+    [("10160000-0581-88ff-f4fb-89f2ff2704a6", 0), ("a3ff21c9", 0), ("FF", 1), ("3-0ff", 1), ("Elm w/o", 1)],
+)
+def test_letters_in_an_id_make_no_forfeit(remark, forfeits):
+    league = read(f"Date,Home,Away,HG,AG,Detail\n2024-09-14,Ash,Elm,3,0,{remark}")
+    assert league.games["forfeit"].sum() == forfeits
+
+
 def test_a_forfeits_score_may_be_out_of_scale():
     games = round_robin().assign(HG=lambda games: games["HG"] + 50, AG=48, Notes="")
     games.loc[9, ["HG", "AG", "Notes"]] = 20, 0, "Forfeit"

@@ -64,10 +64,11 @@ class Question(DataError):
         self, file: str, cause: str, argument: str, options: Mapping[str, Any] | None = None, place: str = ""
     ) -> None:
         self.file, self.argument, self.wording = file, argument, f"{file}{place}: {cause}"
-        self.options = {words: cast(Choices, {argument: value}) for words, value in (options or {}).items()}
-        ways = [
-            f"{argument}={_as_typed(argument, value)} ({words})" for words, value in (options or {}).items()
-        ]
+        self.options, ways = dict[str, Choices](), []
+        for words, value in (options or {}).items():
+            self.options[words] = cast(Choices, {argument: value})
+            typed = next(iter(value.values())) if argument == "spread_sign" else value
+            ways.append(f"{argument}={json.dumps(typed, ensure_ascii=False)} ({words})")
         super().__init__(f"{self.wording} Pass {' or '.join(ways) or f'{argument}=...'}.")
 
 
@@ -82,10 +83,6 @@ class BadRows(Question):
 
 class OtherLeague(DataError):
     """Files share no games with the league that they were to join."""
-
-
-def _as_typed(argument: str, value: Any) -> str:
-    return json.dumps(next(iter(value.values())) if argument == "spread_sign" else value, ensure_ascii=False)
 
 
 def with_choices(choices: Choices, *later: Choices) -> Choices:
@@ -107,13 +104,13 @@ def chosen_sign(choices: Choices, header: str) -> Sign | None:
     return chosen.get(header) if isinstance(chosen, Mapping) else chosen
 
 
-def chosen_day(chosen: DayBySeason | None, season: int, first: float, last: float) -> float | None:
+def chosen_day(chosen: DayBySeason | None, season: int, days: np.ndarray) -> float | None:
     """The day that the user gave a season. One date for many seasons is meant for the one it falls in."""
     text = chosen.get(season, chosen.get(str(season))) if isinstance(chosen, Mapping) else chosen
     if text is None:
         return None
     day = day_number(text)
-    return day if isinstance(chosen, Mapping) or first <= day <= last + 60 else None
+    return day if isinstance(chosen, Mapping) or days.min() <= day <= days.max() + 60 else None
 
 
 def day_number(text: str | date) -> float:

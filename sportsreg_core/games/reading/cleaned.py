@@ -5,6 +5,7 @@ one line a market that the row shows. Each is a JSON list of [book, time, market
 """
 
 import json
+from collections import defaultdict
 from math import nan
 from typing import Any
 
@@ -26,13 +27,9 @@ _QUOTES_A_CELL = 250
 
 def cleaned_table(league: League) -> pd.DataFrame:
     """A row a game, with both teams' stats and every model; for data with no games, its own rows."""
-    if len(league.games):
-        table = _games(league)
-    elif len(league.team_games):
-        table = _team_rows(league)
-    else:
+    if league.team_games.empty:
         return league.standings
-    return table.assign(sport=league.sport)
+    return (_games(league) if len(league.games) else _team_rows(league)).assign(sport=league.sport)
 
 
 def _games(league: League) -> pd.DataFrame:
@@ -56,7 +53,7 @@ def _quote_cells(league: League) -> pd.DataFrame:
     by_game: dict[str, list[Any]] = {}
     for game, *quote in plain.where(plain.notna(), None).to_numpy().tolist():
         by_game.setdefault(game, []).append(quote)
-    cells: dict[str, dict[str, str]] = {game: {} for game in by_game}
+    cells: dict[str, dict[str, str]] = defaultdict(dict)
     for game, each in by_game.items():
         for part, start in enumerate(range(0, len(each), _QUOTES_A_CELL), 1):
             cells[game][f"quotes {part}"] = json.dumps(each[start : start + _QUOTES_A_CELL])
@@ -72,9 +69,9 @@ def further_facts(sheet: Sheet) -> dict[str, Any]:
         if kind == "bool":
             facts[name] = flags(sheet, header).astype(float)
         elif kind == "float64":
-            facts[name] = sheet.table[header].map(number)
+            facts[name] = sheet[header].map(number)
         elif kind == "str" and not name.endswith("_logged"):
-            facts[name] = sheet.table[header].map(lambda text: text or nan, object)
+            facts[name] = sheet[header].map(lambda text: text or nan, object)
     return facts
 
 

@@ -27,9 +27,7 @@ MARKETS = {"h2h": "moneyline", "spreads": "spread", "totals": "total"}
 # How exchanges' keys start.
 _EXCHANGES = ("betfair_ex", "matchbook", "smarkets", "betopenly", "kalshi", "polymarket", "prophetx")
 _OFFER = ["event", "book", "market"]
-_PRICE = {
-    "time": "datetime64[ns, UTC]", "side": "str", "line": "float", "price": "float", "draws": "bool",
-}  # fmt: skip
+_PRICE = {"time": "datetime64[ns, UTC]", "side": "str", "line": "float", "price": "float", "draws": "bool"}
 _NO_TEAM = {"Over": "over", "Under": "under", "Draw": "draw"}
 
 
@@ -84,25 +82,20 @@ def _tables(reply: list[Any], league: League) -> tuple[pd.DataFrame, pd.DataFram
     sport = sport_facts(league.sport).odds_key
     ours = [event for event in reply if sport is None or event.get("sport_key", sport) == sport]
     if reply and not ours:
-        raise DataError(
-            f"These are prices for {reply[0]['sport_key']}, and the league in use is {league.sport}."
-        )
+        other = reply[0]["sport_key"]
+        raise DataError(f"These are prices for {other}, and the league in use is {league.sport}.")
     notes = [f"Left out: {len(reply) - len(ours)} events of other leagues."] if ours != reply else []
 
-    events = pd.DataFrame(
-        [(str(event["home_team"]), str(event["away_team"]), _time(event["commence_time"])) for event in ours],
-        columns=["home", "away", "start"],
-    )
+    games = [(str(each["home_team"]), str(each["away_team"]), _time(each["commence_time"])) for each in ours]
+    events = pd.DataFrame(games, columns=["home", "away", "start"])
     prices = pd.DataFrame(_prices(ours), columns=[*_OFFER, *_PRICE]).astype(_PRICE)
     prices["odds"] = _decimal(prices["price"])
 
     # Only soccer's usual moneyline has a draw. A book that offers one elsewhere settles on regulation time.
     regulation = ((prices["side"] == "draw") & ~prices["draws"]).groupby([prices["event"], prices["book"]])
     # In hockey it may settle everything so, but one goal in overtime never decides a line of 1.5 or 5.5.
-    at_stake = may_be_three_way(prices["market"]) | (
-        (league.sport == "NHL") & (prices["line"].abs() % 2 != 1.5)
-    )
-    lost = regulation.transform("any").astype(bool) & at_stake
+    by_one_goal = (league.sport == "NHL") & (prices["line"].abs() % 2 != 1.5)
+    lost = regulation.transform("any").astype(bool) & (may_be_three_way(prices["market"]) | by_one_goal)
     if books := sorted(set(prices.loc[lost, "book"])):
         notes.append(f"Left out, as they are for regulation time only: some prices at {', '.join(books)}.")
     prices = prices[~lost]
@@ -120,9 +113,7 @@ def _tables(reply: list[Any], league: League) -> tuple[pd.DataFrame, pd.DataFram
 
 def _prices(events: list[Any]) -> Iterator[tuple[Any, ...]]:
     # One brand can have a book in each of several countries.
-    titles = {
-        book["key"]: book.get("title") or book["key"] for event in events for book in event["bookmakers"]
-    }
+    titles = {book["key"]: book.get("title") or book["key"] for each in events for book in each["bookmakers"]}
     uses = Counter(titles.values())
     names = {key: str(title) if uses[title] == 1 else f"{title} ({key})" for key, title in titles.items()}
     names |= {key: f"{name} Exchange" for key, name in names.items() if key.startswith(_EXCHANGES)}
@@ -130,9 +121,7 @@ def _prices(events: list[Any]) -> Iterator[tuple[Any, ...]]:
         sides = _NO_TEAM | {team: team for team in (event["home_team"], event["away_team"])}
         draws = event.get("sport_key", "").startswith("soccer")
         for book in event["bookmakers"]:
-            for market in book["markets"]:
-                if market["key"] not in MARKETS:
-                    continue
+            for market in (each for each in book["markets"] if each["key"] in MARKETS):
                 offer = number, names[book["key"]], MARKETS[market["key"]]
                 time = _time(market.get("last_update") or book["last_update"])
                 for each in market["outcomes"]:

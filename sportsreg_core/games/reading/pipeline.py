@@ -19,54 +19,52 @@ from sportsreg_core.games.reading.join import figures
 from sportsreg_core.games.reading.join.league import games_of, league_of
 from sportsreg_core.games.reading.join.merge import join_games
 from sportsreg_core.games.reading.join.seasons import label_seasons
-from sportsreg_core.games.reading.names import Spellings, name_teams
+from sportsreg_core.games.reading.names import name_teams
 from sportsreg_core.games.reading.notes import Note, record, recording
 from sportsreg_core.games.reading.roles.assign import assign_roles
+from sportsreg_core.games.reading.roles.packed import with_teams_of_ids
 from sportsreg_core.games.reading.roles.sheet import BY_TEAM, SCORES, Sheet
 from sportsreg_core.games.reading.roles.unused import account_for_columns
 from sportsreg_core.games.reading.tables.files import read_grids
 from sportsreg_core.games.reading.tables.headers import find_table, side_by_side
-from sportsreg_core.games.reading.tables.keys import with_teams_of_ids
 from sportsreg_core.games.reading.tables.lines_of_text import table_of_lines
 from sportsreg_core.games.reading.tables.table import TextTable
 from sportsreg_core.games.sports import Sport
 from sportsreg_core.words import listed
 
 _STARTS_WITH_ODDS = re.compile(rb"\s*[^\r\n]* [+-]\d{3}\b")
+_WHEN = ("date", "week", "game_number")
 PerFile = Mapping[str, Choices]
 
 
-def read_tables(
-    name: str, files: Mapping[str, bytes], onto: League | None, choices: Choices, per_file: PerFile
-) -> League:
+def read_tables(files: dict[str, bytes], onto: League | None, choices: Choices, per_file: PerFile) -> League:
     """The league in these files, joined to the one in use."""
     sheets = [each for file in files.items() for each in find_sheets(*file, onto, choices, per_file)]
     for each in (choices, *per_file.values()):
-        check_headers(each, {header for sheet in sheets for header in sheet.table.columns})
+        check_headers(each, {header for sheet in sheets for header in sheet.columns})
     for sheet in sheets:
         account_for_columns(sheet)
-    names = name_teams(sheets, onto)
+    sheets = name_teams(sheets, onto)
     read: list[TypedSheet | GameSet] = []
     for sheet in sheets:
         # In a league of one's own, each file follows on from the one before it.
-        if read and isinstance(last := read[-1], GameSet) and not (names.sport or onto):
+        if read and isinstance(last := read[-1], GameSet) and not (sheet.sport.name or onto):
             latest = np.fmax.reduce(last.facts["day"][last.played], initial=np.nan)
-            sheet = replace(
-                sheet, today=day_number(sheet.choices["as_of"]) if "as_of" in sheet.choices else latest
-            )
-        read.append(_good_rows(sheet, names))
+            sheet = replace(sheet, today=day_number(day) if (day := sheet.choices.get("as_of")) else latest)
+        read.append(_good_rows(sheet))
     standings = [each for each in read if isinstance(each, TypedSheet)]
     tables = sorted((each for each in read if isinstance(each, GameSet)), key=_rank)
     if tables or (onto and len(onto.team_games)):
         for typed in standings:
-            typed.sheet.note("these standings were left out, because the games give each team's record.")
-        league = _league(name, tables, onto, names.sport, with_choices(choices, *per_file.values()))
+            typed.note("these standings were left out, because the games give each team's record.")
+        league = _league(tables, onto, sheets[0].sport, with_choices(choices, *per_file.values()))
     else:
-        league = figures.league_of_standings(name, standings, names, onto)
+        league = figures.league_of_standings(standings, onto)
     aliases = {header: stat for table in reversed(tables) for header, stat in table.aliases.items()}
     aliases, stats = aliases | dict(onto.stat_aliases if onto else {}), set(league.team_games.columns)
     aliases = {header: stat for header, stat in aliases.items() if stat in stats and header not in stats}
-    return _carried_over(replace(league, stat_aliases=aliases), onto)
+    league = replace(league, stat_aliases=aliases)
+    return _carried_over(league, onto) if onto else league
 
 
 def find_sheets(
@@ -76,7 +74,7 @@ def find_sheets(
 
     def sheet_of(table: TextTable) -> Sheet:
         table, roles = with_teams_of_ids(table, onto)
-        own = with_choices(roles, choices, *(per_file.get(name, {}) for name in (file, table.name)))
+        own = with_choices({"columns": roles}, choices, per_file.get(file, {}), per_file.get(table.name, {}))
         sheet = assign_roles(table, own)
         # A known league's results may be any season's. Other sheets are about the days at hand.
         if onto is None or (onto.sport and sheet.headers(*SCORES)) or onto.games["date"].isna().all():
@@ -100,7 +98,9 @@ def find_sheets(
     if not found:
         raise failures[0]
     with_teams = [sheet for sheet in found if sheet.has_teams]
-    sheets = [sheet for sheet in with_teams if not _is_list_of_teams(sheet)] or with_teams or found[:1]
+    # A mere list of teams says nothing of opponents, records or days.
+    telling = (each for each in with_teams if not each.is_bare or each.is_standings or each.headers(*_WHEN))
+    sheets = list(telling) or with_teams or found[:1]
     used = {sheet.name for sheet in sheets}
     record(*sheets, *(note for note in notes if note.file in used))
     if tabs := [grid.name[len(file) + 2 : -1] or "the first" for grid in grids if grid.name not in used]:
@@ -108,56 +108,52 @@ def find_sheets(
     return sheets
 
 
-def _good_rows(sheet: Sheet, names: Spellings) -> TypedSheet | GameSet:
+def _good_rows(sheet: Sheet) -> TypedSheet | GameSet:
     """A sheet's games or standings. It is read again without any bad row, which so changes no other."""
     sheet = filled_down(sheet)
     while True:
         try:
             with recording() as notes:
-                typed = type_cells(sheet, names.sport)
-                rows = typed if sheet.is_standings else read_rows(typed, names)
+                typed = type_cells(sheet)
+                rows = typed if sheet.is_standings else read_rows(typed)
             record(*notes)
             return rows
         except BadRows as bad:
-            spoiled = np.isin(sheet.table.rows, list(bad.problems))
+            spoiled = np.isin(sheet.rows, list(bad.problems))
             if 2 * spoiled.sum() >= len(spoiled):
                 raise
             for row, problem in bad.problems.items():
                 record(Note(sheet.name, f"{problem} The row was left out.", (row,), left_out=True))
-            sheet = replace(sheet, table=sheet.table.without(spoiled))
+            sheet = sheet.without(spoiled)
 
 
-def _league(
-    name: str, tables: list[GameSet], onto: League | None, sport: Sport | None, choices: Choices
-) -> League:
+def _league(tables: list[GameSet], onto: League | None, sport: Sport, choices: Choices) -> League:
     """The league of the tables' games, or else of their teams' figures; and any players' games."""
     check_scales(tables, onto)
-    known = games_of(onto) if onto and len(onto.games) else None
+    known = games_of(onto, sport) if onto and len(onto.games) else None
     # Opponents with no results are games only beside some that have results, or that have no figures.
-    has_games = bool(known) or any(_is_of_games(each) and not _is_of_figures(each) for each in tables)
+    listings = [each for each in tables if each.sheet.shape != BY_TEAM or not each.stats or each.played.any()]
+    has_games = known or any(map(_is_of_games, listings))
     for at, table in enumerate(tables):
         if has_games and _is_of_games(table):
-            tables[at] = audit_games(fold_rows(table, sport), sport, leading=not (known or at))
-    tables = label_seasons(known, tables, sport, choices)
+            tables[at] = audit_games(fold_rows(table), leading=not (known or at))
+    tables = label_seasons(known, tables, choices) if tables else []
     players = [figures.team_rows(each) for each in tables if "player" in each.facts]
     tables = [each for each in tables if "player" not in each.facts]
-    if has_games:
-        for games in tables:
-            known = join_games(known, games, sport, in_use=onto is not None)
-        assert known is not None
-        league = league_of(name, known, onto, sport, choices)
+    for games in tables if has_games else ():
+        known = join_games(known, games, in_use=onto is not None)
+    if known is not None:
+        league = league_of(known, onto, choices)
     elif rows := [*map(figures.team_rows, tables)] or [*map(figures.teams_of_players, players)]:
-        league = figures.league_of_team_rows(name, rows, onto, sport.name if sport else None)
+        league = figures.league_of_team_rows(rows, onto, sport.name or None)
     else:
         assert onto is not None
-        league = replace(onto, name=name)
+        league = onto
     return replace(league, player_games=figures.player_games(onto, players)) if players else league
 
 
-def _carried_over(league: League, onto: League | None) -> League:
+def _carried_over(league: League, onto: League) -> League:
     """The league with what the league in use had besides its games."""
-    if onto is None:
-        return league
     if onto.truth is not None:
         if (len(league.played), len(league.games)) != (len(onto.played), len(onto.games)):
             raise DataError("Real games cannot be added to a simulated league. Use the files on their own.")
@@ -166,19 +162,11 @@ def _carried_over(league: League, onto: League | None) -> League:
     return replace(league, feed_starts=onto.feed_starts, player_games=players)
 
 
-def _is_list_of_teams(sheet: Sheet) -> bool:
-    return sheet.is_bare and not (sheet.is_standings or sheet.headers("date", "week", "game_number"))
-
-
 def _is_of_games(rows: GameSet) -> bool:
     return rows.has_opponents and "player" not in rows.facts
-
-
-def _is_of_figures(rows: GameSet) -> bool:
-    return rows.source.shape == BY_TEAM and bool(rows.stats) and not rows.played.any()
 
 
 def _rank(rows: GameSet) -> tuple[bool, bool, bool, int, str]:
     """The fullest account of the games leads, whatever order the files came in."""
     undated = bool(np.isnan(rows.facts["day"]).all())
-    return not _is_of_games(rows), not rows.played.any(), undated, -len(rows), rows.source.name
+    return not _is_of_games(rows), not rows.played.any(), undated, -len(rows), rows.sheet.name

@@ -11,8 +11,7 @@ from sportsreg_core.games.new_prices import NewPrices, left_out
 from sportsreg_core.games.quotes import UNNAMED_BOOK, as_quotes, quotes_in
 from sportsreg_core.games.reading.choices import Choices, with_choices
 from sportsreg_core.games.reading.odds_reply import is_reply, read_reply
-from sportsreg_core.games.reading.read import try_reading
-from sportsreg_core.games.reading.report import Reading
+from sportsreg_core.games.reading.read import Reading, try_reading
 from sportsreg_core.games.sports import sport_facts
 
 _SHEET_BOOK, _KNOWN_BOOK = "My sheet", "Already in the league"

@@ -1,8 +1,9 @@
-"""`read_league` and `add_files`: any mix of files in, one League out."""
+"""`read_league` and `add_files`: any mix of files in, one League out. `try_reading` also shows its work."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from functools import cached_property
 from os import PathLike
 from pathlib import Path, PurePath
 from typing import BinaryIO, Unpack
@@ -12,21 +13,81 @@ import pandas as pd
 from sportsreg_core.errors import DataError
 from sportsreg_core.games.league import League
 from sportsreg_core.games.reading import limits
-from sportsreg_core.games.reading.choices import Choices, check_choices
-from sportsreg_core.games.reading.notes import Note, record, recording
+from sportsreg_core.games.reading.choices import Choices, Question, check_choices
+from sportsreg_core.games.reading.notes import Assumption, Note, record, recording
 from sportsreg_core.games.reading.odds_reply import is_reply, read_reply
-from sportsreg_core.games.reading.pipeline import find_sheets, read_tables
-from sportsreg_core.games.reading.report import Reading
+from sportsreg_core.games.reading.pipeline import PerFile, find_sheets, read_tables
 from sportsreg_core.games.reading.roles.sheet import Sheet
 
 Source = str | PathLike[str] | BinaryIO | pd.DataFrame | tuple[str, bytes | pd.DataFrame]
 
 
+@dataclass(frozen=True, repr=False)
+class Reading:
+    """The league, or else the error or question that stopped it; and all that was found out until then."""
+
+    league: League | None
+    error: DataError | None
+    entries: Sequence[object] = ()
+
+    def result(self) -> League:
+        """The league. Raises the error if there is none."""
+        if self.league is None:
+            raise self.error or DataError("Nothing was read.")
+        return self.league
+
+    @property
+    def message(self) -> str:
+        """What stopped it, in words that name no Python argument."""
+        return self.error.wording if isinstance(self.error, Question) else str(self.error or "")
+
+    @property
+    def sheets(self) -> list[Sheet]:
+        return [entry for entry in self.entries if isinstance(entry, Sheet)]
+
+    @cached_property
+    def notes(self) -> list[Note]:
+        """Each note once, with all the rows that it is about, and the first few as they were typed."""
+        rows: dict[Note, set[int]] = {}
+        for note in (entry for entry in self.entries if isinstance(entry, Note)):
+            rows.setdefault(replace(note, rows=()), set()).update(note.rows)
+        sheets, notes = {sheet.name: sheet for sheet in self.sheets}, []
+        for note, own in rows.items():
+            examples = {row: sheets[note.file].describe(row) for row in sorted(own)[:3]}
+            example = "; row ".join(f"{row} is {cells}" for row, cells in examples.items() if cells)
+            notes.append(replace(note, rows=tuple(sorted(own)), example=example))
+        return notes
+
+    @property
+    def names(self) -> list[Assumption]:
+        """Each name that is not a known team's own, with the team that the reader or the user took it for."""
+        found = [each for sheet in self.sheets for each in self.assumed(sheet.name, "names")]
+        for sheet in self.sheets:
+            chosen = sheet.choices.get("names", {})
+            found += [Assumption(sheet.name, "names", team, name) for name, team in chosen.items()]
+        return found
+
+    @property
+    def sport(self) -> str | None:
+        """The known league that the files were taken for, even if a question then stopped the reading."""
+        assumed = next((each.value for each in self.assumed("", "sport")), None)
+        return self.league.sport if self.league else assumed
+
+    @property
+    def set_aside(self) -> set[tuple[str, int]]:
+        """The file and the number of each row that was left out."""
+        return {(note.file, row) for note in self.notes if note.left_out for row in note.rows}
+
+    def assumed(self, file: str, argument: str = "") -> list[Assumption]:
+        """What was worked out for one table, or under "" for the league; by default, every argument."""
+        entries = (entry for entry in self.entries if isinstance(entry, Assumption) and entry.file == file)
+        # Books that share a column each record its sign.
+        latest = {(each.argument, each.entry): each for each in entries if argument in ("", each.argument)}
+        return list(latest.values())
+
+
 def read_league(
-    *sources: Source,
-    name: str | None = None,
-    per_file: Mapping[str, Choices] | None = None,
-    **choices: Unpack[Choices],
+    *sources: Source, name: str | None = None, per_file: PerFile | None = None, **choices: Unpack[Choices]
 ) -> League:
     """Read files of games, stats, lines or models, and join them on the game.
 
@@ -45,7 +106,7 @@ def add_files(
     league: League,
     *sources: Source,
     name: str | None = None,
-    per_file: Mapping[str, Choices] | None = None,
+    per_file: PerFile | None = None,
     **choices: Unpack[Choices],
 ) -> League:
     """Join further files to a league, as `read_league` would. It keeps its ids, quotes and results.
@@ -64,7 +125,7 @@ def try_reading(
     *,
     onto: League | None = None,
     name: str | None = None,
-    per_file: Mapping[str, Choices] | None = None,
+    per_file: PerFile | None = None,
     choices: Choices | None = None,
 ) -> Reading:
     """Like `read_league`, but it raises no DataError and shows its work, for a page to display."""
@@ -75,15 +136,12 @@ def try_reading(
                 check_choices(each)
             files = open_files(sources)
             titles = [*([onto.name] if onto else []), *(PurePath(file).stem for file in files)]
-            name = name or (
-                " + ".join(titles) if len(titles) < 3 else f"{titles[0]} + {len(titles) - 1} files"
-            )
+            name = name or " + ".join(titles if len(titles) < 3 else [titles[0], f"{len(titles) - 1} files"])
             replies = {file: files.pop(file) for file in list(files) if is_reply(files[file])}
-            league = read_tables(name, files, onto, choices, per_file) if files else onto
-            if league is None:
+            if (league := read_tables(files, onto, choices, per_file) if files else onto) is None:
                 raise DataError(f"{next(iter(replies))}: it holds prices and no results. Add it to a league.")
             for file, data in replies.items():
-                prices = read_reply(league, file, data)
+                prices = read_reply(replace(league, name=name), file, data)
                 league = prices.league
                 record(*(Note(file, note) for note in prices.notes))
         except DataError as error:
@@ -117,10 +175,8 @@ def open_files(sources: Iterable[Source]) -> dict[str, bytes]:
 
 
 def _opened(source: Source) -> tuple[str, bytes]:
-    if isinstance(source, pd.DataFrame):
-        source = "DataFrame", source
-    if isinstance(source, tuple):
-        name, content = source
+    if isinstance(source, tuple | pd.DataFrame):
+        name, content = source if isinstance(source, tuple) else ("DataFrame", source)
         if isinstance(content, pd.DataFrame):
             # An index that only numbers the rows is no column.
             has_labels = any(content.index.names) or content.index.dtype.kind not in "iu"
@@ -133,7 +189,5 @@ def _opened(source: Source) -> tuple[str, bytes]:
         except OSError as error:
             raise DataError(f"{source}: it cannot be opened ({error.strerror}). Check the path.") from error
     if not hasattr(source, "read"):
-        raise DataError(
-            "A source is a path, an open binary file, a DataFrame, or a pair of a name and bytes."
-        )
+        raise DataError("A source is a path, an open binary file, a DataFrame, or a name with bytes.")
     return PurePath(str(getattr(source, "name", "table"))).name, source.read(limits.MAX_BYTES + 1)

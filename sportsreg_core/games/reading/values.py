@@ -11,32 +11,20 @@ import numpy as np
 from sportsreg_core.errors import SportsRegError
 from sportsreg_core.games.matching.times import CLOCK, clock_hours
 from sportsreg_core.games.reading.choices import Order
-from sportsreg_core.games.reading.vocabulary import words
-from sportsreg_core.games.teams import squash
+from sportsreg_core.games.reading.vocabulary import MISSING, key, pattern
 from sportsreg_core.prices.bet_text import readable_bet
 from sportsreg_core.prices.markets import MAIN_MARKETS, MARKETS
 from sportsreg_core.prices.odds import parse_line
 from sportsreg_core.stats.estimate import Floats
 
-MISSING = words("missing")
 NO_YEAR = 4  # a leap year, so that 29 February can wait for its year
 _PLAIN = str.maketrans(dict.fromkeys("−–—‐‑", "-") | dict.fromkeys(" '’%$€£"))
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?")
 # A space sets off thousands, but not in "+3 110".
 _LINE_AND_PRICE = re.compile(r"[-+−][\d.]{1,4} \d{3}$")
 _CLOCK = re.compile(r"(\d{1,3}):([0-5]\d)(?::00([AP]M)?)?")
-_SCORE_MARK = re.compile(
-    r"(?i)(?<=\d)\s*(\(.*\)|\[.*\]|[*†]+|(\s\d)?(ot|so)|a\.?e\.?t\.?|pens?|ff|forfeit|w/?o)$"
-)
 _GOALS_AND_BEHINDS = re.compile(r"(\d\d?)\.(\d\d?) ?\((\d+)\)")
 _SPLIT_HANDICAP = re.compile(r"([-+]?)(\d\d?(?:\.[05])?)[/,]([-+]?\d\d?(?:\.[05])?)")
-_OTHER_ODDS = re.compile(r"(?i)\d+/\d+|ev(ens?|s)?")
-# English, German, French, Spanish, Italian and Dutch, by their first letters.
-_MONTHS = (
-    "jan|ene|gen", "feb|fev", "mar|mrz|mrt|maa", "apr|avr|abr", "may|mai|mag|mei", "jun|juin|giu",
-    "jul|juil|lug", "aug|aou|ago", "sep|set", "oct|okt|ott", "nov", "dec|dez|dic",
-)  # fmt: skip
-_MONTH = re.compile("|".join(f"({names})" for names in _MONTHS))
 _EXCEL_EPOCH = date(1899, 12, 30)
 
 
@@ -100,7 +88,7 @@ def score(text: str) -> float:
         return number(text)
     if (kicks := _GOALS_AND_BEHINDS.fullmatch(text)) and 6 * int(kicks[1]) + int(kicks[2]) == int(kicks[3]):
         return int(kicks[3])
-    value = nan if ":" in text or "%" in text else number(_SCORE_MARK.sub("", text[:80]))
+    value = nan if ":" in text or "%" in text else number(pattern("score_mark").sub("", text[:80]))
     return value if value >= 0 else nan
 
 
@@ -126,11 +114,8 @@ def is_priced(text: str) -> bool:
 
 def is_odds(text: str) -> bool:
     """Whether a cell is a price that could be no line, as -110, 1.91 and 10/11 are."""
-    return (
-        abs(value := number(text)) >= 100
-        or (value > 1 and value % 0.25 > 0)
-        or bool(_OTHER_ODDS.fullmatch(text))
-    )
+    value, is_fraction = number(text), re.fullmatch(r"(?i)\d+/\d+|ev(ens?|s)?", text)
+    return abs(value) >= 100 or (value > 1 and value % 0.25 > 0) or bool(is_fraction)
 
 
 def priced_line(text: str) -> PricedLine:
@@ -145,6 +130,11 @@ def priced_line(text: str) -> PricedLine:
     return PricedLine(bet.side or bet.name, bet.line, bet.price)
 
 
+def line_in(text: str) -> float:
+    """The line in a cell, whatever side or price is beside it."""
+    return priced_line(text).line
+
+
 def written_date(text: str) -> WrittenDate | None:
     """The numbers of a date in any spelling, or None if the cell holds none."""
     if iso := re.fullmatch(r"([0-9]{4})-([0-9]{2})-([0-9]{2})", text):
@@ -152,7 +142,8 @@ def written_date(text: str) -> WrittenDate | None:
     text = CLOCK.sub(" ", re.sub(r"\(\d\)", "", text[:80]))
     digits = re.findall(r"[0-9]{1,9}", text)
     numbers = tuple(map(int, digits))
-    named = [match for word in re.findall(r"[^\W\d]{3,}", text) if (match := _MONTH.match(squash(word)))]
+    words = map(key, re.findall(r"[^\W\d]{3,}", text))
+    named = list(filter(None, map(pattern("month").match, words)))
     if named and 1 <= len(numbers) <= 2:
         month = named[-1].lastindex or 0
         if len(numbers) == 1:

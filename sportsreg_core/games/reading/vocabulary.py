@@ -1,15 +1,15 @@
 """The reader's knowledge of headers, cells' words and publishers, loaded from data/layouts/."""
 
 import re
-import tomllib
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cache, lru_cache
+from itertools import chain, filterfalse, product
 from typing import Any
 
 from sportsreg_core.games.reading.choices import Sign
 from sportsreg_core.games.teams import squash
-from sportsreg_core.shipped import DATA
+from sportsreg_core.shipped import read_toml
 
 _SYMBOLS = str.maketrans({"%": "pct", ">": "over", "<": "under", "#": "no"})
 
@@ -58,10 +58,9 @@ def key(text: str) -> str:
     return _key(text[:200])
 
 
-@cache
 def rules(name: str) -> dict[str, Any]:
     """One of the files in data/layouts/."""
-    return tomllib.loads((DATA / "layouts" / f"{name}.toml").read_text(encoding="utf-8"))
+    return read_toml(f"layouts/{name}")
 
 
 @cache
@@ -71,16 +70,9 @@ def publishers() -> list[PublisherLayout]:
 
 
 @cache
-def words(meaning: str) -> frozenset[str]:
-    """The words that cells use for one meaning."""
-    return frozenset(rules("columns")["words"][meaning])
-
-
-@cache
 def pattern(name: str) -> re.Pattern[str]:
     """A named pattern for headers or cells."""
-    columns = rules("columns")
-    return re.compile((columns["patterns"] | columns["words"])[name])
+    return re.compile((COLUMNS["patterns"] | COLUMNS["words"])[name])
 
 
 def means(meaning: str, text: str) -> bool:
@@ -88,54 +80,45 @@ def means(meaning: str, text: str) -> bool:
     return bool(pattern(meaning).match(key(text)))
 
 
+def mentions(meaning: str, header: str) -> bool:
+    """Whether the named pattern is anywhere in a header."""
+    return bool(pattern(meaning).search(key(header)))
+
+
 def says(meaning: str, text: str) -> bool:
     """Whether the named pattern is anywhere among a cell's words."""
     return bool(pattern(meaning).search(text[:200].lower()))
 
 
+@lru_cache(maxsize=1_000)
 def known_book(text: str) -> str | None:
     """The one name of the book in a cell or a header, such as DraftKings for "DK". "Book 2" is one too."""
     name = re.sub("(sportsbook)?(clos(e|ing))?$", "", key(text))
-    return text if re.fullmatch("book[a-z0-9]", name) else _books().get(name)
+    return text if re.fullmatch("book[a-z0-9]", name) else _BOOKS.get(name)
 
 
-@cache
-def _books() -> dict[str, str]:
-    books = rules("columns")["books"]
-    return {spelling: name for name, others in books.items() for spelling in (key(name), *others)}
-
-
-def side_words(side: str) -> list[str]:
-    """The words that headers use for a side."""
-    sides: dict[str, list[str]] = rules("columns")["sides"]
-    return sides[side]
-
-
-@cache
-def synonyms() -> dict[str, list[str]]:
-    """Each role's headers, the best first: its own name, those listed, then a side's word with a field's."""
-    columns = rules("columns")
+def _synonyms() -> dict[str, list[str]]:
     found: dict[str, list[str]] = {}
-    for side, marks in columns["sides"].items():
-        for name, spellings in columns["fields"].items():
-            headers = [each for word in spellings for mark in marks for each in (mark + word, word + mark)]
-            role = side if name == "name" else f"{side}_{name}"
-            found[role] = [header for header in headers if not pattern("not_a_name").match(header)]
-    for role, headers in columns["roles"].items():
+    for (side, marks), (name, words) in product(SIDE_WORDS.items(), COLUMNS["fields"].items()):
+        headers = [each for word in words for mark in marks for each in (mark + word, word + mark)]
+        role = side if name == "name" else f"{side}_{name}"
+        found[role] = list(filterfalse(pattern("not_a_name").match, headers))
+    for role, headers in COLUMNS["roles"].items():
         found[role] = headers + found.get(role, [])
     own = {role: [key(role)] if "_" in role else [] for role in found}
     return {role: list(dict.fromkeys(own[role] + headers)) for role, headers in found.items()}
 
 
-@cache
-def known_headers() -> frozenset[str]:
-    """Every header that proposes a role."""
-    packed = (header for entry in rules("columns")["packed"] for header in entry["headers"])
-    listed = (header for headers in synonyms().values() for header in headers)
-    return frozenset([*packed, *listed, *rules("columns")["fields"]["score"]])
-
-
-@cache
-def team_headers() -> frozenset[str]:
-    """Every header that proposes a column of teams."""
-    return frozenset(header for side in rules("columns")["sides"] for header in synonyms()[side])
+COLUMNS = rules("columns")
+SIDE_WORDS: dict[str, list[str]] = COLUMNS["sides"]
+SCORE_WORDS: list[str] = COLUMNS["fields"]["score"]
+MISSING, YES, NO = (frozenset[str](COLUMNS["words"][meaning]) for meaning in ("missing", "yes", "no"))
+_AT_HOME, _AWAY, _NEUTRAL = (COLUMNS["words"][site] for site in ("at_home", "away", "neutral"))
+SITES = dict.fromkeys([*NO, *_AWAY], -1) | dict.fromkeys([*YES, *_AT_HOME], 1) | dict.fromkeys(_NEUTRAL, 0)
+"""1 for each word that says "at home", -1 for "away" and 0 for "neutral"."""
+SYNONYMS = _synonyms()
+"""Each role's headers, the best first: its own name, those listed, then a side's word with a field's."""
+_PACKED = [header for rule in COLUMNS["packed"] for header in rule["headers"]]
+KNOWN_HEADERS = frozenset(chain(SCORE_WORDS, _PACKED, *SYNONYMS.values()))
+TEAM_HEADERS = frozenset(header for side in SIDE_WORDS for header in SYNONYMS[side])
+_BOOKS = {spelling: name for name, others in COLUMNS["books"].items() for spelling in (key(name), *others)}

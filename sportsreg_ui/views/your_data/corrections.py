@@ -23,9 +23,8 @@ _LINES_SHOWN = 3
 def structure(draft: Draft, reading: Reading, sheet: Sheet, *, stands_alone: bool) -> None:
     """Which league it is, its seasons and playoffs, and what was worked out about one of its tables."""
     file = sheet.name
-    values: dict[str, Any] = {each.argument: each.value for each in reading.assumed(file)} | {
-        **draft.choices(file)
-    }
+    values: dict[str, Any] = {each.argument: each.value for each in reading.assumed(file)}
+    values |= draft.choices(file)
     if stands_alone:
         sport = draft.choices().get("sport") or reading.sport or "other"
         options = {name: name for name in known_sports()} | {"other": "A league of its own"}
@@ -72,25 +71,27 @@ def signs(draft: Draft, reading: Reading, sheet: Sheet) -> None:
             row = st.container(horizontal=True, vertical_alignment="center")
             row.markdown(plain(line.readback))
             if line.value:
-                about, store = (
-                    "Press this if the other team was favoured.",
-                    _setter(draft, file, "spread_sign", line.entry),
-                )
+                about = "Press this if the other team was favoured."
+                store = _setter(draft, file, "spread_sign", line.entry)
                 other = "negative" if line.value == "positive" else "positive"
                 row.button("Reverse", f"sign {file} {line.entry}", about, store, (other,))
 
 
 def columns_and_rows(draft: Draft, reading: Reading, sheet: Sheet) -> None:
     """What each column was taken for, or why it is not used; and ways to change any, or to leave out rows."""
-    file, found = sheet.name, reading.columns(sheet)
-    roles = found["role"].to_dict()
-    taken = found["role"].map(ROLES) + (": " + found["book"] + found["reason"]).replace(": ", "")
-    show_rows(pd.DataFrame({"Column": found.index, "Taken for": taken, "Example": found["example"]}))
+    file, headers = sheet.name, list(sheet.columns)
+    roles = dict.fromkeys(headers, "ignore") | dict(sheet.roles)
+    roles |= {str(each.entry): each.value for each in reading.assumed(file, "columns")}
+    details = {header: f": {detail}" for header, detail in {**sheet.books, **sheet.unused}.items()}
+    taken = [ROLES[role] + details.get(header, "") for header, role in roles.items()]
+    examples = ["".join(sheet[header].sample[:1]) for header in headers]
+    show_rows(pd.DataFrame({"Column": headers, "Taken for": taken, "Example": examples}))
+    holders = {role: sheet.header(role) for role in sheet.roles.values() if not can_repeat(role)}
 
     def assign(role: str) -> None:
         # Two columns cannot share a role such as the home score, so they trade.
-        holder = None if can_repeat(role) else sheet.header(role)
-        draft.answer(file, {"columns": ({holder: roles[header]} if holder else {}) | {header: role}})
+        traded = {holder: roles[header]} if (holder := holders.get(role)) else {}
+        draft.answer(file, {"columns": traded | {header: role}})
 
     def exclude(typed: str) -> None:
         if re.fullmatch(r"([\s,;]|[0-9]{1,7}\b)*", typed):
@@ -100,21 +101,19 @@ def columns_and_rows(draft: Draft, reading: Reading, sheet: Sheet) -> None:
             st.toast("Type the rows' numbers with commas between them, such as 4, 17.")
 
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        about, headers = "Pick one to correct.", list(found.index)
+        about = "Pick one to correct."
         header = st.selectbox("Change column", headers, key=_column_key(sheet), help=about, width=WIDTH)
         pick("Take it for", f"{file} {header}", ROLES, roles[header], assign, "What this column holds.")
-        excluded = ", ".join(map(str, draft.choices(file).get("exclude", ())))
+        rows = ", ".join(map(str, draft.choices(file).get("exclude", ())))
         about = "Their numbers, as in a spreadsheet, such as 4, 17. Delete a number to put its row back."
-        st.text_input(
-            "Rows to leave out", excluded, help=about, width=WIDTH, **bound(exclude, file, excluded)
-        )
+        st.text_input("Rows to leave out", rows, help=about, width=WIDTH, **bound(exclude, file, rows))
         if draft.choices(file):
             about = "Read this file afresh, without your answers and changes."
             st.button("Forget corrections", None, about, draft.answers.update, ({file: {}},))
 
 
 def _column_key(sheet: Sheet) -> str:
-    return f"column {sheet.name} {hash(tuple(sheet.table.columns))}"
+    return f"column {sheet.name} {hash(tuple(sheet.columns))}"
 
 
 def _setter(draft: Draft, file: str, argument: str, entry: str | None = None) -> Callable[[Any], None]:

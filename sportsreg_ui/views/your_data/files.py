@@ -1,9 +1,11 @@
 """The league's files, where they go, and the buttons that save, rename and delete it."""
 
 from functools import partial
+from typing import Any
 
 import pandas as pd
 import streamlit as st
+from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from sportsreg_core.errors import SportsRegError
 from sportsreg_core.games import League
@@ -12,7 +14,7 @@ from sportsreg_core.words import count
 from sportsreg_core.workspace import Draft, SavedLeague, SavedLeagues
 from sportsreg_ui import frame, sources, workspace
 from sportsreg_ui.text import plain
-from sportsreg_ui.views.your_data.widgets import bound, show_rows
+from sportsreg_ui.views.your_data.widgets import radio, show_rows
 
 # The draft, the source in use when it was last drawn, and where the visitor has said that its files go.
 _DRAFT, _SEEN, _PLACE = "draft", "draft_source", "draft_place"
@@ -22,6 +24,7 @@ _OWN, _CHANGES_SHOWN = "own", 500
 def current() -> Draft:
     """This visitor's unsaved changes. Dropped files outlast a change of data; changes to a league do not."""
     state = st.session_state
+    # There is one draft for good, since callbacks would keep any earlier one alive.
     draft: Draft = state.setdefault(_DRAFT, Draft(SavedLeagues(workspace.current())))
     if state.get(_SEEN) != sources.chosen():
         state[_SEEN] = sources.chosen()
@@ -35,8 +38,11 @@ def uploader(draft: Draft) -> None:
     turn = st.session_state.get("uploader_turn", 0)
 
     def take() -> None:
+        session: Any = get_script_run_ctx()
         for file in st.session_state[f"uploader_{turn}"]:
             draft.drop(file.name, file.getvalue())
+            # Streamlit would keep its own copy until the tab is closed.
+            session.uploaded_file_mgr.remove_file(session.session_id, file.file_id)
         st.session_state["uploader_turn"] = turn + 1
 
     st.file_uploader(
@@ -61,33 +67,21 @@ def place(draft: Draft) -> str | None:
     if not draft.dropped:
         st.session_state.pop(_PLACE, None)
         return draft.saved.base if draft.saved else None
-    options = {_OWN: "A league of their own"} | {
-        each: f"Added to {plain(saved[each].name if each in saved else each)}"
-        for each in (source, *saved)
-        if each in saved or (sources.is_public(each) and each in sources.available())
-    }
+    names = {source: source} if sources.is_public(source) and source in sources.available() else {}
+    names |= {each: saved[each].name for each in (source, *saved) if each in saved}
+    options = {_OWN: "A league of their own"} | {each: f"Added to {plain(names[each])}" for each in names}
     if (target := st.session_state.get(_PLACE)) not in options:
         # The league in use, or else one that has a file of the same name.
-        likely = [
-            each
-            for each in options
-            if each == source or (each in saved and saved[each].files.keys() & draft.dropped)
-        ]
+        namesakes = [each for each in saved if saved[each].files.keys() & draft.dropped]
+        likely = [each for each in options if each == source or each in namesakes]
         target = next((each for each in likely if _belongs(draft, each)), _OWN)
 
     def move(target: str) -> None:
         st.session_state[_PLACE] = target
         draft.leave_league()
 
-    st.radio(
-        "The new files are",
-        list(options),
-        list(options).index(target),
-        options.__getitem__,
-        help="Add results, lines, models or stats to a league that you have, or start one from these files.",
-        horizontal=True,
-        **bound(move, options, target),
-    )
+    about = "Add results, lines, models or stats to a league that you have, or start one from these files."
+    radio("The new files are", _PLACE, options, target, move, help=about, horizontal=True)
     draft.saved = saved.get(target)
     return draft.saved.base if draft.saved else None if target == _OWN else target
 
@@ -112,27 +106,19 @@ def listing(draft: Draft, base: str | None) -> None:
             if saved.can_undo and not draft.changed and st.button("Undo the last save", help=about):
                 draft.leagues.undo(saved)
                 st.toast("The last save was undone.")
-                _use(sources.saved_source(saved.name))
+                _use(draft, sources.saved_source(saved.name))
             _rename(draft, saved)
             _delete(draft, saved)
     for name in draft.names:
-        row = box.container(horizontal=True, vertical_alignment="center")
-        row.markdown(plain(name) + (" :blue-badge[new]" if name in draft.dropped else ""), width="stretch")
-        if draft.clashes(name):
-            ways, replaces = {True: "Replaces the saved file", False: "Keep both files"}, draft.replaces(name)
-            shown = bound(partial(draft.replacing.__setitem__, name), "replaces", name, replaces)
-            label, at = "A saved file has this name", list(ways).index(replaces)
-            row.radio(
-                label,
-                list(ways),
-                at,
-                ways.__getitem__,
-                horizontal=True,
-                label_visibility="collapsed",
-                **shown,
-            )
-        about = "Take this file out of the league. Nothing is lost until you save."
-        row.button("Remove", f"remove {name}", about, draft.remove, (name,), type="tertiary")
+        with box.container(horizontal=True, vertical_alignment="center"):
+            st.markdown(plain(name) + (" :blue-badge[new]" if name in draft.dropped else ""), width="stretch")
+            if draft.clashes(name):
+                ways = {True: "Replaces the saved file", False: "Keep both files"}
+                look = {"horizontal": True, "label_visibility": "collapsed"}
+                store = partial(draft.replacing.__setitem__, name)
+                radio("A saved file has this name", name, ways, draft.replaces(name), store, **look)
+            about = "Take this file out of the league. Nothing is lost until you save."
+            st.button("Remove", f"remove {name}", about, draft.remove, (name,), type="tertiary")
 
 
 def save(draft: Draft, league: League | None, source: str | None, base: League | None) -> None:
@@ -150,17 +136,15 @@ def save(draft: Draft, league: League | None, source: str | None, base: League |
             name = name.strip() or suggested
         about = "Until you press this, the other pages are unchanged."
         pressed = league and st.button("Save and use", help=about, type="primary", disabled=not sure)
-        st.button("Discard changes", help="Go back to what is saved.", on_click=_discard)
+        st.button("Discard changes", help="Go back to what is saved.", on_click=draft.discard)
     if pressed:
         with frame.explained():
-            _use(sources.saved_source(draft.save(name, source, base, sure=sure).name))
+            _use(draft, sources.saved_source(draft.save(name, source, base, sure=sure).name))
 
 
 def _agrees(changes: pd.DataFrame, name: str) -> bool:
     """List the games that saving changes. If results would be lost, whether the user has agreed to that."""
-    counts = ", ".join(
-        f"{(changes['change'] == kind).sum():,} {kind}" for kind in ("added", "changed", "lost")
-    )
+    counts = ", ".join(f"{sum(changes['change'] == kind):,} {kind}" for kind in ("added", "changed", "lost"))
     lost = changes["loses_result"].sum()
     with st.expander(plain(f"Not saved yet. Games of “{name}”: {counts}"), expanded=bool(lost)):
         show_rows(changes.drop(columns="loses_result").head(_CHANGES_SHOWN).rename(columns=str.capitalize))
@@ -184,15 +168,10 @@ def _delete(draft: Draft, saved: SavedLeague) -> None:
         st.markdown(plain(f"Delete “{saved.name}” and its files? This cannot be undone. Logged bets stay."))
         if st.button("Delete for good", help="The files on your own disk are not touched.", type="primary"):
             draft.leagues.delete(saved.id)
-            _use(sources.default())
+            _use(draft, sources.default())
 
 
-def _discard() -> None:
-    for key in (_DRAFT, _PLACE):
-        st.session_state.pop(key, None)
-
-
-def _use(source: str) -> None:
-    _discard()
+def _use(draft: Draft, source: str) -> None:
+    draft.discard()
     sources.choose(source)
     st.rerun()

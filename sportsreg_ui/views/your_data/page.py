@@ -3,7 +3,9 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import partial
+from typing import Any
 
+import pandas as pd
 import streamlit as st
 
 from sportsreg_core.errors import SportsRegError
@@ -22,6 +24,7 @@ from sportsreg_ui.views.your_data import corrections, files, questions
 from sportsreg_ui.views.your_data.widgets import show_rows
 
 _PREVIEW_ROWS, _ROWS_LISTED = 100, 40
+_CSV: dict[str, Any] = {"mime": "text/csv", "on_click": "ignore", "icon": ":material/download:"}
 _VIEWS = ("How it was read", "Cleaned table")
 
 
@@ -48,15 +51,7 @@ def show() -> None:
         row.caption("Most sites' files open as they are. Or start from a template:", width="content")
         for name, label in rules("choices")["templates"].items():
             data = (DATA / "templates" / f"{name}.csv").read_bytes()
-            row.download_button(
-                label,
-                data,
-                f"{name}.csv",
-                "text/csv",
-                on_click="ignore",
-                type="tertiary",
-                icon=":material/download:",
-            )
+            row.download_button(label, data, f"{name}.csv", type="tertiary", **_CSV)
         if in_use := _loaded(sources.chosen()):
             _summary(in_use, f"The data in use, {in_use.name}, has")
             if frame.pick_view("data_view", _VIEWS) == _VIEWS[0]:
@@ -79,7 +74,7 @@ def _check(draft: Draft, reading: Reading, source: str | None, base: League | No
         questions.ask(reading, draft.answer)
     # What is wrong with a row is seen before saving; the other notes can wait for their view.
     if doubts := [note for note in reading.notes if note.rows]:
-        left_out = len(reading.set_aside.drop_duplicates(["file", "row"]))
+        left_out = len(reading.set_aside)
         title = f"Left out: {count(left_out, 'row')}." if left_out else "Check these rows."
         _notes([note.spelled(_ROWS_LISTED) for note in doubts], f":orange[:material/warning:] **{title}**")
     questions.pair_names(reading, league or base, draft.answer)
@@ -97,16 +92,11 @@ def _check(draft: Draft, reading: Reading, source: str | None, base: League | No
     if sheet:
         corrections.columns_and_rows(draft, reading, sheet)
     _notes([note.spelled() for note in reading.notes if not note.rows])
-    if (
-        sheet
-        and (
-            box := st.expander(
-                "As in the file", not league, key=f"as_in_file {not league}", on_change="rerun"
-            )
-        ).open
-    ):
-        with box:
-            show_rows(sheet.table.preview(_PREVIEW_ROWS), hide_index=False)
+    if sheet:
+        with st.expander("As in the file", not league, key=f"in_file {not league}", on_change="rerun") as box:
+            if box.open:
+                cells = {header: each.cells[:_PREVIEW_ROWS] for header, each in sheet.columns.items()}
+                show_rows(pd.DataFrame(cells, index=sheet.rows[:_PREVIEW_ROWS]), hide_index=False)
 
 
 def _summary(league: League, opening: str) -> None:
@@ -121,21 +111,14 @@ def _summary(league: League, opening: str) -> None:
     whose = [logged or count(rows["team"].nunique(), "team")] if rows is not players else []
     whose += [count(players["player"].nunique(), "player")] if len(players) else []
     when = season_text(sport_of(league), *map(int, rows["season"].unique()))
-    books, forecast = (
-        {*league.quotes["book"].unique()} - {UNNAMED_BOOK},
-        league.models.notna().any(axis=1).sum(),
-    )
+    books = {*league.quotes["book"].unique()} - {UNNAMED_BOOK}
+    lined, forecast = games["market_margin"].count(), league.models.notna().any(axis=1).sum()
     priced = f"prices from {count(len(books), 'book')}" if books else None
     covered = f"on {count(forecast, 'game')}" if forecast else None
     stats = sum(not stat.startswith("opp_") for stat in league.stats)
     found = [
         Stat("Playoff games", f"{games['playoff'].sum():,}", help="They do not count in the table."),
-        Stat(
-            "With a line",
-            f"{games['market_margin'].count():,}",
-            priced,
-            "Games that have the market's spread.",
-        ),
+        Stat("With a line", f"{lined:,}", priced, "Games that have the market's spread."),
         Stat("Stats", str(stats), help="Figures for each team and game."),
         Stat("Models", str(len(league.model_kinds)), covered, "Forecasts to set against the market."),
     ]
@@ -159,12 +142,13 @@ def _notes(notes: Sequence[str], title: str = "**Assumed or not used**") -> None
 
 
 def _cleaned(league: League, name: str) -> None:
-    for title, table in {"Cleaned": cleaned_table(league), "Players": league.player_games}.items():
+    """Each table's last rows. Only a download makes the whole cleaned table."""
+    latest = league.without(league.games.index[:-_PREVIEW_ROWS]) if len(league.games) else league
+    for title, table in {"Cleaned": cleaned_table(latest), "Players": league.player_games}.items():
         if len(table):
             shown = table.tail(_PREVIEW_ROWS).dropna(axis=1, how="all")
             unused = [header for header in shown.select_dtypes(bool) if not shown[header].any()]
             show_rows(shown.drop(columns=[*unused, "id", "sport"], errors="ignore"))
             label, file = f"Download the {title.lower()} table", f"{file_stem(name, title)}.csv"
-            st.download_button(
-                label, partial(to_csv, table), file, "text/csv", on_click="ignore", icon=":material/download:"
-            )
+            whole = (lambda: to_csv(cleaned_table(league))) if title == "Cleaned" else partial(to_csv, table)
+            st.download_button(label, whole, file, **_CSV)

@@ -1,6 +1,7 @@
 """What the reader cannot tell, with the controls that answer it: here, and where prices are pasted."""
 
 from collections.abc import Callable
+from functools import partial
 
 import streamlit as st
 
@@ -8,7 +9,7 @@ from sportsreg_core.games import League, team_name
 from sportsreg_core.games.reading import Choices, Question, Reading
 from sportsreg_core.games.reading.notes import Assumption
 from sportsreg_ui.text import plain
-from sportsreg_ui.views.your_data.widgets import WIDTH, bound, pick
+from sportsreg_ui.views.your_data.widgets import WIDTH, bound, pick, radio
 
 Answer = Callable[[str, Choices], object]
 """Takes the name of a table, and something more that is settled about it."""
@@ -17,17 +18,16 @@ _NAMES_SHOWN = 40
 
 def ask(reading: Reading, answer: Answer) -> None:
     """The question or the error that stopped the reading."""
-    if not isinstance(question := reading.error, Question):
+    if not isinstance(reading.error, Question):
         st.error(plain(reading.message))
         return
-    st.warning(plain(question.wording), icon=":material/help:")
-    if question.options:
-        shown = bound(lambda words: answer(question.file, question.options[words]), question.wording)
+    st.warning(plain(reading.message), icon=":material/help:")
+    store, ways = partial(answer, reading.error.file), reading.error.options
+    if labels := {words: plain(words[0].upper() + words[1:]) for words in ways}:
         about = "Nothing is guessed. You can also correct the sheet and bring it again."
-        labels = {words: plain(words[0].upper() + words[1:]) for words in question.options}
-        st.radio("Which is right?", list(labels), None, labels.__getitem__, help=about, **shown)
-    elif question.argument == "season":
-        season(lambda year: answer(question.file, {"season": year}), question.file, None)
+        radio("Which is right?", reading.message, labels, None, lambda words: store(ways[words]), help=about)
+    elif reading.error.argument == "season":
+        season(lambda year: store({"season": year}), reading.error.file, None)
 
 
 def season(store: Callable[[int], object], file: str, year: int | None) -> None:
@@ -38,15 +38,14 @@ def season(store: Callable[[int], object], file: str, year: int | None) -> None:
 def pair_names(reading: Reading, league: League | None, answer: Answer) -> None:
     """The names that are none of the league's teams, and folded away, those that were paired with one."""
     strangers = [each for each in reading.names if each.value is None]
-    teams = (
-        sorted({*league.team_games["team"].unique()} - {each.entry for each in strangers}) if league else []
-    )
+    known, sport = (set(league.team_games["team"].unique()), league.sport) if league else (set(), None)
+    teams = sorted(known - {each.entry for each in strangers})
 
     def choose(found: Assumption) -> None:
-        name, sport = str(found.entry), league.sport if league else None
+        name, file = str(found.entry), found.file
         options = {team: team_name(sport, team) for team in (*found.options, *teams, found.value) if team}
         options[name], about = "A team of its own", plain(f"Which team this name in {found.file} means.")
-        label, file = plain(f"“{name}” is"), found.file
+        label = plain(f"“{name}” is")
         pick(label, file, options, found.value, lambda team: answer(file, {"names": {name: team}}), about)
 
     if strangers:

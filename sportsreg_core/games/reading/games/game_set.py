@@ -3,14 +3,14 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from math import nan
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from sportsreg_core.games.audit import Facts
 from sportsreg_core.games.quotes import UNNAMED_BOOK
-from sportsreg_core.games.reading.choices import Sign
+from sportsreg_core.games.reading.cells.typed import TypedSheet
+from sportsreg_core.games.reading.notes import Note, record
 from sportsreg_core.games.reading.roles.sheet import Sheet
 from sportsreg_core.prices.markets import MARKETS
 from sportsreg_core.stats.estimate import Bools, Floats, Ints
@@ -24,7 +24,7 @@ UNNAMED_SEASON = 1
 class LineColumn:
     """A column of one market's lines and prices, or of a model's forecasts, for the home side."""
 
-    sheet: Sheet | None
+    sheet: TypedSheet
     header: str
     target: str
     """spread, total or moneyline; open_margin or open_total; or a model's kind."""
@@ -34,31 +34,19 @@ class LineColumn:
     name: Any = UNNAMED_BOOK
     """The model's name, or the book's: one for all rows, or one for each."""
     odds: Mapping[str, Floats] = field(default_factory=dict)
-    times: Floats | None = None
     settled: bool = True
     """False while it is not known whether the values are margins, or their opposites."""
-    hint: Sign | None = None
-    priced_in_cells: bool = False
-    """Whether cells such as "+3 (-115)" hold the prices, which are then for whomever the line is."""
 
     @property
     def is_spread(self) -> bool:
         return self.target in MARKETS and MARKETS[self.target].is_handicap
 
-    def moved(self, places: Ints) -> "LineColumn":
-        """The column with its games in new places, of which -1 is none."""
-        return replace(self, game=np.where(self.game < 0, -1, places[self.game]))
-
-    def turned(self, turn: Bools) -> "LineColumn":
+    def turned(self, turn: Bools) -> Self:
         """The column with home and away swapped in some games."""
-        rows = turn[self.game]
-        other = self.values
-        if self.target in MARGINS:
-            other = -self.values
-        elif self.target == "win_probability":
-            other = 1 - self.values
+        rows, own = turn[self.game], self.values
+        other = -own if self.target in MARGINS else 1 - own if self.target == "win_probability" else own
         odds = {side: np.where(rows, self.odds[_across(side)], each) for side, each in self.odds.items()}
-        return replace(self, values=np.where(rows, other, self.values) + 0.0, odds=odds)
+        return replace(self, values=np.where(rows, other, own) + 0.0, odds=odds)
 
 
 @dataclass(frozen=True, repr=False)
@@ -76,7 +64,8 @@ class GameSet:
     event      the teams that an offer names for its game
     """
 
-    sheet: Sheet | None
+    sheet: Sheet
+    """The latest table. For a league's own games it has no rows."""
     facts: Facts
     game_of_row: Ints
     """For each of the sheet's rows, its game, or -1 if it is left out."""
@@ -90,12 +79,6 @@ class GameSet:
         return len(self.facts["home"])
 
     @property
-    def source(self) -> Sheet:
-        """The sheet, for games that come from one table."""
-        assert self.sheet is not None
-        return self.sheet
-
-    @property
     def has_opponents(self) -> bool:
         return bool(self.facts["away"][0])
 
@@ -107,41 +90,43 @@ class GameSet:
     def teams(self) -> set[str]:
         return {*self.facts["home"], *self.facts["away"]} - {""}
 
-    def rows(self, games: ArrayLike) -> Ints:
-        """The numbers in the file of these games' rows."""
-        return self.source.table.rows[self._rows_of(games)]
-
-    def note(self, text: str, games: ArrayLike | None = None, *, left_out: bool = False) -> None:
-        """Remark on the whole table, or on the rows of some games."""
-        self.source.note(text, None if games is None else self._rows_of(games), left_out=left_out)
-
-    def _rows_of(self, games: ArrayLike) -> Bools:
+    def rows(self, games: Any) -> Ints:
+        """The numbers in the file of the rows of the games that a mask, or their positions, pick."""
         picked = np.zeros(len(self) + 1, bool)
-        picked[:-1][games] = True  # type: ignore[index]
-        return np.asarray(picked[self.game_of_row])
+        picked[:-1][games] = True
+        return self.sheet.rows[picked[self.game_of_row]]
+
+    def note(self, text: str, games: Any, *, left_out: bool = False) -> None:
+        """Remark on the rows of some games, if there are any."""
+        if rows := tuple(self.rows(games).tolist()):
+            record(Note(self.sheet.name, text, rows, left_out))
 
     def with_facts(self, **facts: Any) -> "GameSet":
         """The games with these facts added or replaced."""
         return replace(self, facts={**self.facts, **facts})
 
-    def without(self, games: Bools) -> "GameSet":
-        """The other games."""
+    def moved(self, places: Ints, facts: Facts, stats: Mapping[str, Floats]) -> "GameSet":
+        """Other games, among which each of these has a place, or -1. Its rows and lines follow it."""
+        places = np.append(places, -1)
+        lines = tuple(replace(line, game=places[line.game]) for line in self.lines)
+        return replace(self, facts=facts, stats=stats, game_of_row=places[self.game_of_row], lines=lines)
+
+    def without(self, games: Bools, reason: str = "") -> "GameSet":
+        """The other games. Any reason is noted."""
         if not games.any():
             return self
-        places = np.append(np.where(games, -1, np.cumsum(~games) - 1), -1)
+        if reason:
+            self.note(reason, games, left_out=True)
         facts = {name: each[~games] for name, each in self.facts.items()}
         stats = {name: each[~games] for name, each in self.stats.items()}
-        lines = tuple(line.moved(places) for line in self.lines)
-        return replace(self, facts=facts, stats=stats, game_of_row=places[self.game_of_row], lines=lines)
+        return self.moved(np.where(games, -1, np.cumsum(~games) - 1), facts, stats)
 
     def turned(self, turn: Bools) -> "GameSet":
         """The games with home and away swapped in some."""
         if not turn.any():
             return self
         old, names = self.facts, [*self.facts, *map(_across, self.facts)]
-        facts: dict[str, Any] = {
-            name: np.where(turn, old.get(_across(name), nan), old.get(name, nan)) for name in names
-        }
+        facts: Any = {name: np.where(turn, old.get(_across(name), nan), old.get(name, nan)) for name in names}
         for name in facts.keys() & {"site", "market_margin", "open_margin"}:
             facts[name] = np.where(turn, -facts[name], facts[name]) + 0.0
         stats = {name: np.where(turn[:, None], each[:, ::-1], each) for name, each in self.stats.items()}

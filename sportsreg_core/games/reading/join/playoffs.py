@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from sportsreg_core.games.audit import Facts
-from sportsreg_core.games.reading.choices import Choices, chosen_day, day_text
+from sportsreg_core.games.reading.choices import Choices, chosen_day, day_number, day_text
 from sportsreg_core.games.reading.join.seasons import starting_years
 from sportsreg_core.games.reading.notes import Assumption, record, remark
 from sportsreg_core.games.sports import Sport
@@ -19,7 +19,7 @@ _LEFT_OUT = 0.22
 _LAST_ROUND = 4
 
 
-def flag_playoffs(games: Facts, sport: Sport | None, logged: Collection[str], choices: Choices) -> Bools:
+def flag_playoffs(games: Facts, sport: Sport, logged: Collection[str], choices: Choices) -> Bools:
     """Whether each game is outside the regular season: as flagged, as chosen, or as the schedule shows."""
     unflagged, later = np.isnan(games["playoff"]), np.zeros(len(games["playoff"]), bool)
     ends, why = [], "the schedule shows none"
@@ -31,15 +31,13 @@ def flag_playoffs(games: Facts, sport: Sport | None, logged: Collection[str], ch
         if not own.any():
             why = 'there are no dates or weeks to find them by. If there are any, add a "playoff" column'
             continue
-        first, last, year, end = when[own].min(), when[own].max(), label, None
-        if dated:
-            year = int(starting_years(np.array([first]), sport)[0]) if sport else label
-            end = chosen_day(choices.get("regular_season_end"), label, first, last)
-            if end is None and sport and str(year) in sport.regular_ends:
-                end = float(np.datetime64(sport.regular_ends[str(year)]).astype(int))
+        year = int(starting_years(when[own], sport).min()) if dated and sport.name else label
+        end = chosen_day(choices.get("regular_season_end"), label, when[own]) if dated else None
+        if end is None and dated and str(year) in sport.regular_ends:
+            end = day_number(sport.regular_ends[str(year)])
         if end is None:
             teams = np.r_[games["home"][own], games["away"][own]]
-            end = _last_day(teams, when[own], sport.season_length(year) if sport else None, logged)
+            end = _last_day(teams, when[own], sport.season_length(year), logged)
         spelled = day_text(end) if dated else f"week {end / 7:.0f} of {label}"
         if dated:
             record(Assumption("", "regular_season_end", spelled, str(label)))
@@ -47,22 +45,18 @@ def flag_playoffs(games: Facts, sport: Sport | None, logged: Collection[str], ch
             later |= after
             ends.append(spelled)
     if ends:
-        remark(
-            f"Playoffs are not flagged. The regular season was taken to end with {listed(ends)}, "
-            f"so {later.sum():,} later games count as playoffs."
-        )
+        taken = f"The regular season was taken to end with {listed(ends)}"
+        remark(f"Playoffs are not flagged. {taken}, so {later.sum():,} later games count as playoffs.")
     elif unflagged.any():
         remark(f"Playoffs are not flagged, and {why}. Those games all count as regular season.")
     return np.asarray(later | (games["playoff"] == 1))
 
 
-def cup_finals(games: Facts, sport: Sport | None) -> Bools:
+def cup_finals(games: Facts, sport: Sport) -> Bools:
     """The finals of a cup in mid-season, which are in no team's record."""
-    finals = np.zeros(len(games["day"]), bool)
-    for day in sport.cup_finals if sport else ():
-        that_day = games["day"] == np.datetime64(day).astype(int)
-        # The final has its day to itself. With other games there, the file's dates are another zone's.
-        finals |= that_day & (games["as_is"] == 0) & (that_day.sum() == 1)
+    # The final has its day to itself. With other games there, the file's dates are another zone's.
+    alone = ~pd.Series(games["day"]).duplicated(keep=False).to_numpy() & (games["as_is"] == 0)
+    finals: Bools = alone & np.isin(games["day"], [*map(day_number, sport.cup_finals)])
     if (finals & ~games["playoff"]).any():
         remark("The cup final is not in the teams' records, so it counts with the playoffs.")
     return finals
@@ -75,14 +69,11 @@ def number_playoff_weeks(games: Facts) -> Floats:
         own = games["season"] == season
         rounds = own & games["playoff"]
         last = np.fmax.reduce(weeks[own & ~rounds], initial=np.nan)
-        if last >= 0 and (
-            np.isnan(weeks[rounds & (games["as_is"] == 0)]).any() or np.nanmax(weeks[rounds]) <= last / 2
-        ):
+        unnumbered = np.isnan(weeks[rounds & (games["as_is"] == 0)]).any()
+        if last >= 0 and (unnumbered or np.nanmax(weeks[rounds]) <= last / 2):
             # Weeks run from Tuesday, and day 5 of the calendar was one.
-            order = (
-                pd.Series((games["day"] - 5) // 7).fillna(pd.Series(games["round"])).fillna(pd.Series(weeks))
-            )
-            weeks[rounds] = last + order[rounds].rank(method="dense")
+            order = pd.Series((games["day"] - 5) // 7).fillna(pd.Series(games["round"]))
+            weeks[rounds] = last + order.fillna(pd.Series(weeks))[rounds].rank(method="dense")
     return weeks
 
 
@@ -122,9 +113,8 @@ def _end_of_schedule(rows: pd.DataFrame, finishes: "pd.Series[float]") -> float:
     met = meeting[rows["day"] <= end].groupby([rows["team"], rows["rival"]]).max()
     if len(met) >= 0.8 * len(finishes) * (len(finishes) - 1) and met.max() <= max(2, met.median()):
         end = max(end, rows.loc[meeting <= met.max(), "day"].max())
-    played, later = (
-        rows.loc[part, "team"].value_counts() for part in (rows["day"] <= end, rows["day"] > end)
-    )
+    in_season = rows["day"] <= end
+    played, later = rows["team"][in_season].value_counts(), rows["team"][~in_season].value_counts()
     usual = played.median()
     even = usual >= 3 and ((played - usual).abs() <= max(1, 0.12 * usual)).mean() >= 0.8
     dwindling = later.max() in (2, 3) or later.min() < later.max() - 1

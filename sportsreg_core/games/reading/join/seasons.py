@@ -7,9 +7,9 @@ from itertools import pairwise
 import numpy as np
 import pandas as pd
 
-from sportsreg_core.games.reading.choices import Choices, Question, chosen_day, day_number, day_text
+from sportsreg_core.games.reading.choices import Choices, chosen_day, day_number, day_text
 from sportsreg_core.games.reading.games.game_set import GameSet
-from sportsreg_core.games.reading.notes import Assumption, record, remark
+from sportsreg_core.games.reading.notes import Assumption, record
 from sportsreg_core.games.reading.roles.sheet import Sheet
 from sportsreg_core.games.sports import Sport
 from sportsreg_core.stats.estimate import Floats
@@ -18,20 +18,16 @@ from sportsreg_core.stats.estimate import Floats
 _BREAK, _LONG_BREAK = 21, 56
 
 
-def label_seasons(
-    known: GameSet | None, tables: Sequence[GameSet], sport: Sport | None, choices: Choices
-) -> list[GameSet]:
+def label_seasons(known: GameSet | None, tables: Sequence[GameSet], choices: Choices) -> list[GameSet]:
     """The tables with a season for each dated game, counting as the known games or the first labels do.
 
     One file may call 2023-24 "2024" and the next "2023", or nothing at all.
     """
-    if not tables:
-        return []
-    tables = [known, *tables] if known else tables
+    tables, sport = [known, *tables] if known else tables, tables[0].sheet.sport
     names = ("day", "season", "home", "away", "site")
     games = pd.DataFrame({name: np.concatenate([each.facts[name] for each in tables]) for name in names})
     years = games["day"].to_numpy(copy=True)
-    if (dated := ~np.isnan(years)).any() and sport:
+    if (dated := ~np.isnan(years)).any() and sport.name:
         years[dated] = starting_years(years[dated], sport)
     elif dated.any():
         years[dated] = _by_schedule(games[dated], choices)
@@ -56,32 +52,20 @@ def _offset(labels: Floats, starts: Floats) -> float | None:
     return gaps.pop() if gaps in ({0}, {1}) else None
 
 
-def whole_seasons(seasons: Floats) -> Floats:
-    """Labels that are whole numbers: where a year has several seasons, all are numbered in order."""
-    if not (seasons % 1).any():
-        return seasons
-    remark("A year has more than one season here, so the seasons are numbered from 1.")
-    return np.asarray(np.unique(seasons, return_inverse=True)[1] + 1, dtype=float)
-
-
-def without_preseason(games: GameSet, sport: Sport | None) -> GameSet:
+def without_preseason(games: GameSet) -> GameSet:
     """The games from the start of each regular season on, where a table does not flag its preseason."""
-    facts, choices = games.facts, games.source.choices
-    early, flagged = np.zeros(len(games), bool), games.source.header("stage") or games.source.layout.exact
+    facts, sheet, sport, early = games.facts, games.sheet, games.sheet.sport, np.zeros(len(games), bool)
     for label in np.unique(facts["season"][~np.isnan(facts["day"])]):
         own = (facts["season"] == label) & ~np.isnan(facts["day"])
         days = facts["day"][own]
-        start = chosen_day(choices.get("regular_season_start"), int(label), days.min(), days.max())
-        if start is None and sport and sport.opens and not flagged:
-            year = int(starting_years(days[[days.argmin()]], sport)[0])
-            if days.min() < np.datetime64(f"{year}-{sport.opens}").astype(int) <= days.max():
+        start = chosen_day(sheet.choices.get("regular_season_start"), int(label), days)
+        if start is None and sport.opens and not (sheet.header("stage") or sheet.layout.exact):
+            year = int(starting_years(days, sport).min())
+            if days.min() < day_number(f"{year}-{sport.opens}") <= days.max():
                 teams = np.r_[facts["home"][own], facts["away"][own]]
-                start = _opening_day(
-                    np.tile(days, 2), teams, sport.season_length(year), int(label), games.source
-                )
+                start = _opening_day(np.tile(days, 2), teams, sport.season_length(year), int(label), sheet)
         early |= own & (facts["day"] < (start or -np.inf))
-    games.note("a game from before the regular season was left out.", early, left_out=True)
-    return games.without(early)
+    return games.without(early, "a game from before the regular season was left out.")
 
 
 def _opening_day(days: Floats, teams: np.ndarray, length: int | None, season: int, sheet: Sheet) -> float:
@@ -95,7 +79,7 @@ def _opening_day(days: Floats, teams: np.ndarray, length: int | None, season: in
     restarts = [spelled[at + 1] for at in np.argsort(-np.diff(first), kind="stable")[:3]]
     options = {f"on {day}": {str(season): day} for day in [*sorted(restarts), spelled[0]]}
     cause = f"its games start on {spelled[0]}, which is preseason. When did the regular season start?"
-    raise Question(sheet.name, cause, "regular_season_start", options)
+    raise sheet.question(cause, "regular_season_start", options)
 
 
 def starting_years(days: Floats, sport: Sport) -> Floats:
@@ -153,8 +137,6 @@ def _starts_again(before: pd.DataFrame, after: pd.DataFrame) -> bool:
         return False  # these teams meet again all season long
     first_rounds = after.head(2 * len({*before["home"], *before["away"]}))
     # Where nobody is at home, a second meeting is the return game.
-    repeats = [
-        met[home, away] > np.isnan(site)
-        for home, away, site in first_rounds[["home", "away", "site"]].to_numpy()
-    ]
+    pairings = first_rounds[["home", "away", "site"]].to_numpy()
+    repeats = [met[home, away] > np.isnan(site) for home, away, site in pairings]
     return bool(np.mean(repeats) >= 0.3)

@@ -2,77 +2,87 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
 
+import pyarrow as pa
+
+from sportsreg_core.errors import DataError
 from sportsreg_core.games.reading.choices import Choices
-from sportsreg_core.games.reading.roles.packed import unpack
-from sportsreg_core.games.reading.roles.sheet import BY_TEAM, Sheet, can_repeat
-from sportsreg_core.games.reading.tables.table import TextTable
-from sportsreg_core.games.reading.vocabulary import PublisherLayout, key, publishers, side_words, synonyms
+from sportsreg_core.games.reading.roles.sheet import ROLES, Sheet, can_repeat
+from sportsreg_core.games.reading.tables.table import TextColumn, TextTable
+from sportsreg_core.games.reading.vocabulary import SIDE_WORDS, SYNONYMS, PublisherLayout, key, publishers
 
 SPLIT = "it was split into its parts"
 
 
-class Guess:
-    """Each step of `assign_roles` takes only the columns and roles that are still free."""
+@dataclass(frozen=True, repr=False, kw_only=True)
+class Guess(Sheet):
+    """A sheet in the making. Each step of `assign_roles` takes only columns and roles that are still free."""
 
-    def __init__(self, table: TextTable, choices: Choices) -> None:
-        keys = {key(name) for header in table.columns for name in (header, table.title(header))}
-        self.layout = next((layout for layout in publishers() if layout.fits(keys)), PublisherLayout())
-        self.table, self.unpacked, spent = unpack(table, self.layout, choices)
-        self.choices, self.chosen = choices, choices.get("columns", {})
-        self.roles: dict[str, str] = {}
-        self.books: dict[str, str] = {}
-        self.unused = {header: SPLIT for header in spent if header not in self.chosen}
-        self._by_key: dict[str, list[str]] = defaultdict(list)
-        marks = {word for side in BY_TEAM for word in side_words(side)}
-        for header, title in _titles(table).items():
-            group = table.groups.get(header, ("", ""))[0]
-            if group:
-                self._by_key[key(header)].append(header)
-            if key(group) not in marks:
-                self._by_key[key(title)].append(header)
-
-    @property
-    def sheet(self) -> Sheet:
-        """The roles so far."""
-        return Sheet(self.table, self.choices, self.layout, self.roles, self.books)
+    columns: dict[str, TextColumn]
+    roles: dict[str, str] = field(default_factory=dict)
+    books: dict[str, str] = field(default_factory=dict)
+    unused: dict[str, str] = field(default_factory=dict)
+    unpacked: dict[str, str] = field(default_factory=dict)
+    """By role, the columns that were split off others."""
+    by_key: Mapping[str, list[str]]
+    """The file's own columns, under each name that they answer to."""
 
     @property
     def free(self) -> list[str]:
-        return [header for header in self.table.columns if self.is_free(header)]
+        return list(filter(self.is_free, self.columns))
 
     def is_free(self, header: str) -> bool:
         """Whether a column has neither a role nor a reason for none."""
         return header not in self.roles and header not in self.unused
 
-    def has(self, *roles: str) -> bool:
-        """Whether any of these roles is taken."""
-        return any(role in roles and header not in self.books for header, role in self.roles.items())
-
     def called(self, names: Iterable[str]) -> list[str]:
         """The free columns with these names, in the names' order."""
-        found = (header for name in names if name in self._by_key for header in self._by_key[name])
-        return list(filter(self.is_free, found))
+        named = (header for name in names if name in self.by_key for header in self.by_key[name])
+        return list(filter(self.is_free, named))
 
-    def proposed(self, role: str) -> list[str]:
-        """The free columns whose headers propose this role, the best first."""
-        unpacked = [self.unpacked[role]] if role in self.unpacked else []
-        return self.called(synonyms().get(role, [])) + list(filter(self.is_free, unpacked))
+    def proposed(self, *roles: str) -> list[str]:
+        """The free columns whose headers propose each of these roles, the best first."""
+        found = []
+        for role in roles:
+            unpacked = [self.unpacked[role]] if role in self.unpacked else []
+            found += [*self.called(SYNONYMS.get(role, [])), *filter(self.is_free, unpacked)]
+        return found
 
     def numeric(self, headers: Iterable[str]) -> list[str]:
         """Those of these columns that hold numbers."""
-        return [header for header in headers if self.table[header].is_numeric()]
+        return [header for header in headers if self[header].is_numeric()]
 
     def worded(self, headers: Iterable[str]) -> list[str]:
         """Those of these columns that hold text."""
-        return [each for each in headers if any(self.table[each].texts) and not self.table[each].is_numeric()]
+        return [header for header in headers if any(self[header].texts) and not self[header].is_numeric()]
 
     def take(self, role: str, headers: Iterable[str]) -> None:
         """Give the role to the first free one of these columns, unless another has it."""
         header = next(filter(self.is_free, headers), None)
-        if header and (can_repeat(role) or not self.has(role)):
+        if header and (can_repeat(role) or not self.headers(role)):
             self.roles[header] = role
+
+    def add(self, role: str, header: str, cells: Any) -> None:
+        """Make a column for a role."""
+        self.columns[header], self.roles[header] = TextColumn(pa.array(cells)), role
+
+
+def first_guess(table: TextTable, choices: Choices) -> Guess:
+    """The table with its publisher known, and no roles yet."""
+    for role in {*choices.get("columns", {}).values()} - {*ROLES}:
+        raise DataError(f'"{role}" is not a role for a column. Choose from {", ".join(ROLES)}.')
+    keys = {key(name) for header in table.columns for name in (header, table.title(header))}
+    layout = next((layout for layout in publishers() if layout.fits(keys)), PublisherLayout())
+    by_key = defaultdict(list)
+    for header, title in _titles(table).items():
+        if group := table.groups.get(header, ("", ""))[0]:
+            by_key[key(header)].append(header)
+        if key(group) not in SIDE_WORDS["team"] + SIDE_WORDS["opponent"]:
+            by_key[key(title)].append(header)
+    return Guess(**vars(table), choices=choices, layout=layout, by_key=by_key)
 
 
 def _titles(table: TextTable) -> dict[str, str]:

@@ -1,24 +1,26 @@
 """Lists of prices as people write them, laid out as a row an offer. `parse_bet` reads each offer."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
+from itertools import product
 from typing import NamedTuple
 
-import pyarrow as pa
+import numpy as np
 
 from sportsreg_core.games.matching import teams_in
-from sportsreg_core.games.reading import limits, values
+from sportsreg_core.games.reading import limits, values, vocabulary
 from sportsreg_core.games.reading.roles.guess import SPLIT, Guess
 from sportsreg_core.games.reading.roles.prices import is_prices, split_book
 from sportsreg_core.games.reading.roles.sheet import Sheet
 from sportsreg_core.games.reading.tables.table import TextColumn
-from sportsreg_core.games.reading.vocabulary import key, known_book, means, pattern, rules, says, synonyms
+from sportsreg_core.games.reading.vocabulary import key, known_book, means, mentions, pattern, says
 from sportsreg_core.prices.bet_text import NotUnderstood, TypedBet, parse_bet
 from sportsreg_core.prices.markets import MAIN_MARKETS, MARKETS
 
-_LAID_OUT = {"Book of the offer": "book", "Offer": "selection", "Its odds": "price"}
+_LAID_OUT = {"book": "Book of the offer", "selection": "Offer", "price": "Its odds"}
 _TOTAL = re.compile(r"(?i)(o|u|over|under)\b|[ou] ?\d|[\d.½]+ ?[ou]\b")
 
 
@@ -32,81 +34,73 @@ class _Offer(NamedTuple):
     words: str = ""
 
 
-def take_offers(guess: Guess) -> None:
+def with_offers(guess: Guess) -> Guess:
     """Find a column of books, and the columns of a sheet whose rows are, or hold, single offers."""
     guess.take("book", guess.worded(guess.proposed("book")))
-    scores = guess.proposed("team_score") + guess.proposed("home_score") + guess.proposed("first_score")
-    scored = scores or {*guess.called(rules("columns")["fields"]["score"])} - {*guess.proposed("quote_line")}
+    scores = guess.proposed("team_score", "home_score", "first_score")
+    scored = scores or {*guess.called(vocabulary.SCORE_WORDS)} - {*guess.proposed("quote_line")}
     if not (scored or guess.layout.name):
-        _lay_out(guess, list(_numbered_offers(guess)) or list(_offers_across(guess)))
-    table, sides = guess.table, guess.worded(guess.proposed("selection"))
-    bets = [each for each in sides if _holds_bets(table[each])]
-    markets = [each for each in guess.worded(guess.proposed("market")) if _holds_markets(each, table[each])]
-    if bets or markets or (guess.has("book") and sides):
+        guess = _laid_out(guess, _numbered_offers(guess) or _offers_across(guess))
+    sides = guess.worded(guess.proposed("selection"))
+    bets = [each for each in sides if guess[each].mostly(values.names_a_side)]
+    markets = [each for each in guess.worded(guess.proposed("market")) if _holds_markets(each, guess[each])]
+    if bets or markets or (guess.header("book") and sides):
         guess.take("price", guess.proposed("price"))
-    if guess.has("price", "selection") or (bets and not scored and table[bets[0]].mostly(values.is_priced)):
+    are_whole = bets and not scored and guess[bets[0]].mostly(values.is_priced)
+    if are_whole or guess.headers("price", "selection"):
         guess.take("market", markets)
         guess.take("quote_line", guess.proposed("quote_line"))
         # "Team" is the side that is priced only if other columns say who plays.
         named = guess.proposed("away") or "team" in guess.unpacked
         for header in sides:
             guess.take("selection", [header] if named or header in bets or key(header) != "team" else [])
-        if guess.has("selection") and not (named or guess.has("team", "home") or guess.proposed("team")):
-            guess.table = table.with_columns({"Team backed": pa.array(list(_teams(guess.sheet)))})
-            guess.roles["Team backed"] = "team"
-    for header in guess.proposed("quote_time") if guess.has("book", "price", "selection") else ():
-        guess.take("quote_time", [header] if guess.table[header].mostly(values.is_date) else [])
-
-
-def _holds_bets(column: TextColumn, *, priced: bool = False) -> bool:
-    return column.mostly(values.names_a_side) and (not priced or column.mostly(values.is_priced))
+        has_teams = named or guess.headers("team", "home") or guess.proposed("team")
+        if guess.header("selection") and not has_teams:
+            guess.add("team", "Team backed", list(_teams(guess)))
+    if guess.headers("book", "price", "selection"):
+        times = guess.proposed("quote_time")
+        guess.take("quote_time", [header for header in times if guess[header].mostly(values.is_date)])
+    return guess
 
 
 def _holds_markets(header: str, column: TextColumn) -> bool:
     """A column of markets is heeded even if none is a main one, lest a team's total pass for the game's."""
     main = re.compile("|".join(MARKETS[name].words for name in MAIN_MARKETS), re.IGNORECASE)
-    is_named = key(header) not in ("type", "bet") and not _holds_bets(column)
+    is_named = key(header) not in ("type", "bet") and not column.mostly(values.names_a_side)
     return is_named or any(map(main.fullmatch, column.sample))
 
 
-def _numbered_offers(guess: Guess) -> Iterator[_Offer]:
+def _numbered_offers(guess: Guess) -> list[_Offer]:
     """Columns such as label_1, point_1 and odd_1, then the same for the second side and for the draw."""
-    parts: dict[str, dict[str, str]] = {}
+    parts: dict[str, dict[str, str]] = defaultdict(dict)
     for header in guess.free:
         if found := pattern("numbered_offer").fullmatch(key(header)):
-            part = next(name for name, word in found.groupdict().items() if word)
-            parts.setdefault(found["number"], {})[part] = header
-    if any("subject" in each and "price" in each for each in parts.values()):
-        for number, headers in parts.items():
-            yield _Offer(**headers, words="" if number.isdigit() else "Draw")
+            parts[found["number"]][next(part for part in _Offer._fields if found[part])] = header
+    offers = [_Offer(**own, words="" if number.isdigit() else "Draw") for number, own in parts.items()]
+    return offers if any(offer.subject and offer.price for offer in offers) else []
 
 
-def _offers_across(guess: Guess) -> Iterator[_Offer]:
+def _offers_across(guess: Guess) -> list[_Offer]:
     """With teams or bets down the side: each column of a book or a market, with the odds that follow it."""
-    has_games = guess.proposed("opponent") or guess.proposed("away") or guess.proposed("site")
+    has_games = guess.proposed("opponent", "away", "site")
     if has_games and not any(map(known_book, guess.free)):
-        return
-    table, books = guess.table, {header: _book_and_role(guess, header) for header in guess.free}
-    columns = {header: found for header, found in books.items() if found}
+        return []
+    columns = {header: found for header in guess.free if (found := _book_and_role(guess, header))}
     others = [header for header in guess.worded(guess.free) if header not in columns]
     sides = [header for header in guess.proposed("selection") if header in others]
-    bets = [header for header in sides + others if _holds_bets(table[header])]
-    unnamed = [header for header in others if means("unnamed", header)]
-    subject = next(iter(bets + sides + unnamed), "")
-    names_books = any(book for book, _ in columns.values())
-    if has_games and not (bets and names_books):
-        whole = [
-            each for each, (book, _) in columns.items() if book and _holds_bets(table[each], priced=True)
-        ]
-        yield from (_Offer("", each, "", columns[each][0]) for each in whole if len(whole) == len(columns))
-        return
+    bets = [header for header in sides + others if guess[header].mostly(values.names_a_side)]
+    subject = next(iter(bets + sides + [header for header in others if means("unnamed", header)]), "")
+    books = {header: book for header, (book, _) in columns.items() if book}
+    if has_games and not (bets and books):
+        tests = values.names_a_side, values.is_priced
+        whole = (guess[header].mostly(test) for header in books for test in tests)
+        offers = [_Offer("", header, "", book) for header, book in books.items()]
+        return offers if len(books) == len(columns) and all(whole) else []
     # With no book in its headers, the sheet may have a row an offer already, or hold no prices.
     is_laid_out = bets or guess.worded(guess.proposed("market"))
-    if not (
-        subject and (names_books or (not is_laid_out and any(is_prices(table[each]) for each in columns)))
-    ):
-        return
-    offers: list[_Offer] = []
+    if not subject or not (books or (not is_laid_out and any(is_prices(guess[each]) for each in columns))):
+        return []
+    offers = []
     for header, (book, role) in columns.items():
         last = offers[-1] if offers and offers[-1].book == book else _Offer()
         if role in ("over_odds", "under_odds"):
@@ -119,17 +113,14 @@ def _offers_across(guess: Guess) -> Iterator[_Offer]:
             offers.append(_Offer(subject, "", header, book, "ML" if role.endswith("moneyline") else ""))
         else:
             offers.append(_Offer(subject, header, "", book))
-    yield from offers
+    return offers
 
 
 def _book_and_role(guess: Guess, header: str) -> tuple[str, str] | None:
     """The book that a column's header names, if any, and what the column holds; None if it is no price's."""
-    if key(header) in synonyms()["selection"] or means("unnamed", header):
-        return None
-    column, (name, role) = guess.table[header], split_book(header, by_team=True) or (header, "")
-    book = known_book(name) or name
-    is_another = pattern("not_a_book").search(key(name)) or says("part_of_game", name)
-    if is_another and not known_book(name):
+    column, (name, role) = guess[header], split_book(header, by_team=True) or (header, "")
+    is_another = (mentions("not_a_book", name) or says("part_of_game", name)) and not known_book(name)
+    if is_another or key(header) in vocabulary.SYNONYMS["selection"] or means("unnamed", header):
         return None
     if not role and (is_prices(column) or (not column.is_numeric() and column.mostly(values.is_priced))):
         role = "spread"
@@ -138,31 +129,27 @@ def _book_and_role(guess: Guess, header: str) -> tuple[str, str] | None:
     if role.endswith("moneyline") and not means("outright", header):
         role = "odds"
     # Under a book's name alone may stand whole offers, or just their odds.
-    return book, "odds" if name == header and column.mostly(values.is_odds) else role
+    return known_book(name) or name, "odds" if name == header and column.mostly(values.is_odds) else role
 
 
-def _lay_out(guess: Guess, offers: list[_Offer]) -> None:
-    """Give each of the rows' offers a row of its own."""
-    table, at, rows = guess.table, list[int](), list[tuple[str, str, str]]()
-    limits.check_shape(table.name, len(table.rows) * len(offers), len(table.columns))
-    used = {header for offer in offers for header in offer[:3] if header}
-    texts = {header: table.text(header) for header in used}
-    for row in range(len(table.rows) if offers else 0):
-        for offer in offers:
-            subject, line, price = (texts[header][row] if header else "" for header in offer[:3])
-            if not offer.line and values.is_priced(price):
-                line, price = price, ""
-            if not (values.is_missing(price) and (offer.words or values.is_missing(line))):
-                at.append(row)
-                rows.append((offer.book, _bet_text(subject, offer.words, line), price))
-    if not rows:
-        return
-    columns = {header: TextColumn(column.cells.take(at)) for header, column in table.columns.items()}
-    for (header, role), cells in zip(_LAID_OUT.items(), zip(*rows, strict=True), strict=True):
-        if any(cells):
-            columns[header], guess.roles[header] = TextColumn(pa.array(cells)), role
-    guess.table = replace(table, columns=columns, rows=table.rows[at], short_rows=())
-    guess.unused |= dict.fromkeys(used, SPLIT)
+def _laid_out(guess: Guess, offers: list[_Offer]) -> Guess:
+    """The sheet with a row for each of its rows' offers."""
+    limits.check_shape(guess.name, len(guess.rows) * len(offers), len(guess.columns))
+    texts, rows = {header: guess.text(header) for offer in offers for header in offer[:3] if header}, []
+    for row, offer in product(range(len(guess.rows)), offers):
+        subject, line, price = (texts[header][row] if header else "" for header in offer[:3])
+        if not offer.line and values.is_priced(price):
+            line, price = price, ""
+        if not (values.is_missing(price) and (offer.words or values.is_missing(line))):
+            rows.append((row, offer.book, _bet_text(subject, offer.words, line), price))
+    if rows:
+        at, *columns = zip(*rows, strict=True)
+        guess = replace(guess.take_rows(np.array(at)), short_rows=())
+        guess.unused.update(dict.fromkeys(texts, SPLIT))
+        for (role, header), cells in zip(_LAID_OUT.items(), columns, strict=True):
+            if any(cells):
+                guess.add(role, header, cells)
+    return guess
 
 
 def _bet_text(subject: str, words: str, line: str) -> str:
@@ -179,7 +166,7 @@ def read_offers(sheet: Sheet) -> list[TypedBet | str]:
     """Each row's offer, or else why it is not understood."""
 
     def joined(role: str) -> list[str]:
-        columns = [[""] * len(sheet.table.rows), *map(sheet.table.text, sheet.headers(role))]
+        columns = [[""] * len(sheet.rows), *map(sheet.text, sheet.headers(role))]
         return [" ".join(dict.fromkeys(cells)).strip() for cells in zip(*columns, strict=True)]
 
     rows = list(zip(joined("selection"), joined("quote_line"), joined("market"), strict=True))

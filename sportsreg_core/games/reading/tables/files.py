@@ -45,12 +45,11 @@ def read_grids(name: str, data: bytes) -> list[Grid]:
         grids = [_parquet(name, data)]
     elif data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         with _damage(name, "a sound workbook without a password"):
-            sheets = read_sheets(name, data)
-        grids = _grids(name, sheets)
+            grids = _grids(name, read_sheets(name, data))
     elif re.match(r"\s*<[!?a-zA-Z]", text := decode(name, data)):
         grids = _html(name, text)
     else:
-        grids = _delimited(name, text)
+        grids = [_delimited(name, text)] if text else []
     if not (grids and grids[0].columns):
         raise DataError(f"{name}: it is empty. Choose a file with a header row and a row for each game.")
     return grids
@@ -66,9 +65,7 @@ def decode(name: str, data: bytes) -> str:
     return text.lstrip("\ufeff").rstrip("\r\n \x1a")
 
 
-def _delimited(name: str, text: str) -> list[Grid]:
-    if not text:
-        return []
+def _delimited(name: str, text: str) -> Grid:
     if re.match(r"\s*([\[{]\s*[{\"]|%PDF)", text):
         raise DataError(f"{name}: it is JSON or a PDF, not a table. {FORMATS}")
     limits.check_shape(name, max(text.count("\n"), text.count("\r")) - limits.HEADER_ROWS, 0)
@@ -83,7 +80,7 @@ def _delimited(name: str, text: str) -> list[Grid]:
         if f'{separator} "' in text[:100_000]:
             # A space may come before a quoted cell. Before a doubled quote, it is inside one.
             text = re.sub(f'[{separator}] "(?!"[^{separator}\\r\\n])', f'{separator}"', text)
-        return [_split(name, text, separator, width)]
+        return _split(name, text, separator, width)
 
 
 def _separator(text: str) -> tuple[str, int]:
@@ -100,41 +97,31 @@ def _separator(text: str) -> tuple[str, int]:
 
 
 def _split(name: str, text: str, separator: str, width: int) -> Grid:
-    uneven: dict[int, list[str]] = {}
+    uneven: dict[int, str] = {}
 
     def set_aside(row: pyarrow.csv.InvalidRow) -> str:
-        uneven[row.number - 1] = [row.text]
+        uneven[row.number - 1] = row.text
         return "skip"
 
-    names = [str(number) for number in range(width)]
-    data = f"{text}\n".encode()
-    table = pyarrow.csv.read_csv(
-        pa.BufferReader(data),
-        pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=len(data) + 1),
-        pyarrow.csv.ParseOptions(
-            delimiter=separator,
-            newlines_in_values=True,
-            ignore_empty_lines=False,
-            invalid_row_handler=set_aside,
-        ),
-        pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
-    )
-    columns = [column.combine_chunks() for column in table.columns]
+    names, data = [str(number) for number in range(width)], f"{text}\n".encode()
+    reading = pyarrow.csv.ReadOptions(column_names=names, use_threads=False, block_size=len(data) + 1)
+    parsing = pyarrow.csv.ParseOptions(delimiter=separator, newlines_in_values=True, ignore_empty_lines=False)
+    parsing.invalid_row_handler = set_aside
+    as_text = pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string()))
+    table = pyarrow.csv.read_csv(pa.BufferReader(data), reading, parsing, as_text)
     widths = np.full(table.num_rows + len(uneven), width)
     if uneven:
-        rows = [next(csv.reader(lines, delimiter=separator), []) for lines in uneven.values()]
+        rows = [next(csv.reader([line], delimiter=separator), []) for line in uneven.values()]
         widths[list(uneven)] = [len(row) for row in rows]
         limits.check_shape(name, len(widths) - limits.HEADER_ROWS, int(widths.max()))
+        others = pa.table({str(number): cells for number, cells in enumerate(_transposed(rows))})
         order = np.argsort(np.r_[np.delete(np.arange(len(widths)), list(uneven)), list(uneven)])
-        columns = [
-            pa.concat_arrays([pa.repeat("", table.num_rows) if even is None else even, rest]).take(order)
-            for even, rest in zip_longest(columns, _transposed([*rows, [""] * width], len(rows)))
-        ]
-    return Grid(name, columns, widths, separator)
+        table = pa.concat_tables([table, others], promote_options="default").take(order)
+    return Grid(name, [column.fill_null("").combine_chunks() for column in table.columns], widths, separator)
 
 
-def _transposed(rows: list[list[str]], length: int) -> list[pa.Array]:
-    return [pa.array(column[:length], pa.string()) for column in zip_longest(*rows, fillvalue="")]
+def _transposed(rows: list[list[str]]) -> list[pa.Array]:
+    return [pa.array(column, pa.string()) for column in zip_longest(*rows, fillvalue="")]
 
 
 def _html(name: str, text: str) -> list[Grid]:
@@ -148,11 +135,9 @@ def _html(name: str, text: str) -> list[Grid]:
         for number, table in enumerate(page.xpath("//table[not(.//table)]"), 1):
             rows = sheets[table.get("id") or f"table {number}"] = []
             for row in table.iter("tr"):
-                cells = [
-                    (cell.text_content(), int(cell.get("colspan") or 1)) for cell in row.iter("th", "td")
-                ]
-                limits.check_shape(name, len(rows), sum(span for _, span in cells))
-                rows.append([cell for cell, span in cells for _ in range(span)])
+                spans = {cell: int(cell.get("colspan") or 1) for cell in row.iter("th", "td")}
+                limits.check_shape(name, len(rows), sum(spans.values()))
+                rows.append([text for cell, span in spans.items() for text in [cell.text_content()] * span])
         size = sum(len(cell) for rows in sheets.values() for row in rows for cell in row)
         limits.check_bytes(name, size, unpacked=True)
     if not any(sheets.values()):
@@ -161,11 +146,8 @@ def _html(name: str, text: str) -> list[Grid]:
 
 
 def _grids(name: str, sheets: Mapping[str, list[list[str]]]) -> list[Grid]:
-    sheets = {title: rows for title, rows in sheets.items() if rows}
-    grids = []
-    for title, rows in sheets.items():
-        grids.append(Grid(name if len(sheets) == 1 else f"{name} [{title}]", _transposed(rows, len(rows))))
-    return grids
+    filled = {title: _transposed(rows) for title, rows in sheets.items() if rows}
+    return [Grid(f"{name} [{title}]" if len(filled) > 1 else name, each) for title, each in filled.items()]
 
 
 def _parquet(name: str, data: bytes) -> Grid:
@@ -179,18 +161,15 @@ def _parquet(name: str, data: bytes) -> Grid:
         # Repeated text stays a dictionary until its full size is known.
         table = ParquetFile(pa.BufferReader(data), read_dictionary=about.schema.names).read()
         table.validate(full=True)
-        limits.check_bytes(name, sum(map(_text_size, table.columns)), unpacked=True)
+        coded = [part for each in table.columns if pa.types.is_dictionary(each.type) for part in each.chunks]
+        sizes = (pc.sum(pc.binary_length(part.dictionary).take(part.indices)).as_py() or 0 for part in coded)
+        limits.check_bytes(name, sum(sizes), unpacked=True)
         columns = [
             pa.concat_arrays([pa.array([header]), *column.cast(pa.string()).fill_null("").chunks])
             for header, column in zip(table.column_names, table.columns, strict=True)
             if not pa.types.is_nested(column.type)
         ]
     return Grid(name, columns)
-
-
-def _text_size(column: pa.ChunkedArray) -> int:
-    chunks = column.chunks if pa.types.is_dictionary(column.type) else []
-    return sum(pc.sum(pc.binary_length(each.dictionary).take(each.indices)).as_py() or 0 for each in chunks)
 
 
 @contextmanager

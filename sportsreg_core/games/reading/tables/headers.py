@@ -2,7 +2,6 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
 from itertools import pairwise, takewhile
@@ -11,18 +10,11 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from sportsreg_core.errors import DataError
 from sportsreg_core.games.reading import limits
 from sportsreg_core.games.reading.tables.files import Grid
 from sportsreg_core.games.reading.tables.table import TextColumn, TextTable, tidy
 from sportsreg_core.games.reading.values import is_date
-from sportsreg_core.games.reading.vocabulary import (
-    key,
-    known_headers,
-    publishers,
-    synonyms,
-    team_headers,
-)
+from sportsreg_core.games.reading.vocabulary import KNOWN_HEADERS, SYNONYMS, TEAM_HEADERS, key, publishers
 from sportsreg_core.stats.estimate import Bools, Ints
 
 # What pandas and R write for an empty header, and after a repeated one.
@@ -38,7 +30,7 @@ def side_by_side(grid: Grid) -> list[Grid]:
         return [grid]
     gaps = [n for n, title in enumerate(top[at]) if not title and not _is_filled(grid.columns[n]).any()]
     blocks = list(pairwise([-1, *gaps, len(top[at])]))
-    teams = [len({*map(key, top[at][start + 1 : end])} & team_headers()) for start, end in blocks]
+    teams = [len({*map(key, top[at][start + 1 : end])} & TEAM_HEADERS) for start, end in blocks]
     starts = [start + 1 for (start, _), count in zip(blocks, teams, strict=True) if count]
     if len(starts) < 2 or max(teams) < 2 or _groups(top[at - 1] if at else [], top[at]):
         return [grid]
@@ -60,19 +52,18 @@ def find_table(grid: Grid) -> TextTable:
     columns = {header: TextColumn(cells[start:]) for header, cells in zip(headers, grid.columns, strict=True)}
     table = TextTable(grid.name, columns, np.arange(start, len(grid.columns[0])) + 1, grid.separator, groups)
 
-    filled = sum((_is_filled(column.cells) for column in columns.values()), np.zeros(len(table.rows), int))
+    filled = np.sum([_is_filled(column.cells) for column in columns.values()], axis=0)
     repeated = _repeats(table, lower) | _repeats(table, top[at - 1] if upper and at else [])
     # A row with one cell is a heading or a footnote, unless the table itself is hardly wider.
     remark = (filled == 1) & (sum(map(bool, lower)) > 2 or at is None)
-    dates = [header for header in headers if key(header) in synonyms()["date"][:4]] if remark.any() else []
+    dates = [header for header in headers if key(header) in SYNONYMS["date"][:4]] if remark.any() else []
     remark &= ~table.any(dates, is_date)
     table.note("a repeat of the header was left out.", repeated, left_out=True)
     table.note("a heading or a remark was left out.", remark & ~repeated, left_out=True)
     table = table.without(repeated | remark | (filled == 0))
     if not len(table.rows):
-        advice = "It needs a header row, then a row for each game."
-        raise DataError(f"{grid.name}: there are no games in it. {advice}")
-    if grid.widths is not None:
+        raise table.error("there are no games in it. It needs a header row, then a row for each game.")
+    if grid.widths is not None and np.ptp(grid.widths):
         widths = grid.widths[table.rows - 1]
         expected = int(np.median(widths) if at is None else grid.widths[at])
         table = _lined_up(table, widths, expected, lower)
@@ -98,22 +89,18 @@ def _headers(upper: list[str], lower: list[str]) -> tuple[list[str], dict[str, t
 
 def _find_header(grid: Grid) -> tuple[list[list[str]], int | None]:
     """The rows above the first row of figures, and which of them has the most known headers."""
-    top = list(takewhile(lambda row: not _is_figures(row), _top_rows(grid)))
+    rows = zip(*(column[: limits.HEADER_ROWS] for column in grid.columns), strict=True)
+    titles = ([_title(cell.as_py()[:200]) for cell in row] for row in rows)
+    top = list(takewhile(lambda row: not _is_figures(row), titles))
     scores = [(sum(map(bool, row)) > 1, _known(row), sum(map(bool, row))) for row in top]
-    best = max(scores, default=(False, 0, 0))
-    if not best[0]:
+    if not (best := max(scores, default=(False, 0, 0)))[0]:
         return top, None
     at = scores.index(best)
     below = [key(cell) for cell in top[at + 1] if cell] if at + 1 < len(top) else []
     # Under "Home" and "Away" may stand "Team, Score, Team, Score".
-    known = sum(header in known_headers() for header in below)
+    known = sum(header in KNOWN_HEADERS for header in below)
     is_second_row = "" in top[at] and len(set(below)) < len(below) and 2 * known > len(below) > 3
     return top, at + is_second_row
-
-
-def _top_rows(grid: Grid) -> Iterator[list[str]]:
-    for at in range(min(len(grid.columns[0]), limits.HEADER_ROWS)):
-        yield [_title(column[at].as_py()[:200]) for column in grid.columns]
 
 
 @lru_cache(maxsize=2_000)
@@ -122,7 +109,7 @@ def _title(cell: str) -> str:
 
 
 def _known(row: list[str]) -> int:
-    return len({key(cell) for cell in row} & known_headers())
+    return len({key(cell) for cell in row} & KNOWN_HEADERS)
 
 
 def _is_figures(row: list[str]) -> bool:
@@ -157,9 +144,8 @@ def _groups(above: list[str], headers: list[str]) -> list[str]:
     return groups
 
 
-def _is_filled(cells: pa.Array) -> Ints:
-    filled: Ints = np.minimum(pc.binary_length(pc.ascii_trim_whitespace(cells)).to_numpy(), 1)
-    return filled
+def _is_filled(cells: pa.Array) -> Bools:
+    return np.asarray(pc.binary_length(pc.ascii_trim_whitespace(cells))) > 0
 
 
 def _repeats(table: TextTable, header: list[str]) -> Bools:
@@ -172,8 +158,6 @@ def _repeats(table: TextTable, header: list[str]) -> Bools:
 
 def _lined_up(table: TextTable, widths: Ints, expected: int, titles: list[str]) -> TextTable:
     """A row with a cell too many or too few would put its figures under the wrong headers."""
-    if (widths == expected).all():
-        return table
     columns = [column.cells for column in table.columns.values()]
     long = sum(map(_is_filled, columns[expected:]), np.zeros_like(widths)) > 0
     named = max((number for number, title in enumerate(titles, 1) if title), default=expected)
@@ -183,8 +167,8 @@ def _lined_up(table: TextTable, widths: Ints, expected: int, titles: list[str]) 
     if unclosed.any() or 2 * long.sum() >= len(long):
         at = (unclosed | long).argmax()
         cause = f"it has {widths[at]} cells where the header has {expected}"
-        raise DataError(f"{table.name}, row {table.rows[at]}: {cause}. {LINE_UP}")
-    table.note(f"it has more cells than the header, and was left out. {LINE_UP}", long, left_out=True)
+        raise table.error(f"{cause}. {LINE_UP}", table.rows[at])
     # Some programs leave off the empty cells at the end of every row.
     suspect = short.sum() == 1 or (short.any() and not _is_filled(columns[named - 1])[~short].all())
-    return replace(table, short_rows=tuple(table.rows[short & suspect].tolist())).without(long)
+    table = replace(table, short_rows=tuple(table.rows[short & suspect].tolist()))
+    return table.without(long, f"it has more cells than the header, and was left out. {LINE_UP}")

@@ -21,17 +21,14 @@ _GAME_AND_DAY = re.compile(r"(\D+ (?:@|at|vs?\.?) \D+?),? \(?(\d\d?/\d\d?(?:/\d+
 def table_of_lines(name: str, data: bytes) -> TextTable | None:
     """A row a bet, or None if most are no bets. A heading gives the lines below a book, a game or a date."""
     rows, book, game, day = [], "", "", ""
-    for number, line in enumerate(
-        map(tidy, decode(name, data).splitlines() if len(data) < MEGABYTE else []), 1
-    ):
-        line, subject = line.lstrip("*•· ").removeprefix("- "), ""
+    for number, line in enumerate(decode(name, data).splitlines() if len(data) < MEGABYTE else [], 1):
+        line, subject = tidy(line).lstrip("*•· ").removeprefix("- "), ""
         if dated := _GAME_AND_DAY.fullmatch(line):
             line, day = dated.groups()
         is_heading = not _HAS_ODDS.search(line) or (values.is_date(line) and not values.is_priced(line))
-        labelled = _LABEL.fullmatch(line)
-        label, rest = (
-            map(str.strip, labelled.groups()) if labelled else (line, "") if is_heading else ("", line)
-        )
+        label, rest = (line, "") if is_heading else ("", line)
+        if labelled := _LABEL.fullmatch(line):
+            label, rest = map(str.strip, labelled.groups())
         bets = [bet.strip() for bet in _BETWEEN_BETS.split(rest) if bet.strip()]
         if values.is_date(label):
             day = label
@@ -51,9 +48,8 @@ def table_of_lines(name: str, data: bytes) -> TextTable | None:
         return None
     numbers, *cells = zip(*rows, strict=True)
     columns = zip(("Date", "Book", "Bet"), cells, strict=True)
-    return TextTable(
-        name, {header: TextColumn(pa.array(each)) for header, each in columns if any(each)}, np.array(numbers)
-    )
+    filled = {header: TextColumn(pa.array(each)) for header, each in columns if any(each)}
+    return TextTable(name, filled, np.array(numbers))
 
 
 def _without_book(text: str) -> tuple[str, str]:

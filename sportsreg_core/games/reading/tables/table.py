@@ -6,16 +6,17 @@ from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from math import isfinite
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
-import pandas as pd
 import pyarrow as pa
 from numpy.typing import ArrayLike, DTypeLike, NDArray
 
+from sportsreg_core.errors import DataError
 from sportsreg_core.games.reading.choices import BadRows, Question
 from sportsreg_core.games.reading.notes import Note, record
-from sportsreg_core.games.reading.values import MISSING, number
+from sportsreg_core.games.reading.values import is_missing, number
+from sportsreg_core.games.reading.vocabulary import MISSING
 from sportsreg_core.stats.estimate import Bools, Ints
 from sportsreg_core.words import shortened
 
@@ -52,8 +53,7 @@ class TextColumn:
     @cached_property
     def codes(self) -> Ints:
         """Which of `texts` each row holds."""
-        codes: Ints = self._encoded.indices.to_numpy()
-        return codes
+        return np.asarray(self._encoded.indices)
 
     @cached_property
     def sample(self) -> list[str]:
@@ -62,7 +62,7 @@ class TextColumn:
 
     @cached_property
     def filled(self) -> Bools:
-        return self.map(lambda text: text.lower() not in MISSING, bool)
+        return ~self.map(is_missing, bool)
 
     def map(self, parse: Callable[[str], object], dtype: DTypeLike = float) -> NDArray[Any]:
         """What `parse` makes of each row's text."""
@@ -116,18 +116,21 @@ class TextTable:
         """The rows in which any of these columns passes the test."""
         passes = np.zeros(len(self.rows), bool)
         for header in headers:
-            passes |= self[header].map(lambda text: bool(test(text)), bool)
+            passes |= self[header].map(test, bool)
         return passes
 
-    def without(self, where: Bools) -> "TextTable":
-        """The table without these rows."""
-        if not where.any():
-            return self
-        keep = pa.array(~where)
-        columns = {header: TextColumn(column.cells.filter(keep)) for header, column in self.columns.items()}
-        return replace(self, columns=columns, rows=self.rows[~where])
+    def take_rows(self, at: Ints) -> Self:
+        """The rows at these positions."""
+        columns = {header: TextColumn(column.cells.take(at)) for header, column in self.columns.items()}
+        return replace(self, columns=columns, rows=self.rows[at])
 
-    def with_columns(self, cells: Mapping[str, pa.Array]) -> "TextTable":
+    def without(self, where: Bools, reason: str = "") -> Self:
+        """The other rows. Any reason is noted."""
+        if reason:
+            self.note(reason, where, left_out=True)
+        return self.take_rows(np.flatnonzero(~where)) if where.any() else self
+
+    def with_columns(self, cells: Mapping[str, pa.Array]) -> Self:
         """The table with further columns, or new cells under old headers."""
         added = {header: TextColumn(new) for header, new in cells.items()}
         return replace(self, columns={**self.columns, **added})
@@ -138,30 +141,37 @@ class TextTable:
         if rows or where is None:
             record(Note(self.name, text, rows, left_out))
 
+    def error(self, cause: str, row: int | None = None) -> DataError:
+        """An error that names the table, and any row."""
+        return DataError(f"{self.name}, row {row}: {cause}" if row else f"{self.name}: {cause}")
+
+    def question(self, cause: str, argument: str, options: Mapping[str, Any] | None = None) -> Question:
+        """A question about the table, which a choice of `argument` answers."""
+        return Question(self.name, cause, argument, options)
+
+    def unreadable(self, header: str, at: int, problem: str) -> Question:
+        """The question about a column that cannot be read, with one of its cells."""
+        cause = f"{_quoted(self.text(header)[at])} {problem}"
+        place = f', row {self.rows[at]}, column "{header}"'
+        return Question(self.name, cause, "columns", {"leave the column out": {header: "ignore"}}, place)
+
     def refuse(self, where: Bools, header: str, problem: str) -> None:
         """Give up the rows of these cells. If they are half of their column, the column is asked about."""
         if not where.any():
             return
-        rows = self.rows[where].tolist()
-        cells = [f'"{shortened(text)}"' if text else "an empty cell" for text in self.text(header)[where]]
-        if 2 * len(rows) >= np.sum(self[header].filled | where):
-            options = {"leave the column out": {header: "ignore"}}
-            place = f', row {rows[0]}, column "{header}"'
-            raise Question(self.name, f"{cells[0]} {problem}", "columns", options, place)
-        cells = cells if len(set(cells)) <= _CELLS_QUOTED else ["the cell"] * len(rows)
-        raise BadRows(
-            self.name, {row: f'{cell} in "{header}" {problem}' for row, cell in zip(rows, cells, strict=True)}
-        )
+        if 2 * where.sum() >= np.sum(self[header].filled | where):
+            raise self.unreadable(header, int(where.argmax()), problem)
+        cells = list(map(_quoted, self.text(header)[where]))
+        cells = cells if len(set(cells)) <= _CELLS_QUOTED else ["the cell"] * len(cells)
+        rows = zip(self.rows[where].tolist(), cells, strict=True)
+        raise BadRows(self.name, {row: f'{cell} in "{header}" {problem}' for row, cell in rows})
 
-    def preview(self, rows: int) -> pd.DataFrame:
-        """The first rows as they are in the file, under their numbers."""
-        cells = {header: column.cells[:rows].to_pylist() for header, column in self.columns.items()}
-        return pd.DataFrame(cells, index=self.rows[:rows])
+
+def _quoted(text: str) -> str:
+    return f'"{shortened(text)}"' if text else "an empty cell"
 
 
 def tidy(text: str) -> str:
     """Text in ordinary characters, without stray spaces or the marks that keep it from being a formula."""
     text = " ".join(unicodedata.normalize("NFC", text).translate(_KEYBOARD).split())
-    if text.startswith(("'", '="')):
-        return re.sub(r"""^'(?=[-=+@\d])|^="([^"]*)"$""", r"\1", text)
-    return text
+    return re.sub(r"""^'(?=[-=+@\d])|^="([^"]*)"$""", r"\1", text) if text.startswith(("'", "=")) else text

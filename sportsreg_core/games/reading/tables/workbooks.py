@@ -27,20 +27,18 @@ def read_sheets(name: str, data: bytes) -> dict[str, list[list[str]]]:
     """The rows of each visible sheet, by its title."""
     from python_calamine import CalamineWorkbook, SheetVisibleEnum
 
-    is_xlsx = data.startswith(b"PK")
-    (_check_xlsx if is_xlsx else _check_xls)(name, data)
+    check, percents = (_check_xlsx, _xlsx_percents) if data.startswith(b"PK") else (_check_xls, _xls_percents)
+    check(name, data)
     book = CalamineWorkbook.from_filelike(io.BytesIO(data))
     shown = [sheet.name for sheet in book.sheets_metadata if sheet.visible == SheetVisibleEnum.Visible]
     loaded = (book.get_sheet_by_name(title, load_merged_cells=False) for title in shown)
     sheets = {sheet.name: sheet.to_python(skip_empty_area=False) for sheet in loaded}
     # A cell that shows 45% holds 0.45, and calamine does not give its format.
-    for title, row, column in (_xlsx_percents if is_xlsx else _xls_percents)(data):
+    for title, row, column in percents(data):
         with suppress(LookupError):  # the cell is empty, or its sheet is hidden
             if isinstance(share := sheets[title][row][column], int | float):
                 sheets[title][row][column] = f"{_cell_text(round(100.0 * share, 12))}%"
-    return {
-        title: [list(map(intern, map(_cell_text, row))) for row in rows] for title, rows in sheets.items()
-    }
+    return {title: [[intern(_cell_text(cell)) for cell in row] for row in sheets[title]] for title in shown}
 
 
 def _cell_text(cell: object) -> str:
@@ -65,14 +63,11 @@ def _xls_percents(data: bytes) -> Iterator[_Cell]:
     book = xlrd.open_workbook(
         file_contents=data, formatting_info=True, on_demand=True, ragged_rows=True, logfile=io.StringIO()
     )
-    styles = {
-        xf.xf_index for xf in book.xf_list if _is_percent(book.format_map[xf.format_key].format_str or "")
-    }
+    formats = {xf.xf_index: book.format_map[xf.format_key].format_str or "" for xf in book.xf_list}
+    styles = {style for style, code in formats.items() if _is_percent(code)}
     for sheet in book if styles else ():
-        for row in range(sheet.nrows):
-            yield from (
-                (sheet.name, row, at) for at, cell in enumerate(sheet.row(row)) if cell.xf_index in styles
-            )
+        for row, cells in enumerate(sheet.get_rows()):
+            yield from ((sheet.name, row, at) for at, cell in enumerate(cells) if cell.xf_index in styles)
 
 
 def _xlsx_percents(data: bytes) -> Iterator[_Cell]:
@@ -83,11 +78,8 @@ def _xlsx_percents(data: bytes) -> Iterator[_Cell]:
 
     codes = {each["numFmtId"]: each["formatCode"] for each in listed("styles.xml", "numFmts/numFmt")}
     percent_ids = {id for id, code in (_BUILT_IN_PERCENTS | codes).items() if _is_percent(code)}
-    styles = {
-        str(at)
-        for at, xf in enumerate(listed("styles.xml", "cellXfs/xf"))
-        if xf.get("numFmtId") in percent_ids
-    }
+    formats = (xf.get("numFmtId") for xf in listed("styles.xml", "cellXfs/xf"))
+    styles = {str(at) for at, id in enumerate(formats) if id in percent_ids}
     links = listed("_rels/workbook.xml.rels", "Relationships/Relationship")
     parts = {link["Id"]: link["Target"] for link in links}
     for sheet in listed("workbook.xml", "sheets/sheet") if styles else ():
@@ -126,9 +118,8 @@ def _check_xls(name: str, data: bytes) -> None:
     for sheet in book:
         cells += sheet.nrows * sheet.ncols
         limits.check(name, cells, limits.MAX_CELLS, "cells")
-        text += sum(
-            len(cell) for at in range(sheet.nrows) for cell in sheet.row_values(at) if isinstance(cell, str)
-        )
+        rows = map(sheet.row_values, range(sheet.nrows))
+        text += sum(len(cell) for row in rows for cell in row if isinstance(cell, str))
         limits.check_bytes(name, text, unpacked=True)
 
 
