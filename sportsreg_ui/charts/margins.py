@@ -17,10 +17,9 @@ def distribution(table: pd.DataFrame, key_numbers: Sequence[int], unit: str) -> 
     """Each margin's chance, from `MarginStudy.side_by_side`, with the key numbers as solid bars."""
     margins = table.index.to_numpy()
     is_key = np.isin(np.abs(margins), key_numbers)
-    pale = style.faded(style.OURS, 0.45 if len(key_numbers) else 0.8)
-    colours = np.where(is_key, style.OURS, pale).tolist()
+    marker = {"color": style.OURS, "opacity": np.where(is_key, 1, 0.45 if len(key_numbers) else 0.8)}
     traces = [
-        style.bars(x=margins, y=table[OURS], name=OURS, marker_color=colours, width=0.85),
+        style.bars(x=margins, y=table[OURS], name=OURS, marker=marker, width=0.85),
         style.line(margins, table[NORMAL], NORMAL, style.GREEN),
     ]
     if MIXTURE in table:

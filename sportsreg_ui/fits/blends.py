@@ -7,10 +7,14 @@ from sportsreg_core.games import League
 from sportsreg_core.lines import BUILT, NFELO, Target, default_model, model_names
 from sportsreg_core.market import Against, Blend, BlendChoice, Comparison
 from sportsreg_ui import controls
-from sportsreg_ui.cache import fitted
+from sportsreg_ui.cache import cached, fitted
 from sportsreg_ui.fits import models
 
 WEIGHT_KEY = "market_weight"
+
+_model_names = cached("Listing the models")(model_names)
+_default_model = cached("Listing the models")(default_model)
+_market = fitted("Reading the market's lines")(market.read_market)
 
 
 def pick_model(league: League, target: Target = "margins") -> tuple[models.Model, str]:
@@ -20,15 +24,10 @@ def pick_model(league: League, target: Target = "margins") -> tuple[models.Model
     if own - st.session_state.get("own_models", own):
         controls.reset("model")
     st.session_state["own_models"] = own
-    name = controls.choice(
-        "Model", "model", model_names(league, target), default=default_model(league, target),
-        help="Our ratings, the one set in the model builder, or any model in your files. "
-        "The blend tuner and the weekly board share this choice.",
-    )  # fmt: skip
-    if name != BUILT or name in league.models:
-        return name, name
-    models.show_builder_choice(league)
-    return models.builder_choice(league), name
+    names, usual = _model_names(league, target), _default_model(league, target)
+    about = "Ours, one that you build, or any in your files. The blend tuner and the board share this choice."
+    name = controls.choice("Model", "model", names, default=usual, help=about)
+    return models.pick_built_model(league) if name == BUILT and name not in league.models else name, name
 
 
 def pick_weight(blend: Blend) -> BlendChoice:
@@ -52,6 +51,3 @@ def comparison(
     """The model's forecast beside the market's lines."""
     lines, forecast = _market(league, against, target), models.forecast(league, model, target)
     return market.compare(lines, forecast, made_before_open=made_before_open)
-
-
-_market = fitted("Reading the market's lines")(market.read_market)

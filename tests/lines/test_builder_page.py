@@ -1,4 +1,5 @@
 import sportsreg_core as sr
+from sportsreg_core.lines import make_forecast
 from sportsreg_core.lines.builder import Choice, build_lines
 from tests.pages import assert_sound, charts, figures, open_page, words
 
@@ -23,7 +24,20 @@ def test_a_choice_is_scored_at_once_and_kept_for_other_pages():
     app.toggle(key="model_shrunk").set_value(False).run()
     assert_sound(app)
     assert float(figures(app)[0].value) > float(shrunk)
-    assert app.session_state["built_model"] == Choice(shrunk=False)
+    app.switch_page("pages/market_blend.py").run().selectbox("model").select("Built model").run()
+    assert not app.toggle("model_shrunk").value
+
+
+def test_an_older_link_to_a_built_model_sets_the_builders_controls():
+    league, older = sr.simulate_league(seasons=2, teams=8), ["offence", "raw", "home", "yards_per_attempt"]
+    app = open_page("market_blend", league, model="Built model", built_model=older)
+    choice = Choice(("yards_per_attempt",), "offence", shrunk=False)
+    forecast = make_forecast(league, "Built model", choice)
+    assert sr.fit_blend(league, forecast).summary in words(app)
+    assert (
+        app.multiselect("model_stats").value == ["yards_per_attempt"] and not app.toggle("model_shrunk").value
+    )
+    assert words(open_page("market_blend", league, **app.query_params)) == words(app)
 
 
 def test_it_opens_on_the_ratings_and_says_why_there_is_no_market():

@@ -47,22 +47,21 @@ def bets(tuner: Tuner) -> None:
     edge = controls.slider(label, "smallest_edge", 0.0, most, 0.0, step=most / 20, measure=most, help=about)
     about = "Flat bets on the model, or Kelly stakes on the model and on the blend."
     shown = controls.switch("Chart", "bets_chart", [_BY_EDGE, _BANKROLL], help=about)
-    picks = key.scored(betting.model_picks).loc[lambda rows: rows["edge"] >= edge]
+    picks, returns = _picks(key)
+    picks = picks[picks["edge"] >= edge]
     if picks.empty:
         raise MissingData(f"The model never stands {edge:g} {scores} from the market: ask for less.")
-    record, tables = tally(picks["profit"], picks["odds"]), {_RETURN: _by_edge(key, "profit")}
+    record, tables = tally(picks["profit"], picks["odds"]), {_RETURN: returns}
     stats = [
         headline.estimate("Return per bet", record.profit, "+.1%", _PRICES),
         Stat("Bets won", number(record.cover_rate.value, ".1%"), f"{record.break_even:.1%} breaks even"),
     ]
-    rows, at_open = tables[_RETURN].set_axis(_HEADERS, axis=1), key._replace(against="open")
-    try:
-        tables[_VALUE] = _by_edge(at_open, "value")
-    except MissingData as reason:
-        note = f"There is no closing line value. {reason}"
+    rows, at_open = returns.set_axis(_HEADERS, axis=1), _values(key)
+    if isinstance(at_open, str):
+        note = f"There is no closing line value. {at_open}"
     else:
-        rows[_VALUE] = tables[_VALUE]["mean"]
-        values = at_open.scored(betting.closing_line_values).loc[lambda rows: rows["edge"] >= edge]
+        values, tables[_VALUE] = at_open
+        values, rows[_VALUE] = values[values["edge"] >= edge], tables[_VALUE]["mean"]
         about = "The EV of the model's bets at the opening line and price, if the closing line is right."
         stats.append(headline.estimate(_VALUE, mean(values["value"]), "+.1%", about))
         note = f"From the open, the market moved {number(values['points'].mean(), '+.2f')} {scores} its way."
@@ -96,8 +95,20 @@ def _bankroll(tuner: Tuner) -> None:
 
 
 @cache.fitted("Grading the picks")
-def _by_edge(key: BlendKey, column: str) -> pd.DataFrame:
-    if not key.blend().believable:
-        raise MissingData(key.blend().summary)
-    picks = key.scored(betting.model_picks if column == "profit" else betting.closing_line_values)
-    return betting.by_edge(key.blend().comparison, picks, column)
+def _picks(key: BlendKey) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The model's bets, and their returns by size of edge."""
+    picks = betting.model_picks(key.blend().comparison)
+    return picks, betting.by_edge(key.blend().comparison, picks, "profit")
+
+
+@cache.fitted("Grading the picks at the open")
+def _values(key: BlendKey) -> tuple[pd.DataFrame, pd.DataFrame] | str:
+    """Likewise their closing line values, or else why there are none."""
+    try:
+        blend = key._replace(against="open").blend()
+        if not blend.believable:
+            return blend.summary
+        values = betting.closing_line_values(blend.comparison)
+    except MissingData as reason:
+        return str(reason)
+    return values, betting.by_edge(blend.comparison, values, "value")

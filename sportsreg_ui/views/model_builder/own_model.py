@@ -6,14 +6,13 @@ from dataclasses import replace
 from sportsreg_core import lines
 from sportsreg_core.errors import MissingData
 from sportsreg_core.games import League
-from sportsreg_core.lines import MARKET, MOST_STATS, POINTS, Choice, Lines, ModelErrors, StatSides
+from sportsreg_core.lines import MARKET, POINTS, Choice, Lines, ModelErrors
 from sportsreg_ui import cache, controls, headline, navigation, report, wording
 from sportsreg_ui.charts import style
 from sportsreg_ui.charts.lines import ranked_errors
 from sportsreg_ui.fits import models
 from sportsreg_ui.views.model_builder import shared
 
-_SIDES: dict[str, StatSides] = {"Both": "both", "Offence": "offence", "Defence": "defence"}
 _SHRUNK, _RAW, _RATINGS = "Yours, allowing for luck", "Yours, raw averages", "Our ratings"
 _DEFAULT_SEASONS = 10
 
@@ -23,28 +22,14 @@ def own_model(page: report.Report, league: League) -> None:
     """Build a model from chosen stats, and score it."""
     if not league.games["home_score"].count():
         raise MissingData("Building a model takes games with two teams and a score, and this data has none.")
-    labels, unit = _stat_labels(league), wording.scores()
-    about = f"An equation fitted on earlier games turns these into {unit}."
-    stats = controls.several("Stats", "model_stats", [*labels], [POINTS], name=labels.__getitem__, help=about)
-    about = "Expect a team's stats from its own offence, the defence that it faces, or both."
-    sides = _SIDES[controls.switch("Sides", "model_sides", list(_SIDES), help=about)]
-    about = "The half-life page's estimates, which allow for luck, opponents and last season. "
-    about += "Off: the season's raw averages."
-    shrunk = controls.toggle("Allow for luck", "model_shrunk", True, help=about)
-    about = "Add the average home margin of earlier games."
-    home = controls.toggle("Home advantage", "model_home", True, help=about)
+    choice = models.pick_built_model(league)
     seasons, about = league.season_labels, "Earlier seasons still teach the model; only these are scored."
     first, last = controls.seasons("Seasons to score", "model_seasons", seasons, _DEFAULT_SEASONS, help=about)
-    if not 1 <= len(stats) <= MOST_STATS:
-        page.top.info(f"Choose from one to {MOST_STATS} stats for the model.")
-        return
-    choice = Choice(tuple(stats), sides, shrunk, home)
-    built = models.built_lines(league, choice)
-    models.remember_choice(choice)
-    (scores, games), yours = _scored(league, choice, first, last), _SHRUNK if shrunk else _RAW
+    built, (scores, games) = models.built_lines(league, choice), _scored(league, choice, first, last)
+    yours = _SHRUNK if choice.shrunk else _RAW
     reference = MARKET if scores.has_market else _RATINGS
     _verdict(page, scores, yours, reference)
-    note = f"Whiskers are 95% intervals of the gap to the dotted line. {_equation(built, labels)} "
+    note = f"Whiskers are 95% intervals of the gap to the dotted line. {_equation(league, built)} "
     if scores.in_sample:
         note += shared.on_tuning(league, first)
     elif shared.on_tuning(league, first):
@@ -70,16 +55,12 @@ def _verdict(page: report.Report, scores: ModelErrors, yours: str, reference: st
     page.answer(f"{miss}, which is {verdict} {rival}.", *stats)
 
 
-def _equation(built: Lines, labels: dict[str, str]) -> str:
+def _equation(league: League, built: Lines) -> str:
     if list(built.weights) == [POINTS]:
         return ""
+    labels = models.stat_labels(league)
     terms = (f"{'−' if b < 0 else '+'} {abs(b):.3g} × {labels[stat]}" for stat, b in built.weights.items())
     return f"The latest equation: {wording.scores()} = {built.intercept:.3g} {' '.join(terms)}."
-
-
-@cache.fitted("Listing the stats")
-def _stat_labels(league: League) -> dict[str, str]:
-    return {metric.name: metric.label for metric in lines.stat_choices(league)}
 
 
 @cache.fitted("Scoring the model")

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 import pandas as pd
 
 from sportsreg_core import lines
+from sportsreg_core.betting.board.weeks import coming_week
 from sportsreg_core.errors import MissingData
 from sportsreg_core.games import League
 from sportsreg_core.lines import MARKET, Choice, Forecast, ModelErrors
@@ -82,5 +83,5 @@ def _lines(league: League, choice: Choice, season: int | None) -> tuple[pd.DataF
     table = lines.lines_table(games, built.margins, built.totals)
     headers = {column: column.replace("_", " ").capitalize() for column in table.columns}
     headers["week"] = league.rules.week_name.capitalize()
-    shown = lines.through_week(table, *models.coming_week(league))[::-1]
+    shown = lines.through_week(table, *coming_week(league))[::-1]
     return shown.rename(columns=headers), table.rename(columns=headers)

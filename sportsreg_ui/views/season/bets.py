@@ -94,8 +94,7 @@ def _answer(words: str, bet: Bet, odds: str, settled: bool, outdated: str) -> No
         sentence = f"On this data the fair price of {words} was {fair}."
         sentence += f" It gives no EV today, because {outdated}."
     if odds:
-        if typo := find_price_typo(bet, odds, words, confirmed=typos.confirmed()):
-            typos.hold_back(typo)
+        if typos.hold_back(find_price_typo(bet, odds, words)):
             return
         sentence += f" At {staking.price(bet.odds)} its EV is {ev_text(bet.ev)}."
         stats.append(Stat("EV", ev_text(bet.ev), describe_odds(bet.odds), "Expected profit per unit risked."))
