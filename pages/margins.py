@@ -1,7 +1,7 @@
 from sportsreg_ui import frame
-from sportsreg_ui.views.margins import distribution, half_points
+from sportsreg_ui.views import margins
 
-VIEWS = {"Distribution": distribution.distribution, "Half points": half_points.half_points}
+VIEWS = {"Distribution": margins.distribution, "Half points": margins.half_points}
 MOVED = {"Full table": "Distribution", "Scores": "Distribution", "By season": "Half points"}
 METHOD = r"""
 The **normal curve** is centred on the spread and cut into whole margins. **Normal plus key numbers**, the

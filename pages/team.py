@@ -1,5 +1,5 @@
 from sportsreg_ui import frame
-from sportsreg_ui.views.team import story
+from sportsreg_ui.views import team
 
 HOW_IT_WORKS = r"""
 **True level** comes from the power rating, so margins, opponents and last season count, and not just wins:
@@ -15,5 +15,5 @@ A record flatters a team when it lies above the 80% interval of that level.
 """
 
 with frame.page("Team", "Is this team for real?") as league:
-    frame.view(story.show, league)
+    frame.view(team.show, league)
     frame.how_it_works(HOW_IT_WORKS)

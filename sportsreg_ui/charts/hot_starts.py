@@ -39,10 +39,8 @@ def _team_seasons(teams: pd.DataFrame, sport: str | None) -> Trace:
         chart_text(f"{team} {season}" if count == 1 else f"{count} teams")
         for team, season, count in spots[["team", "season", "count"]].to_numpy()
     ]
-    trace = style.points(
-        x=spots["start"], y=spots["rest"], text=np.array(names), mode="markers", marker=marker
-    )
-    return trace | {"showlegend": False, "hovertemplate": "%{text}: %{x}, then %{y}<extra></extra>"}
+    trace = style.points(x=spots["start"], y=spots["rest"], mode="markers", marker=marker, showlegend=False)
+    return trace | {"text": np.array(names), "hovertemplate": "%{text}: %{x}, then %{y}<extra></extra>"}
 
 
 def share_by_games(sweep: pd.DataFrame, first: int) -> Chart:

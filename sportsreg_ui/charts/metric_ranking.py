@@ -77,7 +77,5 @@ def _dots(x: ArrayLike, name: str, colour: str, symbol: str) -> Trace:
 
 
 def _intervals(low: Floats, high: Floats) -> Trace:
-    name = f"{LEVEL:.0%} range"
-    return style.ranges(
-        np.arange(len(low)), low, high, upright=False, name=name, legendrank=2000, line_color=style.INK
-    )
+    rows, name = np.arange(len(low)), f"{LEVEL:.0%} range"
+    return style.ranges(rows, low, high, upright=False, name=name, legendrank=2000, line_color=style.INK)

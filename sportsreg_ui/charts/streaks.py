@@ -55,9 +55,8 @@ def team_season(season: TeamSeason, metric: Metric, window: int, sport: str | No
         _upright(game, name.split(" ", 1)[-1], style.PURPLE) for game, name in season.new_quarterbacks.items()
     ]
     if change := season.change_point:
-        shapes.append(
-            _upright(change.first_game, f"Shift {'up' if change.rise else 'down'}", style.RED, "start")
-        )
+        label = "Shift up" if change.rise else "Shift down"
+        shapes.append(_upright(change.first_game, label, style.RED, "start"))
     return style.figure(
         traces, "Game of the season", _axis_title(metric), height=460, shapes=shapes,
         hovermode="x unified", yaxis_hoverformat=".3r", xaxis_range=[number[0] - 0.7, number[-1] + 0.7],
@@ -78,9 +77,8 @@ def fade_sweep(
         ]
 
     shuffled = [each.shuffled_hit_rate for each in results.values()]
-    traces = with_band(
-        {z: each.hit_rate for z, each in results.items()}, "Next game fell back", style.TEXTBOOK
-    )
+    hits = {z: each.hit_rate for z, each in results.items()}
+    traces = with_band(hits, "Next game fell back", style.TEXTBOOK)
     traces.append(style.line(list(results), shuffled, "The same on shuffled games", style.GREY, "dash"))
     if covers := {z: record.cover_rate for z, record in records.items()}:
         traces += with_band(covers, "Fade covered the spread", style.OURS)

@@ -5,9 +5,9 @@ from typing import Literal
 from sportsreg_core.errors import MissingData
 from sportsreg_core.games import League
 from sportsreg_core.lines import score_models
-from sportsreg_core.margins import MarginModel, MarginStudy, ScoreModels, TotalModel, study_margins
+from sportsreg_core.margins import MarginModel, ScoreModels, TotalModel
 from sportsreg_ui import controls
-from sportsreg_ui.cache import fitted, seasons
+from sportsreg_ui.cache import fitted
 from sportsreg_ui.fits import models
 
 _BATS: dict[str, Literal["home", "away"] | None] = {"Either": None, "Last": "home", "First": "away"}
@@ -24,12 +24,6 @@ def margin_model(league: League) -> MarginModel:
     return models_of(league).margins
 
 
-@fitted("Fitting the textbook's curves")
-def margin_study(league: League) -> MarginStudy:
-    """The margin model beside the textbook's, and what happened."""
-    return study_margins(league, margin_model(league))
-
-
 def total_model(league: League) -> TotalModel:
     """The model of totals from all the games."""
     totals = models_of(league).totals
@@ -43,9 +37,7 @@ def chosen_margins(league: League) -> MarginModel:
     model = margin_model(league)
     if not league.rules.home_bats_last:
         return model
-    about = (
-        "The home team bats last and stops once it leads, so it covers -1.5 less often than a visitor does."
-    )
+    about = "The home team bats last and stops once it leads, so it covers -1.5 less often than a visitor."
     return model.for_side(_BATS[controls.switch("Your team bats", "bats", list(_BATS), help=about)])
 
 
@@ -61,11 +53,3 @@ def credit(league: League, model: MarginModel | TotalModel) -> str:
     if model.fitted_on.source == "shipped":
         return f"{model.fitted_on}. Data: Lee Sharpe and nflverse (CC BY 4.0)"
     return f"{league.name}: {model.fitted_on}"
-
-
-def fitted_data(league: League, model: MarginModel | TotalModel) -> League | str:
-    """The data that a chart of a model credits, which for the shipped fit is not the data in use."""
-    fitted_on = model.fitted_on
-    if fitted_on.source == "shipped" or not fitted_on.games:
-        return credit(league, model)
-    return seasons(league, *fitted_on.seasons)

@@ -53,8 +53,9 @@ def pick_built_model(league: League) -> Choice:
             "model_stats": older[3:],
         }
     labels = stat_labels(league)
+    usual = [POINTS] if POINTS in labels else []
     about = f"An equation fitted on earlier games turns these into {wording.scores()}."
-    stats = controls.several("Stats", "model_stats", [*labels], [POINTS], name=labels.__getitem__, help=about)
+    stats = controls.several("Stats", "model_stats", [*labels], usual, name=labels.__getitem__, help=about)
     if not 1 <= len(stats) <= MOST_STATS:
         st.warning(f"Choose from one to {MOST_STATS} stats. Until then, the model has only the score.")
         stats = [POINTS]

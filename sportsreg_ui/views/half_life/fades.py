@@ -45,18 +45,13 @@ def graded(league: League, picks: "pd.Series[int]") -> BetRecord | None:
     return _backtest(league).record(picks) if league.has_lines else None
 
 
-def verdict(record: BetRecord) -> str:
-    """A sentence on whether the bets paid."""
+def as_bets(record: BetRecord) -> tuple[str, list[frame.Stat]]:
+    """A sentence on whether the bets paid; and those won and their return, as headline figures."""
     chance = " Some settings will by chance: check other seasons." if record.profit.low > 0 else ""
-    return f"Against the spread: {record.verdict}.{chance}"
-
-
-def stats(record: BetRecord) -> list[frame.Stat]:
-    """The bets won and their return, as headline figures."""
     won = f"{record.cover_rate.value:.1%} won; {record.break_even:.1%} breaks even"
     about = "Wins, losses and pushes from opposing hot teams and backing cold ones, once a game."
     prices = "Profit per unit risked, at each game's price, or -110 where the data has none."
-    return [
+    return f"Against the spread: {record.verdict}.{chance}", [
         frame.Stat("Against the spread", str(record), won, about),
         headline.estimate("Return per bet", record.profit, "+.1%", prices),
     ]
@@ -72,10 +67,8 @@ def _answer(page: report.Report, stat: str, results: FadeResults, record: BetRec
         sentence += f"; on shuffled games, which are pure luck, {results.shuffled_hit_rate:.0%}"
     about = "How often the next game was on the league average's side of the streak."
     fell_back = headline.estimate("Fell back", results.hit_rate, ".0%", about)
-    if record:
-        page.answer(f"{sentence}. {verdict(record)}", fell_back, *stats(record))
-    else:
-        page.answer(f"{sentence}.", fell_back)
+    said, figures = as_bets(record) if record else ("", [])
+    page.answer(f"{sentence}. {said}", fell_back, *figures)
 
 
 def _row(threshold: float, results: FadeResults, record: BetRecord | None) -> dict[str, object]:

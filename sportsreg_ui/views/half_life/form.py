@@ -48,9 +48,10 @@ def _beside_true_level(page: report.Report, league: League, threshold: float, wi
     replayed = _replayed(league, season, name, better) if graded else {}
     picks = [each.picks(window, threshold) for each in replayed.values()]
     if picks and (record := fades.graded(league, pd.concat(picks))):
-        stats += fades.stats(record)
+        verdict, figures = fades.as_bets(record)
+        stats += figures
         note = f"The bets follow this very list after every game of {wording.season(*replayed)}: against "
-        note += f"each hot team and on each cold one in its next game. {fades.verdict(record)}"
+        note += f"each hot team and on each cold one in its next game. {verdict}"
     page.answer(sentence, *stats)
     chart = beside_talent(teams, "recent", f"Last {games}", form.fit.metric)
     alt = "Each team's latest games beside its true level"

@@ -62,10 +62,10 @@ def pick_lucky_stats() -> bool:
 def show_lucky_stats(league: League, luck: pd.DataFrame) -> None:
     """For these rows of the luck table, each lucky stat beside its true level."""
     rows = [
-        (team, metric.label, *(row[metric.name + part] for part in ("", "_talent", "_real")))
+        (team, metric.label, *figures)
         for metric in lucky_metrics(league)
-        for team, row in luck.iterrows()
         if metric.name in luck
+        for team, *figures in luck[[metric.name + part for part in ("", "_talent", "_real")]].itertuples()
     ]
     table = pd.DataFrame(rows, columns=["Team", "Stat", "This season", "True level", "Share that is real"])
     formats = {"This season": "%.4g", "True level": "%.4g", "Share that is real": "percent"}

@@ -30,6 +30,8 @@ def own_model(page: report.Report, league: League) -> None:
     reference = MARKET if scores.has_market else _RATINGS
     _verdict(page, scores, yours, reference)
     note = f"Whiskers are 95% intervals of the gap to the dotted line. {_equation(league, built)} "
+    if scores.has_market:
+        note += "Like your model, our ratings here do not learn from betting lines. "
     if scores.in_sample:
         note += shared.on_tuning(league, first)
     elif shared.on_tuning(league, first):

@@ -39,16 +39,11 @@ def misses(label: str, scores: ModelErrors | None, model: str, help: str) -> lis
     """A model's average miss and any market's on the same games. The RMSE, which articles quote, is help."""
     if scores is None:
         return []
-    market = [("The market's miss", MARKET, "Of the spread.")] if scores.has_market else []
-    return [
-        Stat(
-            title,
-            number(scores.average_miss(source)),
-            count(scores.games, "game"),
-            f"{about} Counting big misses for more (RMSE), it is {scores.rmse(source):.2f}.",
-        )
-        for title, source, about in [(label, model, help), *market]
-    ]
+    about = f"{help} Counting big misses for more (RMSE), it is {scores.rmse(model):.2f}."
+    stats = [Stat(label, number(scores.average_miss(model)), count(scores.games, "game"), about)]
+    if scores.has_market and model != MARKET:
+        stats += misses("The market's miss", scores, MARKET, "Of the spread.")
+    return stats
 
 
 def on_tuning(league: League, first_season: int) -> str:

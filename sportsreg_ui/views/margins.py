@@ -1,18 +1,19 @@
-"""One game's chance of each margin, by each model and in past games like it."""
+"""A league's margins: the chance of each in one game, and so what a better line is worth."""
 
 from math import nan
 
 import pandas as pd
 
 from sportsreg_core.games import League
-from sportsreg_core.margins import NORMAL, OURS, MarginModel, MarginStudy
-from sportsreg_core.prices import format_favourite, parse_odds, price_spread
+from sportsreg_core.margins import NORMAL, OURS, MarginModel, MarginStudy, study_margins
+from sportsreg_core.prices import format_favourite, format_line, parse_odds, price_spread
 from sportsreg_core.stats import Distribution
 from sportsreg_core.words import count
-from sportsreg_ui import controls, frame, report, wording
+from sportsreg_ui import cache, controls, frame, report, wording
 from sportsreg_ui.betting import staking
+from sportsreg_ui.betting.price_table import price_table
 from sportsreg_ui.charts import margins as charts
-from sportsreg_ui.fits.margin_models import fitted_data, margin_study, playoff_control
+from sportsreg_ui.fits.margin_models import credit, margin_model, playoff_control
 from sportsreg_ui.frame import Stat
 from sportsreg_ui.report import Report
 from sportsreg_ui.text import number
@@ -22,7 +23,8 @@ _HAPPENED = {"games": "Games", "share": "Happened", "low": "Low (95%)", "high": 
 
 @report.view
 def distribution(page: Report, league: League) -> None:
-    study, fields = margin_study(league), page.side.container()
+    """Each margin's chance by each model, and in past games like this one."""
+    study, fields = _study(league), page.side.container()
     model, fixed_handicap = study.model, league.rules.fixed_handicap
     playoff = playoff_control(model)
     with fields:
@@ -36,10 +38,43 @@ def distribution(page: Report, league: League) -> None:
     drawn = table[table[NORMAL] > table[NORMAL].max() / (8 if model.sd > 5 else 100)]
     figure = charts.distribution(drawn, model.key_numbers, wording.scores())
     note = _about(study, compared="share" in table)
-    page.chart(figure, fitted_data(league, model), "The chance of each final margin", note, subject=name)
+    page.chart(figure, _data(league, model), "The chance of each final margin", note, subject=name)
     page.table(drawn.rename(columns=_HAPPENED).reset_index(names="Margin"), "margins", "percent")
     with page.foot:
         frame.download(lambda: _full_table(study), "spread_by_margin", "Download every spread and margin")
+
+
+def half_points(league: League) -> None:
+    """What each half point is worth."""
+    study, unit = _study(league), league.rules.score_name
+    table = study.half_points(max(study.model.points(1.3), 1.5))
+    best = table.nlargest(1, "cents").iloc[0]
+    frame.answer(
+        f"The best half {unit} to get is {format_line(best['line'])} to {format_line(best['better'])}, "
+        f"worth {best['cents']:.0f} cents: it turns even money into "
+        f"{staking.price(best['fair_odds'])}. A typical one is worth {table['cents'].median():.0f}."
+    )
+    figure = charts.half_points(table, unit, staking.current().price)
+    frame.chart(figure, _data(league, study.model), alt=f"What each half {unit} is worth")
+    names = {
+        "line": "From", "better": "To", "fair_odds": "Fair price", "cents": "Cents",
+        "number": "Margin gained", "lands": "Its chance", "seen": "Happened", "games": "Games at this line",
+    }  # fmt: skip
+    shown = table[list(names)].rename(columns=names)
+    formats = {"From": "%+g", "To": "%+g", "Cents": "%.1f", "Its chance": "percent", "Happened": "percent"}
+    price_table(shown, "half_points", ["Fair price"], formats)
+    frame.download(study.shares_by_season, "margins_by_season", "Download each margin by season")
+
+
+@cache.fitted("Fitting the textbook's curves")
+def _study(league: League) -> MarginStudy:
+    return study_margins(league, margin_model(league))
+
+
+def _data(league: League, model: MarginModel) -> League | str:
+    """The data that a chart credits, which for the shipped fit is not the data in use."""
+    is_own = model.fitted_on.source != "shipped" and model.fitted_on.games
+    return cache.seasons(league, *model.fitted_on.seasons) if is_own else credit(league, model)
 
 
 def _full_table(study: MarginStudy) -> pd.DataFrame:
