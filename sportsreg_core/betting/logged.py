@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from copy import copy
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, time
 from decimal import ROUND_HALF_UP, Decimal
@@ -184,7 +185,7 @@ class LoggedBet:
             other_ids=tuple(self.other_ids),
             book=known_book(book := _tidy(self.book)) or book,
             note=_tidy(self.note),
-            tags=tuple(dict.fromkeys(filter(None, map(_tidy, tags.split(","))))),
+            tags=tuple(dict.fromkeys(filter(None, map(_tidy, tags.split(","))))) if tags else (),
             placed=self.placed and self.placed.replace(tzinfo=self.placed.tzinfo or UTC).astimezone(UTC),
         )
         if len(self.legs) > 1:
@@ -201,6 +202,12 @@ class LoggedBet:
         priced = tuple(replace(leg, odds=odds) for leg, odds in zip(legs, prices, strict=True))
         smaller = tuple(payout.smaller[size] for size in takewhile(payout.smaller.__contains__, count(2)))
         return cls(priced, payout.odds, stake, TEASER if teased else PARLAY, payout.on_push, smaller)
+
+    def with_news(self, legs: tuple[Leg, ...]) -> LoggedBet:
+        """The bet with what has been learned of its legs. Its terms are the same, and need no new check."""
+        bet = copy(self)
+        vars(bet).update(legs=legs)
+        return bet
 
     def boosted(self, boost: float) -> LoggedBet:
         """The bet with a profit boost, such as 0.5 for 50%, on its price."""

@@ -57,7 +57,7 @@ class Pick:
         home, away = self.league.teams_of(self.game)
         start, day = self.league.starts[self.game], self.league.games["date"][self.game]
         when = "" if pd.isna(day) else f", {day:%a %d %b}"
-        if pd.notna(start) and schedule_of(self.league).sport.doubleheaders:
+        if pd.notna(start) and self.league.rules.doubleheaders:
             when += f" ({start:%H:%M} UTC)"
         return f"{self.name} in {away} at {home}{when} ({self.league.sport or self.league.name})"
 
@@ -107,9 +107,7 @@ def read_pick(
         raise NotUnderstood("Name just the team to back." if own else "Name the team to back.")
     names = [*own, *teams_in(typed.event), *teams_in(event)]
     when = _When(_checked(placed), _checked(start), games, game)
-    known = [
-        league for league in leagues if all(schedule_of(league).called(name, when.day) for name in names)
-    ]
+    known = [each for each in leagues if all(schedule_of(each).called(name, when.day) for name in names)]
     if not known:
         raise _why_unknown(names, leagues, when.day)
     if not league_known:
@@ -129,7 +127,7 @@ def read_pick(
 
 def has_three_way_moneylines(league: League) -> bool:
     """Whether a moneyline in this league loses on a draw, unless the bettor says otherwise."""
-    return schedule_of(league).sport.draw_name == "draw"
+    return league.rules.draw_name == "draw"
 
 
 def _checked(when: date | None) -> date | None:
@@ -178,28 +176,24 @@ def _picks(typed: TypedBet, league: League, names: Sequence[str], when: _When) -
     """Every bet in one league that the words could be."""
     schedule = schedule_of(league)
     meanings = [schedule.called(name, when.day) for name in names]
-    if meanings:
-        found = [
-            (team, game)
-            for team in meanings[0]
-            for game in when.games_of(league, team, next((each for each in meanings if team not in each), []))
-        ]
-    else:
+    if not meanings:
         games = [when.game] if when.games is None else when.games
-        found = [("", game) for game in games if game and game in schedule.sides]
-    has_one_name = len(teams_in(typed.name)) == 1
+        return [_pick(typed, league, game, False) for game in games if game and game in schedule.sides]
+    may_be_own = typed.market == "total" and len(teams_in(typed.name)) == 1
     picks = []
-    for team, game in found:
-        sides = schedule.sides[game]
-        if not all(set(each) & set(sides) for each in meanings):
-            continue
-        at_home = team == sides[0]
-        selections = [typed.selection(at_home, has_three_way_moneylines(league))]
-        if typed.market == "total" and has_one_name and _may_be_own_total(league, game, at_home, typed.line):
-            selections.append(replace(typed, market="home total").selection(at_home))
-        terms = typed.odds, typed.price, typed.bonus, typed.boost
-        picks += [Pick(league, game, selection, *terms) for selection in selections]
+    for team in meanings[0]:
+        for game in when.games_of(league, team, next((each for each in meanings if team not in each), [])):
+            home, away = schedule.sides[game]
+            if all(home in each or away in each for each in meanings):
+                picks.append(_pick(typed, league, game, team == home))
+                if may_be_own and _may_be_own_total(league, game, team == home, typed.line):
+                    picks.append(_pick(replace(typed, market="home total"), league, game, team == home))
     return list(dict.fromkeys(picks))
+
+
+def _pick(typed: TypedBet, league: League, game: str, at_home: bool) -> Pick:
+    selection = typed.selection(at_home, has_three_way_moneylines(league))
+    return Pick(league, game, selection, typed.odds, typed.price, typed.bonus, typed.boost)
 
 
 def _may_be_own_total(league: League, game: str, at_home: bool, line: float) -> bool:
@@ -246,9 +240,8 @@ def _why_unknown(names: Sequence[str], leagues: Sequence[League], day: date) -> 
         return NoGame(f"No one league has {listed([f'“{name}”' for name in dict.fromkeys(names)])}.")
     name = unknown[0]
     if any(listed_teams(sport, name) for sport in known_sports()):
-        return NoGame(
-            f"No game of “{name}” is in {' or '.join(league.name for league in leagues) or 'any league'}."
-        )
+        where = " or ".join(league.name for league in leagues) or "any league"
+        return NoGame(f"No game of “{name}” is in {where}.")
     if words := _words_left_over(name, schedules, day):
         return NotUnderstood(f"“{words}” is not understood in “{name}”.", words)
     alike = [

@@ -1,6 +1,5 @@
 """Each market once, from data/markets.toml: its sides, the figure that it settles on, and its notation."""
 
-import tomllib
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
@@ -10,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from sportsreg_core.errors import SportsRegError
 from sportsreg_core.prices.checks import check_word
-from sportsreg_core.shipped import DATA
+from sportsreg_core.shipped import read_toml
 from sportsreg_core.stats.estimate import Bools, Floats, Ints
 
 Team = Literal["home", "away"]
@@ -61,8 +60,7 @@ def _market(name: str, sides: dict[Side, list[Any]], **facts: Any) -> Market:
     return Market(name, sides={side: Terms(*terms) for side, terms in sides.items()}, **facts)
 
 
-_ENTRIES = tomllib.loads((DATA / "markets.toml").read_text(encoding="utf-8"))
-MARKETS = {name: _market(name, **entry) for name, entry in _ENTRIES.items()}
+MARKETS = {name: _market(name, **entry) for name, entry in read_toml("markets").items()}
 MAIN_MARKETS = ("spread", "total", "moneyline")
 """Those that feeds and files quote, from which the rest are priced."""
 MAIN_MARKET_OF = {"margin": "spread", "total": "total"}

@@ -56,11 +56,8 @@ class Wager:
             )
 
     def __repr__(self) -> str:
-        return f"{self.name(self.selection.side.title())}: EV {self.bet.ev:+.1%}, Kelly {self.bet.kelly:.1%}"
-
-    def name(self, team: str) -> str:
-        """The bet and its price in words, such as "KC -3 at -120"."""
-        return f"{self.selection.name(team, team)} at {format_american(self.odds)}"
+        name = f"{self.selection.name('Home', 'Away')} at {format_american(self.odds)}"
+        return f"{name}: EV {self.bet.ev:+.1%}, Kelly {self.bet.kelly:.1%}"
 
     @cached_property
     def bet(self) -> Bet:
@@ -137,10 +134,8 @@ class Wager:
         handicap = self.selection.moved(0)
         lines = handicap.line + handicap.easier * step * np.arange(-rungs, rungs + 1)
         bets = price_selections(self.game.as_many, handicap.at_lines(lines), self.odds)
-        table = pd.DataFrame(
-            {"line": lines, "win": bets.win, "push": bets.push, "loss": bets.loss}
-            | {"fair_odds": bets.fair_odds, "same_ev_odds": self._same_ev_odds(bets)}
-        )
+        chances = {"line": lines, "win": bets.win, "push": bets.push, "loss": bets.loss}
+        table = pd.DataFrame(chances).assign(fair_odds=bets.fair_odds, same_ev_odds=self._same_ev_odds(bets))
         return table[(table["line"] == handicap.line) | table["win"].between(1e-4, 1 - 1e-4)]
 
     def lines_nearby(self, step: float, steps: int) -> Floats:
@@ -176,10 +171,9 @@ def with_push_rule(selection: Selection, on_push: OnPush) -> Selection:
 
 def with_draw_chance(game: Distribution, chance: float) -> Distribution:
     """The game with this chance of ending level, and its other results in their old proportions."""
-    decided = np.where(game.outcomes == 0, 0, game.chances)
-    return Distribution(
-        game.outcomes, np.where(game.outcomes == 0, chance, (1 - chance) * decided / decided.sum())
-    )
+    is_draw = game.outcomes == 0
+    decided = (1 - chance) * game.chances / game.chances[~is_draw].sum()
+    return Distribution(game.outcomes, np.where(is_draw, chance, decided))
 
 
 def best_first(offers: list[Wager]) -> list[Wager]:

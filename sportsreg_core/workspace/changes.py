@@ -30,9 +30,8 @@ def changed_games(before: League, after: League) -> pd.DataFrame:
 
 def _described(league: League) -> pd.DataFrame:
     games = league.games.reset_index()
-    home, away = (
-        games[side].map(partial(team_name, league.sport)).astype("str") for side in ("home", "away")
-    )
+    in_full = partial(team_name, league.sport)
+    home, away = (games[side].map(in_full).astype("str") for side in ("home", "away"))
     scored, allowed = (games[f"{side}_score"].fillna(games[f"{side}_awarded"]) for side in ("home", "away"))
     score = (_text(scored) + "-" + _text(allowed)).fillna("v")
     day = games["date"].dt.strftime("%Y-%m-%d").fillna("")

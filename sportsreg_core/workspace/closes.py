@@ -17,10 +17,6 @@ from sportsreg_core.workspace.settings import saved_staking
 from sportsreg_core.workspace.today import due_for_prices, fetch_prices, my_leagues
 
 
-class BudgetSpent(SportsRegError):
-    """The next fetch would cost more credits than are left of the budget."""
-
-
 @dataclass
 class CloseWatch:
     """Each `look` goes by the clock and the workspace alone, so a sleep or a failed fetch upsets nothing."""
@@ -52,7 +48,9 @@ class CloseWatch:
             if not self._is_due(league, games):
                 continue
             if request.cost > self.credits:
-                raise BudgetSpent(f"{name} is due, at {request.cost} credits, and {self.credits} are left.")
+                raise SportsRegError(
+                    f"{name} is due, at {request.cost} credits, and {self.credits} are left."
+                )
             [fetched] = fetch_prices([league], request=request, workspace=self.workspace)
             self.credits -= fetched.credits
             # A failure that cost nothing, such as a lost network, is tried again at the next look.

@@ -19,7 +19,6 @@ from sportsreg_core.games.league import League, check_league
 from sportsreg_core.games.new_prices import NewPrices
 from sportsreg_core.games.quotes import TYPED_BOOK, UNNAMED_BOOK
 from sportsreg_core.games.reading.odds_reply import read_reply
-from sportsreg_core.games.sports import sport_facts
 from sportsreg_core.lines import Forecast, model_names, score_models
 from sportsreg_core.sources import latest, odds_api, offered
 from sportsreg_core.workspace.bets import BetLog
@@ -117,7 +116,7 @@ def _is_for(model: Model, league: League) -> bool:
 
 def due_for_prices(leagues: Sequence[League]) -> list[League]:
     """Those of the leagues that the odds service covers, and that have a game in the next seven days."""
-    known = [league for league in leagues if sport_facts(league.sport).odds_key and not league.simulated]
+    known = [league for league in leagues if league.rules.odds_key and not league.simulated]
     return [each for each in known if (each.open_at(now()) & (each.likely_starts < now() + SOON)).any()]
 
 

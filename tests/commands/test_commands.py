@@ -13,7 +13,7 @@ from click.testing import CliRunner
 import sportsreg_core as sr
 from sportsreg_core.sources import adapter_for, latest
 from sportsreg_core.workspace import open_home, save_staking
-from sportsreg_core.workspace.closes import BudgetSpent, CloseWatch
+from sportsreg_core.workspace.closes import CloseWatch
 from sportsreg_ui.commands import sportsreg
 from tests import odds_service
 from tests.pages import ROOT
@@ -127,7 +127,7 @@ def test_the_watch_fetches_once_just_before_the_game_and_outlasts_a_lost_network
 
 def test_the_watch_keeps_to_its_budget_and_names_a_game_that_it_slept_through(service, monkeypatch):
     look = watching(monkeypatch, credits=2)
-    with pytest.raises(BudgetSpent):
+    with pytest.raises(sr.SportsRegError, match="is due, at"):
         look(5)
     assert "DET v DAL began before" in look(-30) and not look(-31) and not service.queries
 

@@ -22,6 +22,5 @@ from sportsreg_core.betting.board.weeks import (
     days_of,
     opening_period,
     refit_week,
-    week_name,
     weeks_of,
 )

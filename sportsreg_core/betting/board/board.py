@@ -20,7 +20,6 @@ from sportsreg_core.betting.staking import Staking, size_stakes
 from sportsreg_core.games.books import by_book, is_exchange
 from sportsreg_core.games.league import League
 from sportsreg_core.games.quotes import TYPED_BOOK, UNNAMED_BOOK, game_positions
-from sportsreg_core.games.sports import sport_facts
 from sportsreg_core.margins.implied import ScoreModels
 from sportsreg_core.market.consensus import Consensus
 from sportsreg_core.market.standing import Basis
@@ -100,7 +99,7 @@ class Board:
         lines, step = self._with_fair_lines(lines, lines), self.market.models.margins.line_step
         # Where no book hangs a number, take the one that a book would.
         likely = (lines["fair"] / step).round() * step
-        if sport_facts(self.league.sport).fixed_handicap:
+        if self.league.rules.fixed_handicap:
             likely = likely.mask(is_handicap(lines["market"]), np.where(lines["fair"] < 0, -1.5, 1.5))
         number = lines["number"].fillna(likely).where(has_line(lines["market"]), 0)
         return lines.assign(number=number).set_index(["game", "market"])
@@ -133,11 +132,10 @@ class Board:
 
     def ladder(self, rungs: int, game: str | None = None) -> pd.DataFrame:
         """Every side of the main markets, priced at its usual line and at so many either way."""
-        lines, margins = self.lines.dropna(subset="mean"), self.market.models.margins
-        rows = []
-        for (each, market), number, draw in zip(lines.index, lines["number"], lines["draw"], strict=True):
-            if game not in (None, each):
-                continue
+        lines, margins, rows = self.lines.dropna(subset="mean"), self.market.models.margins, []
+        if game is not None:
+            lines = lines[lines.index.isin([game], "game")]
+        for (each, market), number, draw in lines[["number", "draw"]].itertuples():
             rules = MARKETS[market]
             three_way = rules.may_be_three_way and (margins.draws_are_common or draw > 0)
             steps = np.arange(-rungs, rungs + 1) * margins.line_step if rules.has_line else [0]

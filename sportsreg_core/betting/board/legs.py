@@ -10,7 +10,6 @@ from sportsreg_core.betting.board.holds import MAIN_LINE_ODDS, NO_PRICE, SMALL_E
 from sportsreg_core.betting.board.offer import Offer
 from sportsreg_core.errors import SportsRegError
 from sportsreg_core.games.quotes import TYPED_BOOK
-from sportsreg_core.games.sports import sport_facts
 from sportsreg_core.market.consensus import BELIEFS
 from sportsreg_core.prices.markets import is_handicap
 from sportsreg_core.prices.tickets import Ticket, parlay, teaser
@@ -34,7 +33,7 @@ def teaser_legs(board: Board, book: str, points: float) -> pd.DataFrame:
     main = offers["odds"].fillna(offers["fair_odds"]).between(*MAIN_LINE_ODDS)
     spreads = offers[is_handicap(offers["market"]) & main & offers["mean"].notna()]
     legs = pd.concat(spreads[spreads["book"] == each] for each in (TYPED_BOOK, book))
-    legs, sport = legs.drop_duplicates(["game", "side"]), sport_facts(board.league.sport)
+    legs, sport = legs.drop_duplicates(["game", "side"]), board.league.rules
     teased = board.market.price(legs[[*SIDE, "odds"]].assign(line=legs["line"] + points), legs[BELIEFS])
     classic = [any(low <= line <= high for low, high in sport.teaser_lines) for line in legs["line"]]
     return legs.assign(

@@ -11,7 +11,6 @@ import pandas as pd
 from sportsreg_core.errors import MissingData
 from sportsreg_core.games.league import League
 from sportsreg_core.games.quotes import TYPED_BOOK
-from sportsreg_core.games.sports import sport_facts, sport_of
 
 _ENOUGH_GAMES = 200
 
@@ -45,19 +44,13 @@ class BoardPeriod:
         return self.at is None and bool(self.games["home_score"].notna().any())
 
 
-def week_name(league: League, season: int, week: int) -> str:
-    """A week in the sport's own words: "week 14 of 2025", or "round 9 of 2024-25"."""
-    sport = sport_of(league)
-    return f"{sport.week_name} {week} of {sport.season_name(season)}"
-
-
 def is_daily(league: League) -> bool:
     """Whether teams play several times a week, so that a board shows a day's games and not a week's."""
     games = league.games.tail(1000)
     if games.empty or league.games["date"].isna().any():
         return False
-    if (sport := sport_facts(league.sport)).name:
-        return sport.daily
+    if league.rules.name:
+        return league.rules.daily
     weeks = games["date"].dt.to_period("W").to_numpy()
     plays = pd.DataFrame({"week": np.tile(weeks, 2), "team": np.r_[games["home"], games["away"]]})
     return bool(plays.value_counts().mean() > 1.75)
@@ -123,8 +116,8 @@ def board_period(league: League, now: datetime, season: int, when: int | date) -
             at, live, shown = None, False, chosen & (games["home_score"].notna() | (not live))
     if not shown.any():
         raise MissingData("All those games have started, and the data has no result of them yet.")
-    name = f"{day:%a} {day.day} {day:%b %Y}" if day else week_name(league, season, week)
-    left_out = int((chosen & ~shown).sum())
+    week_name = f"{league.rules.week_name} {week} of {league.rules.season_name(season)}"
+    name, left_out = f"{day:%a} {day.day} {day:%b %Y}" if day else week_name, int((chosen & ~shown).sum())
     return BoardPeriod(season, week, day, name, _labelled(games[shown]), at, live, left_out)
 
 

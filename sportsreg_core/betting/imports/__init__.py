@@ -1,3 +1,3 @@
 """Files of bets: trackers' exports, home-made sheets and the log's own CSV."""
 
-from sportsreg_core.betting.imports.bet_files import ROLES, UNUSED, BetFile, MissingColumns, read_bets
+from sportsreg_core.betting.imports.bet_files import ROLES, BetFile, MissingColumns, read_bets

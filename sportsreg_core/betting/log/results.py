@@ -11,7 +11,7 @@ import pandas as pd
 from sportsreg_core.betting.logged import Leg, LoggedBet, is_day_only, league_key
 from sportsreg_core.betting.picks import has_three_way_moneylines, read_pick
 from sportsreg_core.errors import MissingData, SportsRegError
-from sportsreg_core.games import TYPED_BOOK, UNNAMED_BOOK, League, known_sports, sport_facts
+from sportsreg_core.games import TYPED_BOOK, UNNAMED_BOOK, League, known_sports
 from sportsreg_core.games.clock import now
 from sportsreg_core.games.matching import find_again
 from sportsreg_core.games.teams import squash
@@ -43,7 +43,7 @@ def with_results(bets: Sequence[LoggedBet], *leagues: League) -> list[LoggedBet]
                 legs[at] = leg
     each = iter(legs)
     by_bet = [tuple(next(each) for _ in bet.legs) for bet in bets]
-    return [bet if new == bet.legs else replace(bet, legs=new) for bet, new in zip(bets, by_bet, strict=True)]
+    return [bet if new == bet.legs else bet.with_news(new) for bet, new in zip(bets, by_bet, strict=True)]
 
 
 def _matched(bet: LoggedBet, leg: Leg, leagues: Sequence[League]) -> Leg:
@@ -76,8 +76,7 @@ def _seen(league: League, legs: list[Leg]) -> Iterator[Leg]:
     """The legs with their games' scores and closes, or with a remark on why there is no score."""
     games, knows_overtime = _games_of(league, legs), league.games["ending"].notna().any()
     # Soccer's scores are those of normal time already, and so are those of a league that marks no overtime.
-    never_level = sport_facts(league.sport).ties is False
-    plays_on = never_level or (knows_overtime and not has_three_way_moneylines(league))
+    plays_on = league.rules.ties is False or (knows_overtime and not has_three_way_moneylines(league))
     games["regulation"] = [bool(plays_on and leg.selection and leg.selection.in_regulation) for leg in legs]
     closes = _closes(league, legs, games[games["started"] & ~games["regulation"]])
     game: Any
@@ -98,7 +97,8 @@ def _games_of(league: League, legs: list[Leg]) -> pd.DataFrame:
     """For each leg, its game's `id` and scores in this league, and how that differs from what was bet on."""
     asked = pd.DataFrame(map(vars, legs), columns=["game", "home", "away", "start"])
     asked["start"] = pd.to_datetime(asked["start"], utc=True).dt.as_unit("ns")
-    games = league.games.assign(start=league.likely_starts, started_by=league.started_by)
+    games = league.games[["home", "home_score", "away_score", "ending"]]
+    games = games.assign(start=league.likely_starts, started_by=league.started_by)
     ids = find_again(league, asked)
     found = games.reindex(ids).set_axis(asked.index)
     due, played = found["start"].fillna(asked["start"]), games["start"][games["home_score"].notna()]

@@ -11,7 +11,6 @@ from sportsreg_core.games.audit import facts_of
 from sportsreg_core.games.league import League
 from sportsreg_core.games.matching.pairing import pair_names
 from sportsreg_core.games.matching.teams import teams_called
-from sportsreg_core.games.sports import sport_facts
 from sportsreg_core.games.teams import team_name
 
 # How far an event may be from its game. Where teams play daily, the next day's is another game.
@@ -32,7 +31,7 @@ def league_names(league: League, rows: pd.DataFrame) -> pd.DataFrame:
         return sides
     times = pd.to_datetime(rows["date"], utc=True, format="ISO8601")
     # Times become the league's own days. Dates with no times stay as they are.
-    zone = sport_facts(league.sport).time_zone if (times > times.dt.normalize()).any() else None
+    zone = league.rules.time_zone if (times > times.dt.normalize()).any() else None
     days = (times.dt.tz_convert(zone).dt.tz_localize(None) - pd.Timestamp(0)).dt.days.to_numpy(float)
     listed = {side: sides[side].to_numpy(object) for side in ("home", "away")}
     listed |= {"day": days, "home_score": days * np.nan, "away_score": days * np.nan}
@@ -50,14 +49,12 @@ def find_games(league: League, events: pd.DataFrame) -> pd.Series[str]:
     """
     games = league.games
     known = games[["home", "away", "date_estimated"]].assign(game=games.index, when=league.likely_starts)
-    turned = known[games["date"].notna() & ~games["date_estimated"]].rename(
-        columns={"home": "away", "away": "home"}
-    )
-    either_way = pd.concat([known, turned], ignore_index=True)
+    dated = known[games["date"].notna() & ~games["date_estimated"]]
+    either_way = pd.concat([known, dated.rename(columns={"home": "away", "away": "home"})])
     asked = events[["home", "away", "start"]].dropna().astype({"home": "str", "away": "str"})
     pairs = asked.assign(event=asked.index).merge(either_way, on=["home", "away"])
     pairs["gap"] = (pairs["start"] - pairs["when"]).abs()
-    slack = _WEEKLY_SLACK if sport_facts(league.sport).weekly else _DAILY_SLACK
+    slack = _WEEKLY_SLACK if league.rules.weekly else _DAILY_SLACK
     # A fixture whose date is only a guess can be on any day of the season that is left.
     so_far = known["when"].reindex(league.played.index).max()
     to_come = pairs["date_estimated"] & (pairs["start"] > so_far) & (pairs["gap"] < _SEASON)
@@ -84,14 +81,14 @@ def find_again(league: League, asked: pd.DataFrame) -> pd.Series[str]:
     """The id in this league of each event that had the id `game` in some copy of it, where it has one."""
     games, distinct = league.games, asked.drop_duplicates()
     meetings = games[~games["playoff"]].groupby(["season", "home", "away"])["home"].transform("size")
-    games = games.assign(meetings=meetings, start=league.likely_starts)
+    games = games[["home", "away", "playoff"]].assign(meetings=meetings, start=league.likely_starts)
     same_id = games.reindex(distinct["game"]).set_axis(distinct.index)
     same_teams = (same_id["home"] == distinct["home"]) & (same_id["away"] == distinct["away"])
     gap = (same_id["start"] - distinct["start"]).abs()
     on_time = same_teams & ~(gap > _ON_TIME)
     # Ids count a pair's meetings in order, so when one is put off its id may pass to the next.
-    in_series = sport_facts(league.sport).doubleheaders | same_id["playoff"].eq(True)
+    in_series = league.rules.doubleheaders | same_id["playoff"].eq(True)
     moved = same_teams & ((same_id["meetings"] == 1) | ((gap <= _WEEKLY_SLACK) & ~in_series))
-    by_time = find_games(league, distinct[~on_time]).reindex(distinct.index)
+    by_time = {} if on_time.all() else find_games(league, distinct[~on_time])
     ids = distinct["game"].where(on_time).fillna(by_time).fillna(distinct["game"].where(moved))
     return asked.merge(distinct.assign(found=ids), "left", list(asked.columns))["found"].set_axis(asked.index)

@@ -12,7 +12,6 @@ import pandas as pd
 
 from sportsreg_core.games.league import League
 from sportsreg_core.games.matching.teams import teams_called
-from sportsreg_core.games.sports import sport_of
 from sportsreg_core.games.teams import is_former_name
 
 IN_PLAY = timedelta(hours=4)
@@ -36,7 +35,7 @@ class Schedule:
 
     def __init__(self, league: League) -> None:
         games = league.games
-        self.sport, self._sport_name = sport_of(league), league.sport
+        self.sport, self._sport_name = league.rules, league.sport
         self.teams = sorted({*games["home"].unique(), *games["away"].unique()})
         self.sides = {game: teams for game, *teams in games[["home", "away"]].reset_index().to_numpy()}
         self.usual_total = float((games["home_score"] + games["away_score"]).dropna().tail(2000).mean())
@@ -109,9 +108,9 @@ def schedule_of(league: League) -> Schedule:
 
 def games_near(league: League, day: date) -> list[str]:
     """The games on which a bet placed that day may be, the soonest first; failing any, the next unplayed."""
-    games = league.games[~_is_guess(league)]
+    games = league.games[["date", "home_score"]][~_is_guess(league)]
     days_on = (games["date"].dt.normalize() - pd.Timestamp(day)).dt.days
-    near = days_on.between(-1, 3 if sport_of(league).daily else 10)
+    near = days_on.between(-1, 3 if league.rules.daily else 10)
     # Yesterday's come last: they are listed only because the day may have turned in UTC.
     ids = [*games.index[near & (days_on >= 0)], *games.index[near & (days_on < 0)]]
     return ids or list(games.index[games["home_score"].isna()][:_MOST_UNDATED])
