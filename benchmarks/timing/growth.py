@@ -6,8 +6,9 @@ import tracemalloc
 
 import sportsreg_core as sr
 from benchmarks.report import table, verdict
-from sportsreg_core.betting.board import board_period, model_view, open_board
-from sportsreg_core.betting.board.weeks import coming_week
+from sportsreg_core.betting.board import open_board
+from sportsreg_core.betting.board.backing import model_view
+from sportsreg_core.betting.board.weeks import board_period, coming_week
 from sportsreg_core.games.clock import now
 from sportsreg_core.lines import score_models
 from sportsreg_core.lines.builder import Choice, build_lines

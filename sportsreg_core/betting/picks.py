@@ -16,7 +16,7 @@ import pandas as pd
 from sportsreg_core.errors import SportsRegError
 from sportsreg_core.games.clock import as_utc, now
 from sportsreg_core.games.league import League
-from sportsreg_core.games.matching.schedule import IN_PLAY, Schedule, games_near, schedule_of
+from sportsreg_core.games.matching.schedule import IN_PLAY, games_near, schedule_of
 from sportsreg_core.games.matching.teams import likeliest_teams, listed_teams, teams_in
 from sportsreg_core.games.sports import known_sports
 from sportsreg_core.games.teams import is_place, squash, team_name
@@ -107,8 +107,7 @@ def read_pick(
         raise NotUnderstood("Name just the team to back." if own else "Name the team to back.")
     names = [*own, *teams_in(typed.event), *teams_in(event)]
     when = _When(_checked(placed), _checked(start), games, game)
-    known = [each for each in leagues if all(schedule_of(each).called(name, when.day) for name in names)]
-    if not known:
+    if not (known := leagues_with(names, leagues, when.day)):
         raise _why_unknown(names, leagues, when.day)
     if not league_known:
         known = [league for league in known if _names_only(league, names, when.day)]
@@ -123,6 +122,11 @@ def read_pick(
     if len(options) > 1:
         raise WhichPick(_which(typed, options, names), options)
     return options[0]
+
+
+def leagues_with(names: Sequence[str], leagues: Sequence[League], day: date) -> list[League]:
+    """The leagues that have a team for each of these names."""
+    return [league for league in leagues if all(schedule_of(league).called(name, day) for name in names)]
 
 
 def has_three_way_moneylines(league: League) -> bool:
@@ -199,7 +203,8 @@ def _pick(typed: TypedBet, league: League, game: str, at_home: bool) -> Pick:
 def _may_be_own_total(league: League, game: str, at_home: bool, line: float) -> bool:
     """Whether a total after one team's name could be that team's: "Lakers o110.5", but not "Lakers o225"."""
     total, margin = (league.games[column].at[game] for column in ("market_total", "market_margin"))
-    total = schedule_of(league).usual_total if isnan(total) else total
+    if isnan(total):
+        total = (league.games["home_score"] + league.games["away_score"]).dropna().tail(2000).mean()
     lead = 0 if isnan(margin) else margin if at_home else -margin
     own_score = (total + lead) / 2
     return bool(isnan(total) or line < max((own_score + total) / 2, own_score + _FAR_ABOVE))
@@ -234,15 +239,14 @@ def _names_only(league: League, names: Sequence[str], day: date) -> bool:
 
 def _why_unknown(names: Sequence[str], leagues: Sequence[League], day: date) -> SportsRegError:
     """Why no league has all these names: a word beside a team's name, or a name that is no team's."""
-    schedules = [schedule_of(league) for league in leagues]
-    unknown = [name for name in names if not any(each.called(name, day) for each in schedules)]
+    unknown = [name for name in names if not leagues_with([name], leagues, day)]
     if not unknown:
         return NoGame(f"No one league has {listed([f'“{name}”' for name in dict.fromkeys(names)])}.")
     name = unknown[0]
     if any(listed_teams(sport, name) for sport in known_sports()):
         where = " or ".join(league.name for league in leagues) or "any league"
         return NoGame(f"No game of “{name}” is in {where}.")
-    if words := _words_left_over(name, schedules, day):
+    if words := _words_left_over(name, leagues, day):
         return NotUnderstood(f"“{words}” is not understood in “{name}”.", words)
     alike = [
         team_name(league.sport, team)
@@ -253,11 +257,11 @@ def _why_unknown(names: Sequence[str], leagues: Sequence[League], day: date) -> 
     return NotUnderstood(f"“{name}” is not understood: no team here has that name.{hint}", name)
 
 
-def _words_left_over(name: str, schedules: Sequence[Schedule], day: date) -> str:
+def _words_left_over(name: str, leagues: Sequence[League], day: date) -> str:
     """The words on either side of the longest team's name that starts or ends some text."""
     words = name.split()
     for size in range(min(len(words) - 1, 5), 0, -1):
         for team, rest in ((words[:size], words[size:]), (words[-size:], words[:-size])):
-            if any(schedule.called(" ".join(team), day) for schedule in schedules):
+            if leagues_with([" ".join(team)], leagues, day):
                 return " ".join(rest)
     return ""

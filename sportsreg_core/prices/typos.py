@@ -122,10 +122,10 @@ def find_price_typo(bet: Bet, price: str, name: str, *, confirmed: Container[str
     return None if typo and typo.figures in confirmed else typo
 
 
-def find_pair_typo(price: str, other_price: str, *, confirmed: Container[str] = ()) -> Typo | None:
+def find_pair_typo(price: str, other_price: str) -> Typo | None:
     """The reason to hold back a book's two prices, as typed: they carry a vig only with a lost minus."""
     figures, book = f"{price} and {other_price}", 1 / parse_odds(price) + 1 / parse_odds(other_price)
-    if book > 1 + 1e-9 or figures in confirmed:
+    if book > 1 + 1e-9:
         return None
     first, second = (f"-{text}" if re.fullmatch(r"\d{3,5}", text) else text for text in (price, other_price))
     for pair in ((first, other_price), (price, second), (first, second)):

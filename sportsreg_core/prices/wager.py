@@ -93,14 +93,6 @@ class Wager:
         games = self.curve.with_chance_over(fair, 0.5, self.no_tie)
         return price_selections(games, selections or self.selection.as_many, self.odds)
 
-    def shaded(self, points: float) -> Wager:
-        """The same bet with the bettor's line moved this far against it."""
-        check_numbers("Points", points)
-        if not points:
-            return self
-        fair = self.game.fair_margin - self.selection.as_many.direction * points
-        return replace(self, game=self.curve.with_chance_over(fair, 0.5, self.no_tie)[0])
-
     def at(self, line: float, odds: float) -> Wager:
         """Another offer on the same side."""
         return replace(self, selection=replace(self.selection.moved(0), line=line), odds=odds)

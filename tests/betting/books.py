@@ -5,7 +5,8 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
-from sportsreg_core.betting.board import board_period, open_board
+from sportsreg_core.betting.board import open_board
+from sportsreg_core.betting.board.weeks import board_period
 from sportsreg_core.betting.logged import Leg, LoggedBet
 from sportsreg_core.games import read_reply
 from sportsreg_core.games.quotes import as_quotes

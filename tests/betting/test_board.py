@@ -7,27 +7,27 @@ import pytest
 
 import sportsreg_core as sr
 from sportsreg_core.betting.board import (
-    board_period,
-    build_ticket,
     check_offer,
     find_hedges,
     games_with_arbitrage,
-    model_view,
     next_price,
     offer_key,
     offer_table,
     offers_in,
-    opening_period,
-    parlay_legs,
     price_offer,
     read_offer,
+)
+from sportsreg_core.betting.board.backing import model_view
+from sportsreg_core.betting.board.holds import NO_MARKET, SMALL_EDGE, STALE, WILD_MODEL, with_holds
+from sportsreg_core.betting.board.legs import build_ticket, parlay_legs, teaser_legs, ticket_stake
+from sportsreg_core.betting.board.weeks import (
+    board_period,
+    coming_week,
+    is_daily,
+    opening_period,
     refit_week,
-    teaser_legs,
-    ticket_stake,
     weeks_of,
 )
-from sportsreg_core.betting.board.holds import NO_MARKET, SMALL_EDGE, STALE, WILD_MODEL, with_holds
-from sportsreg_core.betting.board.weeks import coming_week, is_daily
 from sportsreg_core.betting.staking import Staking
 from sportsreg_core.export import rounded, to_csv
 from sportsreg_core.games import TYPED_BOOK, UNNAMED_BOOK

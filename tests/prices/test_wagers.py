@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -37,10 +39,16 @@ WAGERS = [
 ]
 
 
+def wrong_by(wager, points):
+    """The same bet with the bettor's line moved this far against it."""
+    fair = wager.game.fair_margin - wager.selection.as_many.direction * points
+    return replace(wager, game=wager.curve.with_chance_over(fair, 0.5, wager.no_tie)[0])
+
+
 @pytest.mark.parametrize("wager", WAGERS)
 def test_the_edge_is_gone_when_the_line_is_wrong_by_the_room_for_error(wager):
     assert wager.room > 0
-    assert wager.shaded(wager.room).bet.ev == pytest.approx(0, abs=1e-8)
+    assert wrong_by(wager, wager.room).bet.ev == pytest.approx(0, abs=1e-8)
 
 
 @pytest.mark.parametrize("wager", WAGERS)
@@ -101,7 +109,7 @@ def test_a_teasers_stake_break_even_and_room():
     ticket = teaser(legs, 6, parse_odds(-120))
     assert ticket.break_even_per_leg == pytest.approx(0.739, abs=5e-4)
     assert ticket.bet.kelly == pytest.approx(ticket.bet.ev / (100 / 120))
-    shaded = [leg.shaded(ticket.room(20)) for leg in legs]
+    shaded = [wrong_by(leg, ticket.room(20)) for leg in legs]
     assert teaser(shaded, 6, ticket.odds).bet.ev == pytest.approx(0, abs=1e-3)
     with pytest.raises(sr.SportsRegError, match="at least 2 legs"):
         parlay(legs[:1])

@@ -116,8 +116,9 @@ def test_a_hedge_price_that_has_lost_its_minus_is_held_back(offers):
     away = bet("A ML +300", 50)
     typo = hedge_typo(away, "+350", offers)
     assert typo.meant[0] == "H ML at -350"
+    assert hedge_typo(away, "-350", offers) is None
     assert (
-        hedge_typo(away, "-350", offers) is None and hedge_typo(away, "+350", offers, [typo.figures]) is None
+        hedge_typo(away, "+350", offers).figures == typo.figures != hedge_typo(away, "+360", offers).figures
     )
 
 

@@ -8,11 +8,11 @@ from math import isclose, prod
 from typing import Any, NamedTuple
 
 from sportsreg_core.betting.logged import Leg, LoggedBet, league_key
-from sportsreg_core.betting.picks import NoGame, Pick, WhichPick, read_pick
+from sportsreg_core.betting.picks import NoGame, Pick, WhichPick, leagues_with, read_pick
 from sportsreg_core.errors import MissingData, SportsRegError
 from sportsreg_core.games.clock import now
 from sportsreg_core.games.league import League
-from sportsreg_core.games.matching import games_near
+from sportsreg_core.games.matching import games_near, teams_in
 from sportsreg_core.market.consensus import consensus
 from sportsreg_core.prices import MAIN_MARKETS, Typo, find_typo
 from sportsreg_core.prices.bet_text import readable_bet
@@ -33,14 +33,13 @@ def legs_for(
 ) -> Legs:
     """The legs that a pick placed on a day, or else now, could be. It may replace one that is `held`."""
     own_game = (held.league, held.game) if held and not redated else ("", "")
-    near: list[Pick] = []
-    for league in leagues:
+    typed, near = readable_bet(text), list[Pick]()
+    for league in leagues_with(teams_in(typed.name), leagues, now()) if typed else ():
         games = [own_game[1], *games_near(league, day or now().date())]
         near += _picks(text, league, games=games)[0]
     likely, error = [pick for pick in near if (league_key(pick.league), pick.game) == own_game], None
     if not likely:
         likely, error = _picks(text, leagues, placed=day)
-    typed = readable_bet(text)
     odds = typed.odds if typed and typed.odds else held.odds if held else None
     options = {
         str(pick): replace(Leg.on(pick.league, pick.game, pick.selection, odds), words=text)

@@ -6,7 +6,6 @@ other side's price. Each candidate is then settled at every score, so pushes, mi
 
 from __future__ import annotations
 
-from collections.abc import Container
 from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import Any, NamedTuple
@@ -134,9 +133,7 @@ def typed_hedge(bet: LoggedBet, odds: float, bonus_worth: float = BONUS_WORTH) -
     return found
 
 
-def hedge_typo(
-    bet: LoggedBet, price: str, offers: pd.DataFrame, confirmed: Container[str] = ()
-) -> Typo | None:
+def hedge_typo(bet: LoggedBet, price: str, offers: pd.DataFrame) -> Typo | None:
     """The reason to doubt a price on a bet's other side, by the offers or else by the bet's own price."""
     leg, selection = _open_leg(bet)
     taken = bet.odds if len(bet.legs) == 1 else leg.odds
@@ -144,10 +141,8 @@ def hedge_typo(
     same = offers[(offers[list(keys)] == list(keys.values())).all(axis=1)].dropna(subset="win")
     same = same[same["line"].astype(float).fillna(0) == selection.line]
     win_rate = (same["win"] / (1 - same["push"])).median() if len(same) else 1 / (taken or np.nan)
-    if np.isnan(win_rate):
-        return None
-    typo = judge_price(selection.opposite().name(leg.home, leg.away), 1 - win_rate, price)
-    return None if typo and typo.figures in confirmed else typo
+    name = selection.opposite().name(leg.home, leg.away)
+    return None if np.isnan(win_rate) else judge_price(name, 1 - win_rate, price)
 
 
 def takeable(offers: pd.DataFrame) -> pd.DataFrame:

@@ -5,8 +5,9 @@ from __future__ import annotations
 from bisect import bisect_left
 from collections.abc import Collection
 from datetime import date, datetime, timedelta
-from typing import NamedTuple
-from weakref import WeakKeyDictionary
+from functools import cached_property
+from typing import NamedTuple, cast
+from weakref import WeakKeyDictionary, proxy
 
 import pandas as pd
 
@@ -34,21 +35,23 @@ class Schedule:
     """A league's games by team. Each search gives every game that fits, for the user to choose from."""
 
     def __init__(self, league: League) -> None:
-        games = league.games
-        self.sport, self._sport_name = league.rules, league.sport
-        self.teams = sorted({*games["home"].unique(), *games["away"].unique()})
-        self.sides = {game: teams for game, *teams in games[["home", "away"]].reset_index().to_numpy()}
-        self.usual_total = float((games["home_score"] + games["away_score"]).dropna().tail(2000).mean())
+        # A schedule is kept for as long as its league is, and so must not keep the league.
+        self._league, self.sport = cast(League, proxy(league)), league.rules
+        self.teams = sorted({*league.games["home"].unique(), *league.games["away"].unique()})
         self._called: dict[tuple[str, int], list[str]] = {}
-        self._dated = games[["home", "away", "date"]].assign(start=league.likely_starts)[~_is_guess(league)]
         self._meetings: dict[str, list[Meeting]] = {}
+
+    @cached_property
+    def sides(self) -> dict[str, list[str]]:
+        """By game, its home team and its away team."""
+        return {game: teams for game, *teams in self._league.games[["home", "away"]].reset_index().to_numpy()}
 
     def called(self, name: str, day: date) -> list[str]:
         """The teams that a name can mean on a day. Today, "Seattle" is no longer the NBA's Thunder."""
-        season = self.sport.season_on(day)
+        sport, season = self._league.sport, self.sport.season_on(day)
         if (name, season) not in self._called:
-            teams = teams_called(self._sport_name, name, self.teams, season)
-            current = [team for team in teams if not is_former_name(self._sport_name, team, name, season)]
+            teams = teams_called(sport, name, self.teams, season)
+            current = [team for team in teams if not is_former_name(sport, team, name, season)]
             self._called[name, season] = current
         return self._called[name, season]
 
@@ -90,7 +93,7 @@ class Schedule:
 
     def _near(self, team: str, opponents: Collection[str], when: date) -> list[Meeting]:
         if team not in self._meetings:
-            self._meetings[team] = _meetings_of(team, self._dated)
+            self._meetings[team] = _meetings_of(team, self._league)
         meetings, day = self._meetings[team], when.date() if isinstance(when, datetime) else when
         first, last = (
             bisect_left(meetings, day.toordinal() + days, key=lambda meeting: meeting.day.toordinal())
@@ -116,8 +119,9 @@ def games_near(league: League, day: date) -> list[str]:
     return ids or list(games.index[games["home_score"].isna()][:_MOST_UNDATED])
 
 
-def _meetings_of(team: str, games: pd.DataFrame) -> list[Meeting]:
+def _meetings_of(team: str, league: League) -> list[Meeting]:
     """A team's games, in order of their start."""
+    games = league.games[["home", "away", "date"]].assign(start=league.likely_starts.mask(_is_guess(league)))
     games = games[(games["home"] == team) | (games["away"] == team)].dropna(subset="start")
     days = games["date"].fillna(games["start"].dt.tz_localize(None)).dt.date
     opponents = games["away"].where(games["home"] == team, games["home"])
