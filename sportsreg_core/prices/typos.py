@@ -116,10 +116,9 @@ def find_typo(
     return None if typo and typo.figures in confirmed else typo
 
 
-def find_price_typo(bet: Bet, price: str, name: str, *, confirmed: Container[str] = ()) -> Typo | None:
+def find_price_typo(bet: Bet, price: str, name: str) -> Typo | None:
     """The reason to hold back a ticket for its own price, as typed; `find_typo` checks each of its legs."""
-    typo = judge_price(name, bet.win_rate, price, f"winning {bet.win_rate:.4f}")
-    return None if typo and typo.figures in confirmed else typo
+    return judge_price(name, bet.win_rate, price, f"winning {bet.win_rate:.4f}")
 
 
 def find_pair_typo(price: str, other_price: str) -> Typo | None:

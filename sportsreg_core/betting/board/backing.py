@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field, replace
-from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -27,7 +26,10 @@ from sportsreg_core.stats.estimate import Floats
 Model = Forecast | pd.Series | str
 # The market's weight beside a model that is backed although it has earned none.
 WEIGHT_ANYWAY = 0.5
-_no_games = partial(pd.Series, dtype=float)
+
+
+def _no_games() -> pd.Series[float]:
+    return pd.Series(dtype=float)
 
 
 @dataclass(frozen=True, eq=False)

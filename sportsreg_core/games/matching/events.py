@@ -89,6 +89,7 @@ def find_again(league: League, asked: pd.DataFrame) -> pd.Series[str]:
     # Ids count a pair's meetings in order, so when one is put off its id may pass to the next.
     in_series = league.rules.doubleheaders | same_id["playoff"].eq(True)
     moved = same_teams & ((same_id["meetings"] == 1) | ((gap <= _WEEKLY_SLACK) & ~in_series))
-    by_time = {} if on_time.all() else find_games(league, distinct[~on_time])
-    ids = distinct["game"].where(on_time).fillna(by_time).fillna(distinct["game"].where(moved))
+    ids = distinct["game"].where(on_time)
+    if not on_time.all():
+        ids = ids.fillna(find_games(league, distinct[~on_time])).fillna(distinct["game"].where(moved))
     return asked.merge(distinct.assign(found=ids), "left", list(asked.columns))["found"].set_axis(asked.index)
