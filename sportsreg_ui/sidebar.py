@@ -54,12 +54,6 @@ def offer_data(place: str) -> None:
         st.rerun()
 
 
-def download_button(place: str, label: str | None = None, **extras: bool) -> None:
-    """A button that downloads the NFL, with any extras, such as `nfelo=True`."""
-    wanted = [extra for extra, asked in extras.items() if asked]
-    downloads.button(sources.NFL, place, label, wanted)
-
-
 def _select_source() -> None:
     state, key = st.session_state, sources.KEY
     if wanted := state.pop("next_data", None):

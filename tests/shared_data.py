@@ -7,10 +7,10 @@ import sportsreg_core as sr
 from sportsreg_core.sources.download import fetch_league
 from sportsreg_core.sources.fetcher import Fetcher
 from sportsreg_core.sources.http import NotPublished
-from sportsreg_core.sources.nflverse import NFL
 from sportsreg_core.sources.registry import adapter_for
 from tests.publishers import MIRROR, SHARED, reply
 
+NFL = adapter_for("NFL")
 UPLOADS = SHARED / "uploads"
 GAMES = MIRROR / "raw.githubusercontent.com/nflverse/nfldata/master/data/games.csv"
 STATS = MIRROR / "github.com/nflverse/nflverse-data/releases/download/stats_team"

@@ -275,7 +275,7 @@ class League:
         pairings are known only for each team's next game, if that is in this week.
         """
         league = self.seasons(self.season_labels[0], season)
-        games, rows = league.games.copy(), league.team_games.copy()
+        games, rows = league.games.copy(), league.team_games
         in_week = (rows["season"] == season) & (rows["week"] == week)
         if not in_week.any():
             raise MissingData(f"There is no game in week {week} of {season}.")
@@ -284,8 +284,9 @@ class League:
         later = rows["slate"] >= cut
         games.loc[games["slate"] >= cut, _RESULT] = np.nan
         games["forfeit"] &= games["slate"] < cut
-        rows.loc[later, ["points_for", "points_against", *league.stats]] = np.nan
-        rows.loc[later, "played"] = False
+        known = rows.loc[~later, ["points_for", "points_against", *league.stats]]
+        rows = rows.drop(columns=known.columns).join(known)[rows.columns]
+        rows["played"] &= ~later
 
         is_next = in_week & (later.groupby(rows["team"]).cumsum() == 1)
         distant = games.index.isin(rows.loc[later & ~is_next, "game"])

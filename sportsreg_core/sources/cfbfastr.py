@@ -4,14 +4,13 @@ import pandas as pd
 
 from sportsreg_core.games.league import League
 from sportsreg_core.sources import schedules
-from sportsreg_core.sources.adapter import Adapter, declared
 from sportsreg_core.sources.files import RemoteFile, Tables
 from sportsreg_core.sources.schedules import SIDES
 
 _LAST_FULL_WEEK = 13
 
 
-def _build(_: Adapter, tables: Tables) -> League:
+def build(tables: Tables) -> League:
     games, lines, box = _games(tables), tables["closing_line"], tables["box_score"]
     # Where the publisher has no line, it writes a spread of 2.5 and a total of 55.5.
     games = schedules.with_closing_lines(games, lines[lines["real"] == 1])
@@ -67,8 +66,5 @@ def _weeks(games: pd.DataFrame) -> "pd.Series[int]":
     return games["week"].mask(games["playoff"], last_regular + 1 + (games["date"] - first_bowl).dt.days // 7)
 
 
-def _is_whole(_: RemoteFile, rows: pd.DataFrame) -> bool:
+def is_whole(_: RemoteFile, rows: pd.DataFrame) -> bool:
     return bool(rows.dropna(subset="home_score")["week"].max() >= _LAST_FULL_WEEK)
-
-
-LEAGUES = declared("cfbfastr", _build, games={"is_whole": _is_whole})

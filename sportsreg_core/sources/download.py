@@ -117,7 +117,7 @@ def fetch_league(
             check_nothing_lost(last, league)
         return league
 
-    adapter.fetch_games(adapter, fetcher)
+    adapter.fetch_games(fetcher, adapter.kinds)
     sound, wanted = dict(fetcher.files), {*asked, *adapter.extras_in(fetcher.files)}
     extras = {
         name: kind

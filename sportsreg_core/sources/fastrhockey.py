@@ -7,7 +7,6 @@ import pandas as pd
 from sportsreg_core.errors import DataError
 from sportsreg_core.games.league import League
 from sportsreg_core.sources import schedules
-from sportsreg_core.sources.adapter import Adapter, declared
 from sportsreg_core.sources.files import RemoteFile, Tables
 from sportsreg_core.sources.goalies import endings, read_goalies
 
@@ -15,7 +14,7 @@ _BEST_OF = 7
 _ENOUGH_RESULTS = 12
 
 
-def _audit(file: RemoteFile, rows: pd.DataFrame) -> None:
+def audit(file: RemoteFile, rows: pd.DataFrame) -> None:
     """Whole seasons have been published with the next season's games, or with one score in every row."""
     # A game's id starts with the year in which its season began.
     if not rows["game"].dropna().str.startswith(str(file.season)).all():
@@ -27,7 +26,11 @@ def _audit(file: RemoteFile, rows: pd.DataFrame) -> None:
         raise DataError(f"{file.name} has the same score in game after game.")
 
 
-def _build(_: Adapter, tables: Tables) -> League:
+def parse_reply(content: bytes) -> pd.DataFrame:
+    return pd.DataFrame(json.loads(content)["data"])
+
+
+def build(tables: Tables) -> League:
     games = _games(tables)
     goalies = read_goalies(tables, games.dropna(subset="home_score"))
     games["ending"] = games["ending"].fillna(endings(games, goalies))
@@ -95,9 +98,3 @@ def _stored_games(tables: Tables) -> pd.DataFrame:
         ending=ending.where(played),
     )
     return games[rows["gameType"].isin([regular, playoffs]) & state.isin([on_schedule, time_not_set])]
-
-
-_AUDITED, _REPLY = {"audit": _audit}, {"parse": lambda content: pd.DataFrame(json.loads(content)["data"])}
-LEAGUES = declared(
-    "fastrhockey", _build, games=_AUDITED, shot=_AUDITED, goalie=_AUDITED, stored=_REPLY, stored_teams=_REPLY
-)

@@ -9,7 +9,7 @@ import pandas as pd
 
 from sportsreg_core.errors import DataError
 from sportsreg_core.games.clock import now
-from sportsreg_core.sources.files import RemoteFile
+from sportsreg_core.sources.files import Kinds, RemoteFile
 from sportsreg_core.sources.http import NotPublished, Unreachable
 
 Progress = Callable[[float, str], object]
@@ -68,6 +68,12 @@ class Fetcher:
             if (rows := self.get_if_published(kind.of(season))) is not None:
                 tables[season] = rows
         return tables
+
+    def get_games(self, kinds: Kinds) -> None:
+        """Fetch the recent files of every kind but the extras."""
+        came = [self.get_recent(kind) for kind in kinds.values() if kind.url and not kind.extra]
+        if not any(came) and (self.problems or not self.files):
+            raise DataError(" ".join(self.problems[-1:]) or "The server has none of its seasons.")
 
     def get_recent(self, kind: RemoteFile) -> bool:
         """Fetch the recent seasons of a kind of file, or its one file, and say whether any came."""

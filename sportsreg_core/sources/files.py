@@ -14,6 +14,7 @@ from sportsreg_core.errors import DataError
 from sportsreg_core.games.sports import Sport
 
 Files = Mapping[str, bytes]
+Kinds = Mapping[str, "RemoteFile"]
 _UNREADABLE = (ValueError, KeyError, TypeError, OSError, EOFError, BadZipFile)
 
 
@@ -77,7 +78,7 @@ class RemoteFile:
         """The file's rows. Raises DataError if it is empty, cut in mid-row or laid out in another way."""
         try:
             rows = self._read(content) if content.strip() else pd.DataFrame()
-            if rows.columns.size and (absent := self._headers - {*rows.columns, *self.perhaps}):
+            if rows.columns.size and (absent := {*self._headers} - {*rows.columns, *self.perhaps}):
                 lacking = ", ".join(sorted(map(str, absent)))
                 raise DataError(f"{self.name} has changed its layout: it lacks the columns {lacking}.")
             rows = self.in_our_names(rows)
@@ -98,8 +99,8 @@ class RemoteFile:
 
     def in_our_names(self, rows: pd.DataFrame) -> pd.DataFrame:
         """The declared columns, and `season` if the file is one season's."""
-        headers = [*(rows.columns if self.others else ()), *self.columns, *self.perhaps, *self._ours.values()]
-        rows = rows.reindex(columns=list(dict.fromkeys(headers)))
+        headers = dict.fromkeys([*rows.columns, *self._headers]) if self.others else self._headers
+        rows = rows.reindex(columns=list(headers))
         rows = rows.rename(columns={header: name for name, header in self._ours.items()}).copy()
         for name in self.numbers:
             rows[name] = pd.to_numeric(rows[name], errors="coerce").astype(float)
@@ -112,14 +113,14 @@ class RemoteFile:
         return {**self.renamed, **self.numbers, **self.ids}
 
     @property
-    def _headers(self) -> set[str]:
-        return {*self.columns, *self.perhaps, *self._ours.values()}
+    def _headers(self) -> list[str]:
+        return list(dict.fromkeys([*self.columns, *self.perhaps, *self._ours.values()]))
 
     def _read(self, content: bytes) -> pd.DataFrame:
         if self.parse:
             return self.parse(content)
         if self.name.endswith(".parquet"):
-            table = ParquetFile(BytesIO(content)).read(list(self._headers), use_threads=False)
+            table = ParquetFile(BytesIO(content)).read(self._headers, use_threads=False)
             return pd.DataFrame(table.to_pandas(use_threads=False))  # each thread would keep its own memory
         if self.name.endswith(".gz"):
             return pd.read_csv(BytesIO(gzip.decompress(content)), usecols=self._headers.__contains__)
@@ -131,8 +132,9 @@ class Tables:
     """A download's files, as a module reads them to build a league."""
 
     sport: Sport
-    kinds: Mapping[str, RemoteFile]
+    kinds: Kinds
     files: Files
+    code: str
     notes: list[str] = field(default_factory=list)
     """What the league's notes should say, such as which files were broken."""
 

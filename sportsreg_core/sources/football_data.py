@@ -12,7 +12,6 @@ from sportsreg_core.games.remaining import remaining_fixtures
 from sportsreg_core.games.sports import Sport
 from sportsreg_core.games.teams import likeness
 from sportsreg_core.sources import schedules
-from sportsreg_core.sources.adapter import Adapter, declared
 from sportsreg_core.sources.files import RemoteFile, Tables
 from sportsreg_core.sources.football_data_prices import average_lines, book_quotes, collected
 
@@ -23,7 +22,7 @@ _FIRST_CLOSES = 2019
 _NO_CLOSES = "Lines before 2019-20 are the average of a day or two before the game, and not the close."
 
 
-def _parse(content: bytes) -> pd.DataFrame:
+def parse(content: bytes) -> pd.DataFrame:
     rows = pd.read_csv(BytesIO(content), encoding_errors="replace", low_memory=False).dropna(how="all")
     if "Date" not in rows:
         return rows
@@ -35,19 +34,19 @@ def _clubs(sport: Sport, season: int) -> int:
     return (sport.season_length(season) or 0) // 2 + 1
 
 
-def _is_whole(file: RemoteFile, rows: pd.DataFrame) -> bool:
+def is_whole(file: RemoteFile, rows: pd.DataFrame) -> bool:
     clubs = _clubs(file.sport, file.season)
     return str(file.season) in file.sport.regular_ends or len(rows) >= clubs * (clubs - 1)
 
 
-def _build(adapter: Adapter, tables: Tables) -> League:
+def build(tables: Tables) -> League:
     sport, listed = tables.sport, tables["next_round"].dropna(subset=["Date", *_TEAMS]).copy()
     listed["season"] = [sport.season_on(day) for day in listed["Date"]]
     results = tables["games"].dropna(subset=["Date", *_TEAMS, "home_score", "away_score"])
-    results = results[results["Div"] == adapter.code]
+    results = results[results["Div"] == tables.code]
     if results.empty:
-        raise DataError(f"The files hold no results of the {adapter.title}.")
-    rows = _results_and_fixtures(results, listed[listed["Div"] == adapter.code], tables)
+        raise DataError(f"The files hold no results of the {sport.name}.")
+    rows = _results_and_fixtures(results, listed[listed["Div"] == tables.code], tables)
 
     times = pd.to_datetime(rows["Time"], format="%H:%M", errors="coerce")
     games = rows[[*_PAIRING, "home_score", "away_score"]].join(average_lines(rows))
@@ -106,8 +105,3 @@ def _one_club(games: pd.DataFrame) -> tuple[str, str] | None:
         if not days[one] & days[other] and len(days[one] | days[other]) <= most and likeness(one, other) > 0
     }
     return max(alike, key=alike.__getitem__, default=None)
-
-
-LEAGUES = declared(
-    "football_data", _build, games={"parse": _parse, "is_whole": _is_whole}, next_round={"parse": _parse}
-)

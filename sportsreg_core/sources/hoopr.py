@@ -4,7 +4,6 @@ import pandas as pd
 
 from sportsreg_core.games.league import League
 from sportsreg_core.sources import schedules
-from sportsreg_core.sources.adapter import Adapter, declared
 from sportsreg_core.sources.files import Tables
 
 _REGULAR, _PLAYOFFS, _PLAY_IN = 2, 3, 5
@@ -13,7 +12,7 @@ _EXHIBITIONS = ["ALLSTAR", "CC"]
 _QUARTERS, _OVERTIME_MINUTES = 4, 5
 
 
-def _build(_: Adapter, tables: Tables) -> League:
+def build(tables: Tables) -> League:
     games = _games(tables)
     if "closing_line" in tables.kinds:
         lines = tables["closing_line"]
@@ -50,6 +49,3 @@ def _games(tables: Tables) -> pd.DataFrame:
     games["overtimes"] = (rows["periods"] - _QUARTERS).clip(lower=0).where(played)
     games["ending"] = (games["overtimes"] > 0).map({True: "OT"})
     return schedules.between_members(games, tables.sport)
-
-
-LEAGUES = declared("hoopr", _build)

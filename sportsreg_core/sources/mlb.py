@@ -7,7 +7,6 @@ import pandas as pd
 
 from sportsreg_core.games.league import League
 from sportsreg_core.sources import schedules
-from sportsreg_core.sources.adapter import Adapter, declared
 from sportsreg_core.sources.files import Tables
 from sportsreg_core.sources.http import NotPublished
 from sportsreg_core.sources.schedules import SIDES
@@ -19,18 +18,18 @@ _SAME_GAME = ["date", "home", "away", "number"]  # `number` is 2 for a day's sec
 _VISIT = 0.06  # a park that has less than this share of a team's home games is a neutral site
 
 
-def _parse_schedule(content: bytes) -> pd.DataFrame:
+def parse_schedule(content: bytes) -> pd.DataFrame:
     games = [game for day in json.loads(content)["dates"] for game in day["games"]]
     if not games:
         raise NotPublished("MLB's reply lists no games.")
     return pd.json_normalize(games)
 
 
-def _parse_log(content: bytes) -> pd.DataFrame:
+def parse_log(content: bytes) -> pd.DataFrame:
     return pd.read_csv(BytesIO(content), compression="zip", header=None, low_memory=False)
 
 
-def _build(_: Adapter, tables: Tables) -> League:
+def build(tables: Tables) -> League:
     games = _joined(_with_neutral_sites(_scheduled(tables)), _with_neutral_sites(_logged(tables)))
     for side in SIDES:
         games[f"{side}_quarterback"] = _plain_names(games[f"{side}_quarterback"])
@@ -96,6 +95,3 @@ def _joined(scheduled: pd.DataFrame, logged: pd.DataFrame) -> pd.DataFrame:
 def _plain_names(names: "pd.Series[str]") -> "pd.Series[str]":
     """Names without accents or "Jr.", which MLB writes and Retrosheet mostly does not."""
     return names.astype("str").str.normalize("NFKD").str.replace("[\u0300-\u036f]| Jr\\.?$", "", regex=True)
-
-
-LEAGUES = declared("mlb", _build, schedule={"parse": _parse_schedule}, log={"parse": _parse_log})

@@ -9,9 +9,8 @@ from sportsreg_core.games.assemble import assemble_league
 from sportsreg_core.games.league import League, ModelKind
 from sportsreg_core.games.sports import Sport
 from sportsreg_core.prices.odds import from_american
-from sportsreg_core.sources.adapter import Adapter, declared
 from sportsreg_core.sources.fetcher import Fetcher
-from sportsreg_core.sources.files import RemoteFile, Tables
+from sportsreg_core.sources.files import Kinds, RemoteFile, Tables
 from sportsreg_core.sources.schedules import SIDES, franchise_codes, hours, with_players
 from sportsreg_core.words import listed
 
@@ -28,12 +27,12 @@ _STATS_LAG_WEEKS = 2
 _SUPER_BOWL_WEEK = 21  # or later
 
 
-def _fetch(adapter: Adapter, fetcher: Fetcher) -> None:
+def fetch_games(fetcher: Fetcher, kinds: Kinds) -> None:
     """Fetch the games, and then the stats of every season in them, which must have kept up."""
-    first_download, stats = not fetcher.files, adapter.kinds["stats"]
-    games = fetcher.get(adapter.kinds["games"])
+    first_download, stats = not fetcher.files, kinds["stats"]
+    games = fetcher.get(kinds["games"])
     played = games.dropna(subset=["home_score", "away_score"])
-    _check_results(adapter.kinds["games"], games, played)
+    _check_results(kinds["games"], games, played)
     seasons = range(_FIRST_SEASON, int(played["season"].max()) + 1)
     fetched = fetcher.get_seasons(stats, seasons)
     for season in seasons:
@@ -42,7 +41,7 @@ def _fetch(adapter: Adapter, fetcher: Fetcher) -> None:
             due = weeks[weeks <= weeks.max() - (_STATS_LAG_WEEKS if season == seasons[-1] else 0)]
             _check_stats(stats.of(season), fetched.get(season), due)
     if first_download and _stops_early(fetcher, games, stats, fetched.get(games["season"].max())):
-        raise adapter.kinds["games"].incomplete(f"it stops after {len(games):,} rows")
+        raise kinds["games"].incomplete(f"it stops after {len(games):,} rows")
 
 
 def _check_results(file: RemoteFile, games: pd.DataFrame, played: pd.DataFrame) -> None:
@@ -84,7 +83,11 @@ def _stops_early(
     return short or behind_stats or (over and fetcher.get_if_published(stats.of(last + 1)) is not None)
 
 
-def _build(_: Adapter, tables: Tables) -> League:
+def has_super_bowl(_: RemoteFile, rows: pd.DataFrame) -> bool:
+    return bool(rows["week"].max() >= _SUPER_BOWL_WEEK)
+
+
+def build(tables: Tables) -> League:
     games = _games(tables["games"], tables.sport)
     stats = _stats(tables, games)
     home, away = (
@@ -166,7 +169,3 @@ def _with_nfelo_lines(games: pd.DataFrame, nfelo: pd.DataFrame) -> pd.DataFrame:
         nfelo[prices] = nfelo[prices].apply(from_american)
         games.loc[games[line].isna(), [line, *prices]] = nfelo[[line, *prices]]
     return games
-
-
-_HAS_SUPER_BOWL = {"is_whole": lambda _, rows: rows["week"].max() >= _SUPER_BOWL_WEEK}
-NFL = replace(declared("nflverse", _build, players=_HAS_SUPER_BOWL)[0], fetch_games=_fetch)

@@ -41,9 +41,6 @@ class ServiceUnreachable(DataError):
     """The network or the service failed, or is busy, so a later call may succeed."""
 
 
-RateLimited = ServiceUnreachable
-
-
 @dataclass(frozen=True)
 class OddsRequest:
     """Whose prices to ask for: these books, by the service's keys, or with none every book of a region."""

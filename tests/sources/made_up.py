@@ -16,7 +16,7 @@ PUB = Adapter(
     credit="the landlord",
     terms="personal use only",
     kinds={"games": _GAMES},
-    build=lambda _, tables: assemble_league("Pub League", tables["games"]),
+    build=lambda tables: assemble_league("Pub League", tables["games"]),
     personal_use=True,
 )
 

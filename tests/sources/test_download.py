@@ -10,11 +10,11 @@ import pandas as pd
 import pytest
 
 import sportsreg_core as sr
-from sportsreg_core.sources import store
+from sportsreg_core.sources import adapter_for, store
 from sportsreg_core.sources.download import refresh
-from sportsreg_core.sources.nflverse import NFL
 from tests.mirror import mirror_server
 
+NFL = adapter_for("NFL")
 LATEST = "stats_team_week_2025.csv"
 
 

@@ -1,7 +1,7 @@
 import pandas as pd
 import pytest
 
-from sportsreg_core.sources.nflverse import NFL
+from sportsreg_core.sources import adapter_for
 
 
 def test_games_have_their_ids_lines_and_prices(nfl, shared):
@@ -43,7 +43,11 @@ def test_the_publisher_s_total_of_lost_fumbles_stands_where_a_file_has_it(shared
         path.name: path.read_bytes() for path in (shared.GAMES, shared.STATS / "stats_team_week_2024.csv")
     }
     latest = pd.read_csv(shared.STATS / "stats_team_week_2025.csv").copy().assign(fumbles_lost_total=3)
-    rows = NFL.league(files | {"stats_team_week_2025.csv": latest.to_csv(index=False).encode()}).team_games
+    rows = (
+        adapter_for("NFL")
+        .league(files | {"stats_team_week_2025.csv": latest.to_csv(index=False).encode()})
+        .team_games
+    )
     old, new = (rows[rows["season"] == season].dropna(subset="carries") for season in (2024, 2025))
     assert (new["turnovers"] - new["interceptions"]).eq(3).all()
     plays = ["sack_fumbles_lost", "rushing_fumbles_lost", "receiving_fumbles_lost"]

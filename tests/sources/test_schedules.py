@@ -204,7 +204,7 @@ def test_a_baseball_season_left_half_fetched_is_completed_years_later(shared):
         return body
 
     fetcher = Fetcher(held, request, lambda *_: None, today=datetime(2026, 6, 30, tzinfo=UTC), past_seasons=2)
-    adapter_for("MLB").fetch_games(adapter_for("MLB"), fetcher)
+    adapter_for("MLB").fetch_games(fetcher, adapter_for("MLB").kinds)
     assert held["schedule_2024.json"] == reply(MLB.format(2024), LATER) and "gl2025.zip" not in asked
 
 

@@ -173,9 +173,8 @@ def test_a_finished_season_that_came_cut_is_asked_for_again(shared):
         return season_file(2024)
 
     today = datetime(2026, 5, 8, tzinfo=UTC)
-    adapter_for("EPL").fetch_games(
-        adapter_for("EPL"), Fetcher(held, request, lambda *_: None, today=today, past_seasons=2)
-    )
+    fetcher = Fetcher(held, request, lambda *_: None, today=today, past_seasons=2)
+    adapter_for("EPL").fetch_games(fetcher, adapter_for("EPL").kinds)
     assert asked == ["E0_2024.csv", "E0_2025.csv"]
 
 
