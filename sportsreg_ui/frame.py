@@ -205,7 +205,8 @@ def table(
     whole, rows = rows if whole is None else whole, rows.head(_MOST_ROWS)
     numbers = {str(column): "%.2f" for column in rows.select_dtypes("float")} | dict(formats or {})
     # Streamlit's own percent format is slow to draw, and cuts short where the sentence above it rounds.
-    shown = rows.assign(**{each: 100 * rows[each] for each in rows if numbers.get(str(each)) == "percent"})
+    percents = [column for column, spec in numbers.items() if spec == "percent" and column in rows]
+    shown = rows.assign(**{column: 100 * rows[column] for column in percents})
     config = {
         column: st.column_config.NumberColumn(format="%.1f%%" if spec == "percent" else spec)
         for column, spec in numbers.items()

@@ -2,9 +2,7 @@
 
 from collections.abc import Callable
 
-import pandas as pd
-
-from sportsreg_core.stats import BAND, Estimate
+from sportsreg_core.stats import Estimate
 from sportsreg_ui.frame import Stat
 from sportsreg_ui.text import interval, number
 
@@ -12,8 +10,3 @@ from sportsreg_ui.text import interval, number
 def estimate(label: str, of: Estimate, spec: str | Callable[[float], str], help: str | None = None) -> Stat:
     """An estimate in a format such as "+.1%", or as a function writes it."""
     return Stat(label, spec(of.value) if callable(spec) else number(of.value, spec), interval(of, spec), help)
-
-
-def rating(label: str, team: "pd.Series[float]") -> Stat:
-    """A team's row of the power ratings."""
-    return estimate(label, Estimate(team["rating"], team["low"], team["high"], BAND), "+.1f")

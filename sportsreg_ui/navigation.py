@@ -47,6 +47,9 @@ def current_page() -> st.Page:
         st.session_state["page"] = page.title
         controls.obey_link()
         staking.take_from_link()
+        # Unsaved files stay, but what Your data worked out from them is as large again.
+        if draft := st.session_state.get("draft"):
+            draft.memo.clear()
     return page
 
 
