@@ -49,7 +49,8 @@ def show(page: report.Report, league: League) -> None:
     about = "Leave empty for the usual ones, 30 at most. Any column, or a rate of two, can be ranked."
     names = common.pick_metrics(league, "Only these metrics", "ranked", 0, help=about)
 
-    ranking, table = _ranking(seasons, names), _table(seasons, names, window)
+    ranking = _ranking(seasons, names)
+    table = ranking.table(window, shuffled=measure == _HALF_LIFE)
     if measure == _SHARE:
         sentence, chart = _on_shares(table, window), metric_ranking.real_shares(table, window)
         note = "The rest of a streak is luck. It counts only games with a value, such as close games."
@@ -67,10 +68,12 @@ def show(page: report.Report, league: League) -> None:
     regulars = ["Games are those of a regular player."] if of_players else []
     note = " ".join([note, *regulars, *ranking.left_out[:_MOST_REASONS]])
     page.chart(chart, seasons, f"Metrics ranked by {measure.lower()}", note)
-    table = table.replace(inf, nan)
-    shown, whole = report.headed(table, _NAMES | _SHOWN[measure]), table[[*_SAVED]].rename(columns=_SAVED)
-    page.table(shown, f"{league.position or 'team'} stats talent or luck", _FORMATS, whole=whole)
-    page.foot.caption(f"Low to high is the {LEVEL:.0%} range, left empty where this data sets no limit.")
+    name = f"{league.position or 'team'} stats talent or luck"
+    shown = report.headed(table.replace(inf, nan), _NAMES | _SHOWN[measure])
+    with page.foot:
+        frame.table(shown, name, _FORMATS, with_download=False)
+        frame.download(lambda: report.headed(ranking.table(window).replace(inf, nan), _SAVED), name)
+        frame.note(f"Low to high is the {LEVEL:.0%} range, left empty where this data sets no limit.")
 
 
 def _on_shares(table: pd.DataFrame, window: int) -> str:
@@ -115,8 +118,3 @@ def _label(table: pd.DataFrame, place: int) -> str:
 def _estimate(table: pd.DataFrame, column: str, place: int) -> Estimate:
     value, low, high = (table[column + end].iloc[place] for end in _ENDS)
     return Estimate(value, low, high, LEVEL)
-
-
-@fitted("Measuring the streaks", keep=48)
-def _table(league: League, names: tuple[str, ...], window: int) -> pd.DataFrame:
-    return _ranking(league, names).table(window)

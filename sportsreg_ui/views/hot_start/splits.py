@@ -8,7 +8,9 @@ import streamlit as st
 
 from sportsreg_core.errors import MissingData
 from sportsreg_core.games import League
-from sportsreg_core.hot_starts import LEVEL, Measure, Split, split_season, sweep_splits
+from sportsreg_core.hot_starts import LEVEL, Measure, Split, sweep_splits
+from sportsreg_core.hot_starts.results import season_results
+from sportsreg_core.hot_starts.split import split_results
 from sportsreg_core.words import count
 from sportsreg_ui import cache, controls, frame, headline, report
 from sportsreg_ui.charts import hot_starts as charts
@@ -32,7 +34,7 @@ _SCALES = {
 _TIERS = ["Teams", "Start", "Rest of season", f"{LEVEL:.0%} range, from", f"{LEVEL:.0%} range, to"]
 _SWEPT = ["Games", "Carried on", "Low", "High", "Textbook estimate", "Our estimate", "Team-seasons"]
 
-_split = cache.fitted("Cutting the seasons", keep=32)(split_season)
+_results = cache.fitted("Laying out the seasons")(season_results)
 _sweep = cache.fitted("Cutting the seasons at every game")(sweep_splits)
 
 
@@ -44,7 +46,7 @@ def show(page: report.Report, league: League) -> None:
     scale = _SCALES[controls.switch("Measure", "start_measure", names, help=about)]
     about = "Every team at one cut of the season, or the share that is real at every cut."
     shown = controls.switch("Chart", "start_chart", [_TEAMS, _SWEEP], help=about)
-    split = _split(league, after, scale.measure)
+    split = split_results(_results(league), after, scale.measure)
     ours, textbook = f"{split.real_share().value:.0%}", f"{split.talent_share:.0%}"
     why = ", too high because it finds too little luck" if split.unbiased_luck > split.luck else ""
     frame.note(
