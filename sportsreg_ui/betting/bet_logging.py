@@ -41,15 +41,17 @@ def single(pick: Pick, book: str = "") -> LoggedBet:
     return bet.boosted(pick.boost)
 
 
-def in_words(bet: LoggedBet) -> str:
-    """Such as "10.00 on DAL +3.5 at -105 (FanDuel)"."""
-    where = f" ({bet.book})" if bet.book else ""
-    return f"{bet.stake:,.2f} on {bet.name} at {staking.price(bet.odds)}{where}"
+def in_words(bets: Sequence[LoggedBet]) -> str:
+    """Such as "10.00 on DAL +3.5 at -105 (FanDuel) and 10.50 on DET -3 at -110"."""
+    return " and ".join(
+        f"{bet.stake:,.2f} on {bet.name} at {staking.price(bet.odds)}{f' ({bet.book})' if bet.book else ''}"
+        for bet in bets
+    )
 
 
 def log_together(label: str, bets: Sequence[LoggedBet], *, key: str) -> None:
     """Draw one button that logs these bets, such as both sides of a hedge, as one change."""
-    words = " and ".join(map(in_words, bets))
+    words = in_words(bets)
     about = "Saves them in My bets, where one Undo takes them back."
     # The button stays off while its bets are the same, so that a double click logs them once.
     done = st.session_state.get(f"{key}_logged") == words

@@ -32,10 +32,9 @@ _board = cached("Staking the offers")(open_board)
 
 
 class ModelChoice(NamedTuple):
-    """The board's model, its name, whether it is backed anyway, and the market's weight if that was set."""
+    """The board's model, whether it is backed anyway, and the market's weight if that was set."""
 
     model: models.Model
-    name: str
     anyway: bool
     weight: BlendChoice | None
 
@@ -48,12 +47,7 @@ def now() -> datetime:
 def priced(league: League, period: BoardPeriod, choice: ModelChoice | None) -> Board:
     """A period's board. Other pages then go by the same model, until the league or its prices change."""
     st.session_state["board_model"] = league.digest, None if period.is_over else choice
-    scores = models_of(league)
-    if period.is_over:
-        scores = models_of(league, period.season, refit_week(league, period.season, period.week))
-    return _open(
-        league, period, scores, _chosen_model(league, period, scores, choice) if choice else ModelView()
-    )
+    return _open(league, period, choice)
 
 
 @fitted("Judging the model", keep=64)
@@ -63,34 +57,36 @@ def blend_before(league: League, model: models.Model, slate: int) -> Blend | Non
 
 
 @cached("Reading the model's lines")
-def _chosen_model(league: League, period: BoardPeriod, scores: ScoreModels, choice: ModelChoice) -> ModelView:
-    (model, name, anyway, weight), games, totals, chances = choice, period.games, None, None
-    slate, forecast = int(games["slate"].min()), models.forecast(league, model)
+def _model(league: League, period: BoardPeriod, scores: ScoreModels, choice: ModelChoice | None) -> ModelView:
+    if choice is None:
+        return judged(league, period.games, scores)
+    games, totals, chances = period.games, None, None
+    slate, forecast = int(games["slate"].min()), models.forecast(league, choice.model)
     # Where a game has no margin or no total from the market, the model stands in.
     if not (has_line(games) & games["market_total"].notna()).all():
+        has_totals = forecast.name in model_names(league, "totals")
         with suppress(MissingData):
-            totals = models.forecast(
-                league, model if name in model_names(league, "totals") else RATINGS, "totals"
-            )
+            totals = models.forecast(league, choice.model if has_totals else RATINGS, "totals")
         with suppress(MissingData):
             chances = models.chance_model(league, False, slate) if forecast.name == RATINGS else None
-    blend = blend_before(league, model, slate)
-    return replace(
-        model_view(games, scores.margins, forecast, totals, blend, anyway, weight), chances=chances
-    )
+    blend = blend_before(league, choice.model, slate)
+    view = model_view(games, scores.margins, forecast, totals, blend, choice.anyway, choice.weight)
+    return replace(view, chances=chances)
 
 
-def _open(league: League, period: BoardPeriod, scores: ScoreModels, model: ModelView) -> Board:
-    confirmed, logged = frozenset[str](), []
+def _open(league: League, period: BoardPeriod, choice: ModelChoice | None) -> Board:
+    """A period's board, by the chosen model or else the league's own."""
+    confirmed, logged, games, scores = frozenset[str](), [], period.games, models_of(league)
     # The sidebar says so if the workspace cannot be read.
     with suppress(DataError):
         confirmed = saved_prices.store().confirmed()
         logged = [] if period.is_over else bet_logging.log().open_bets(league)
-    games = period.games
     if period.is_over:
+        scores = models_of(league, period.season, refit_week(league, period.season, period.week))
         # Ten weeks take little longer to price than one, and the slider then moves among them at once.
         played = league.games[(league.games["season"] == period.season) & league.games["home_score"].notna()]
         games = played[(played["week"] // 10 == period.week // 10) | played.index.isin(games.index)]
+    model = _model(league, period, scores, choice)
     prices = _prices(league, period.at, frozenset(games.index), scores)
     return _board(league, period, prices, staking.current(), model, confirmed, tuple(logged))
 
@@ -103,15 +99,8 @@ def _coming(league: League, time: datetime, soon: bool) -> BoardPeriod:
 
 
 def _coming_board(league: League, period: BoardPeriod) -> Board:
-    scores, (digest, choice) = models_of(league), st.session_state.get("board_model", ("", None))
-    if choice and digest == league.digest:
-        return _open(league, period, scores, _chosen_model(league, period, scores, choice))
-    return _open(league, period, scores, _own_model(league, period))
-
-
-@cached("Judging your model")
-def _own_model(league: League, period: BoardPeriod) -> ModelView:
-    return judged(league, period.games, models_of(league))
+    digest, choice = st.session_state.get("board_model", ("", None))
+    return _open(league, period, choice if digest == league.digest else None)
 
 
 def board_for(league: League, game: str) -> Board | None:

@@ -48,20 +48,16 @@ def amounts(offers: pd.DataFrame, shares: Sequence[float], key: str) -> None:
         rows = zip(offers.itertuples(), shares, strict=True)
         bets = [bet_on(offer, max(total * share, 0.01), is_hedge=True) for offer, share in rows]
         bet_logging.log_together("Log them all", bets, key=f"{key}_log")
-    frame.note(f"That is {_in_words(bets)}.")
+    frame.note(f"That is {bet_logging.in_words(bets)}.")
 
 
 def _sentence(bet: LoggedBet, found: Hedge) -> str:
     locks = f"make at least {found.sure:,.2f}" if found.sure >= 0 else f"lose at most {-found.sure:,.2f}"
     if found.outcomes["hedged"].min() < found.sure - 0.005:
         locks += ", unless both bets push"
-    sentence = f"Hedge with {_in_words(found.bets)}, and you {locks}."
+    sentence = f"Hedge with {bet_logging.in_words(found.bets)}, and you {locks}."
     if bet.promotion == REFUND:
         sentence += " That counts the bonus bet that a loss brings."
     if isnan(found.cost):
         return sentence
     return f"{sentence} The hedge {'costs' if found.cost >= 0 else 'adds'} {abs(found.cost):,.2f} in EV."
-
-
-def _in_words(bets: Sequence[LoggedBet]) -> str:
-    return " and ".join(map(bet_logging.in_words, bets))

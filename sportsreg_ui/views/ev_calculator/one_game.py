@@ -6,7 +6,7 @@ import streamlit as st
 
 from sportsreg_core.games import League
 from sportsreg_core.prices import format_line
-from sportsreg_ui import frame
+from sportsreg_ui import controls, frame
 from sportsreg_ui.betting import staking
 from sportsreg_ui.charts import prices as charts
 from sportsreg_ui.frame import Stat
@@ -19,7 +19,9 @@ from sportsreg_ui.views.ev_calculator.slip import Slip
 def one_bet(league: League) -> None:
     """The view that says whether to bet, and how much."""
     form = Form()
-    if text := typed.field(form):
+    with form.first_row:
+        text = controls.typed("Type a bet", "typed_bet", help=typed.HELP, placeholder="DAL +3.5 -105").strip()
+    if text:
         with form.side:
             staking.staking_controls()
         with form.answering():

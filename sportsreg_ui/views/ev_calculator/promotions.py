@@ -1,6 +1,6 @@
 """The view that ranks where to use a promotion, and hedges the bet chosen."""
 
-from datetime import date, datetime, time, timedelta
+from datetime import datetime, time, timedelta
 
 import pandas as pd
 import streamlit as st
@@ -36,27 +36,24 @@ def show(offers: pd.DataFrame) -> None:
         if kind == BOOST:
             boost = controls.amount("Boost (%)", "boost", 1, 500, 50, step=5, help="On the winnings.") / 100
         elif kind == REFUND:
-            label, about = "A bonus bet is worth (%)", "The share of the refund that you can turn into cash."
-            bonus_worth = (
-                controls.amount(label, "bonus_worth", 0, 100, round(100 * BONUS_WORTH), help=about) / 100
-            )
+            about, usual = "The share of the refund that you can turn into cash.", round(100 * BONUS_WORTH)
+            percent = controls.amount("A bonus bet is worth (%)", "bonus_worth", 0, 100, usual, help=about)
+            bonus_worth = percent / 100
         about = "What it makes on average if you let it ride, or what it surely makes with a hedge."
         by = controls.switch("Rank by", "promotion_rank", ["Worth", "Sure amount"], help=about)
         with st.expander("Its limits"):
             lowest = controls.typed("Lowest odds", "min_odds", help=ODDS_HELP, placeholder="Such as -200")
             highest = controls.typed("Highest odds", "max_odds", help=ODDS_HELP)
-            names = sorted(set(offers["league"]))
-            leagues = controls.several(
-                "Leagues", "promotion_leagues", names, [], help="If empty, all of them."
-            )
-            days = [None, *(local_time.today() + timedelta(ahead) for ahead in range(7))]
+            names, about = sorted(set(offers["league"])), "If empty, all of them."
+            leagues = controls.several("Leagues", "promotion_leagues", names, [], help=about)
+            coming = (local_time.today() + timedelta(ahead) for ahead in range(7))
+            ends = {f"{day:%a %d %b}": datetime.combine(day, time.max, local_time.zone()) for day in coming}
             about = "The last day on which its game may start."
-            last_day = controls.choice("Expires", "expires", days, name=_day_name, help=about)
+            expires = ends.get(controls.choice("Expires", "expires", ["Later", *ends], help=about))
     with layout.top, frame.explained():
         placed = place_promotion(
             offers, book, kind, amount, boost=boost, bonus_worth=bonus_worth, min_odds=lowest.strip(),
-            max_odds=highest.strip(), league=leagues,
-            expires=last_day and datetime.combine(last_day, time.max, local_time.zone()),
+            max_odds=highest.strip(), league=leagues, expires=expires,
         )  # fmt: skip
         if placed.empty:
             frame.answer(f"No price at {book} is within those limits.")
@@ -66,10 +63,6 @@ def show(offers: pd.DataFrame) -> None:
             placed = placed.sort_values("sure", ascending=False, ignore_index=True)
         with layout.main:
             _choose(placed, offers, bonus_worth)
-
-
-def _day_name(day: date | None) -> str:
-    return f"{day:%a %d %b}" if day else "Later"
 
 
 def _answer(placed: pd.DataFrame, promotion: str) -> None:
@@ -87,9 +80,8 @@ def _answer(placed: pd.DataFrame, promotion: str) -> None:
 @st.fragment
 def _choose(placed: pd.DataFrame, offers: pd.DataFrame, bonus_worth: float) -> None:
     """One of the best bets with its hedge, above the whole ranking."""
-    names = (
-        placed["name"] + " at " + placed["odds"].map(staking.current().price) + " (" + placed["league"] + ")"
-    )
+    prices = placed["odds"].map(staking.current().price)
+    names = placed["name"] + " at " + prices + " (" + placed["league"] + ")"
     with st.container(border=True):
         with st.container(horizontal=True, vertical_alignment="bottom"):
             options, about = names.drop_duplicates().head(_MOST_CHOICES), "The best comes first."

@@ -5,15 +5,8 @@ from dataclasses import replace
 
 import streamlit as st
 
-from sportsreg_core.betting.board import (
-    BASIS_WORDS,
-    Board,
-    Offer,
-    Stake,
-    check_offer,
-    next_price,
-    price_offer,
-)
+from sportsreg_core.betting.board import BASIS_WORDS, Board, Offer, Stake, next_price
+from sportsreg_core.betting.board.offers import check_offer, price_offer
 from sportsreg_core.betting.logged import MOST_STAKE
 from sportsreg_core.betting.picks import Pick, WhichPick, read_pick
 from sportsreg_core.errors import SportsRegError
@@ -27,17 +20,11 @@ from sportsreg_ui.text import ev_text
 from sportsreg_ui.views.ev_calculator import hedges
 from sportsreg_ui.views.ev_calculator.form import Form
 
+HELP = (
+    "Such as DAL +3.5 -105, Lions team total o27.5 or DAL ML +145 50% boost. It is priced by the market, "
+    "in any of your leagues. Leave it empty to go by your own view."
+)
 _UNCHOSEN = "Choose one"
-
-
-def field(form: Form) -> str:
-    """Draw the field, and return what is typed in it."""
-    about = (
-        "Such as DAL +3.5 -105, Lions team total o27.5 or DAL ML +145 50% boost. It is priced by the market, "
-        "in any of your leagues. Leave it empty to go by your own view."
-    )
-    with form.first_row:
-        return controls.typed("Type a bet", "typed_bet", help=about, placeholder="DAL +3.5 -105").strip()
 
 
 def answer(league: League, form: Form, text: str) -> None:

@@ -19,21 +19,20 @@ from sportsreg_ui.views import matchup
 from sportsreg_ui.views.ev_calculator.hedges import amounts
 from sportsreg_ui.views.this_week import bet_list, grid, words
 
-_PARAMETER = "game"
 _RUNGS = 5
 
 
 def choose(game: str | None) -> None:
     """Open a game, or with None go back to the board. The address holds it, so a link opens it too."""
     if game:
-        st.query_params[_PARAMETER] = game
+        st.query_params["game"] = game
     else:
-        st.query_params.pop(_PARAMETER, None)
+        st.query_params.pop("game", None)
 
 
 def opened(board: Board, top: DeltaGenerator) -> str | None:
     """The id of the open game, if it is on this board."""
-    game = st.query_params.get(_PARAMETER)
+    game = st.query_params.get("game")
     if game and game not in board.period.games.index:
         top.info(plain(f"The game that was open is not on the board of {board.period.name}."))
         choose(None)
@@ -105,10 +104,8 @@ def _hedges(board: Board, game: str) -> None:
 
 @st.fragment
 def _any_offer(board: Board, offers: pd.DataFrame) -> None:
-    offers = offers[offers["odds"].notna() & ~offers["assumed"]].sort_values(
-        "mine", ascending=False, kind="stable"
-    )
-    by_key = {offer.key: offer for offer in offers_in(offers)}
+    priced = offers_in(offers[offers["odds"].notna() & ~offers["assumed"]])
+    by_key = {offer.key: offer for offer in sorted(priced, key=lambda offer: not offer.mine)}
     if not by_key:
         return
     # With other offers comes another list, which opens on its own best.

@@ -54,7 +54,7 @@ def _pick_period(league: League, now: datetime) -> tuple[int, int | date]:
 
 
 def _pick_model(league: League, period: BoardPeriod) -> boards.ModelChoice | None:
-    model, name = blends.pick_model(league)
+    model, _ = blends.pick_model(league)
     try:
         forecast = models.forecast(league, model)
     except MissingData as error:
@@ -70,4 +70,4 @@ def _pick_model(league: League, period: BoardPeriod) -> boards.ModelChoice | Non
             # The model would have no say, which is what the toggle is for.
             controls.reset(blends.WEIGHT_KEY)
             st.rerun()
-    return boards.ModelChoice(model, name, anyway, weight)
+    return boards.ModelChoice(model, anyway, weight)
