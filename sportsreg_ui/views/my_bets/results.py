@@ -51,7 +51,8 @@ def summary(league: League) -> None:
             st.warning(plain(f"{name}, {matchup}. {NOT_PLAYED}"))
             if st.button("Void it", f"void_{bet}", "Returns the stake. In a ticket, that leg drops out."):
                 ledger.change(partial(bet_logging.log().void_unplayed, bet), "Voided.")
-        if remarks := len(record.graded.query("remark != '' and (result == 'open' or market != 'other')")):
+        remarked = record.graded[record.graded["remark"] != ""]
+        if remarks := ((remarked["result"] == "open") | (remarked["market"] != "other")).sum():
             frame.note(f"See “To check” under Add or edit for {count(remarks, 'bet')}.")
         if len(record.open_bets):
             st.markdown("**Open bets**, which you can settle or hedge under Add or edit")
