@@ -58,6 +58,13 @@ def fitted(progress: str, keep: int = 12) -> Callable[[Callable[P, R]], Callable
     return cached(progress, keep, history=True)
 
 
+def while_open(name: str, function: Callable[[], R]) -> Callable[[], R]:
+    """A function for Streamlit to call later, which lets go of the fits that it uses as the tab closes."""
+    held = _own_fits(sources.in_use().source)
+    held[name] = function
+    return lambda: held[name]()
+
+
 def _as_history(value: Any) -> Any:
     """An argument, or a tuple of them, with each league's history in its place."""
     if isinstance(value, tuple):
@@ -73,7 +80,7 @@ def _fits_in_use() -> _Fits:
     return _own_fits(source)
 
 
-@st.cache_resource(scope="session", max_entries=1, show_spinner=False)
+@st.cache_resource(scope="session", max_entries=1, show_spinner=False, on_release=dict.clear)
 def _own_fits(source: str) -> _Fits:
     """Streamlit empties this as a tab closes. Its session state would stay until some later tab closed."""
     return {}
