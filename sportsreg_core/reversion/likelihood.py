@@ -136,7 +136,7 @@ class _Search:
 
     def trials(self) -> Floats:
         """The point, then the point nudged along each coordinate but the noise's: a column each."""
-        return self.point[:, None] + _NUDGE * np.eye(len(self.point), k=1)
+        return np.asarray(self.point[:, None] + _NUDGE * np.eye(len(self.point), k=1))
 
     def advance(self, surprise: Floats, variance: Floats, weights: Floats) -> None:
         """Step on from the filter's surprises and talent variances, a column for each trial."""
