@@ -9,17 +9,13 @@ from sportsreg_ui.text import plain
 CONFIRM = "It is right: price it"
 
 
-def confirmed() -> set[str]:
-    """The figures and offers that the visitor has said are right. They are never in the URL."""
-    figures: set[str] = st.session_state.setdefault("confirmed_figures", set())
-    return figures
-
-
 def hold_back(typo: Typo | None) -> bool:
     """Whether a typo is unconfirmed. If so, say in place of an answer what was probably meant."""
-    if typo is None or typo.figures in confirmed():
+    # What the visitor has said is right is never in the URL.
+    confirmed: set[str] = st.session_state.setdefault("confirmed_figures", set())
+    if typo is None or typo.figures in confirmed:
         return False
     frame.answer("No advice yet: this looks like a typo.")
     st.warning(plain(typo))
-    st.button(CONFIRM, on_click=confirmed().add, args=(typo.figures,))
+    st.button(CONFIRM, on_click=confirmed.add, args=(typo.figures,))
     return True
