@@ -21,7 +21,7 @@ from sportsreg_core.games.league import League
 from sportsreg_core.hot_starts.projection import project_season
 from sportsreg_core.hot_starts.results import games_played
 from sportsreg_core.lines.inputs import FilterInputs
-from sportsreg_core.lines.kalman import run_filter
+from sportsreg_core.lines.kalman import FilterRun
 from sportsreg_core.lines.ratings import Ratings
 from sportsreg_core.lines.settings import RatingSettings
 from sportsreg_core.shipped import DATA
@@ -89,7 +89,7 @@ def tune(leagues: list[League], start: Entry, use_lines: bool, margins: list[Any
         settings = RatingSettings.from_json(with_numbers(start, scaled(factors)))
         misses = []
         for own, aim in zip(gathered(settings, use_lines), targets, strict=True):
-            miss = run_filter(own, settings).margins - aim
+            miss = FilterRun(own, settings).margins - aim
             misses.append(miss[scored(own)])
             if settings.line_ups:
                 # A closing line knows who plays, so that forecast says the most about what players are worth.
@@ -103,16 +103,14 @@ def tune(leagues: list[League], start: Entry, use_lines: bool, margins: list[Any
     )
     entry = with_numbers(start, {name: float(f"{value:.4g}") for name, value in scaled(best.x).items()})
     settings = RatingSettings.from_json(entry)
-    runs = [(own, run_filter(own, settings)) for own in gathered(settings, use_lines)]
+    runs = [(own, FilterRun(own, settings)) for own in gathered(settings, use_lines)]
     squares = [((own.margins - run.margins) ** 2 / run.variances)[scored(own)] for own, run in runs]
     print(f"{leagues[0].name}: RMSE against the target {np.sqrt(np.mean(best.fun**2)):.4f}", flush=True)
     return entry | {"noise_sd": round(float(np.sqrt(np.concatenate(squares).mean())), 2)}
 
 
 def rate(league: League, entry: Entry, use_lines: bool) -> Ratings:
-    settings = RatingSettings.from_json(entry)
-    inputs = FilterInputs(league, settings, use_lines)
-    return Ratings(league, inputs, (settings,), (run_filter(inputs, settings),))
+    return Ratings(league, use_lines, settings=[RatingSettings.from_json(entry)])
 
 
 def with_unforeseen(league: League, entry: Entry, use_lines: bool) -> Entry:

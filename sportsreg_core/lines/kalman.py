@@ -9,7 +9,6 @@ Each term is a Kalman state that takes a share of every surprise in proportion t
 variances are kept, not covariances, so a game touches five numbers however many teams there are.
 """
 
-from dataclasses import dataclass
 from itertools import islice, pairwise
 from math import inf, isnan
 from statistics import fmean
@@ -21,68 +20,50 @@ from sportsreg_core.lines.settings import LONGEST_BREAK, RatingSettings
 from sportsreg_core.stats.estimate import Floats
 
 
-@dataclass(frozen=True, eq=False)
 class FilterRun:
-    """What one set of settings made of the games. Variances are multiples of a game's noise.
+    """What one set of settings makes of the games, forecasting each slate before learning from it.
 
-    A team's state is (rating, variance), with its quarterback and its usual line-up counted in.
+    Variances are multiples of a game's noise. A team's state is (rating, variance), with its quarterback and
+    its usual line-up counted in. With `until`, nothing is learned from that slate on, and the `final` state
+    is the one going into it.
     """
 
-    margins: Floats
-    variances: Floats
-    """Of each margin about its forecast."""
-    home_advantage: Floats
-    after: Floats
-    """States by row of `team_games`, once that game has been counted."""
-    starters: Floats
-    """The same for the starting quarterback alone."""
-    openings: Floats
-    """States by season and team, before the season's first game."""
-    final: "FilterState"
+    def __init__(self, inputs: FilterInputs, settings: RatingSettings, until: float = inf) -> None:
+        state, line_ups = FilterState(inputs, settings), inputs.line_ups
+        # Looking back, it is known who played; a forecast has only who was expected to.
+        explained = inputs.circumstances + inputs.home_lead(line_ups.played)
+        performances = np.where(inputs.slates < until, inputs.performances - explained, np.nan)
+        evidence = performances, inputs.lines - explained, *inputs.starter_evidence.T
+        columns = *inputs.teams.T, *inputs.starters.T, inputs.hosted, *evidence
+        games = zip(*(column.tolist() for column in columns), strict=True)
+        seasons = inputs.seasons.tolist()
+        slate_starts = np.flatnonzero(np.diff(inputs.slates, prepend=-1)).tolist()
+        before: list[float] = []
+        after: list[float] = []
+        openings = []
+        for start, end in pairwise([*slate_starts, len(seasons)]):
+            if (start == 0 or seasons[start] != seasons[start - 1]) and inputs.slates[start] <= until:
+                season = inputs.seasons == seasons[start]
+                members = dict(zip(inputs.teams[season].flat, inputs.starters[season].flat, strict=True))
+                state.open_season(members, min(seasons[start] - seasons[max(start - 1, 0)], LONGEST_BREAK))
+                teams, first = np.unique(inputs.teams[season], return_index=True)
+                rows = inputs.rows[season].ravel()
+                openings.append(np.array(state.all_teams()))
+                openings[-1][teams] += np.column_stack([line_ups.expected, line_ups.doubt])[rows[first]]
+                rules = settings.line_ups if line_ups.has_box_score[rows].any() else None
+                state.process = (rules or settings).team
+            state.play_slate(list(islice(games, end - start)), before, after)
 
-
-def run_filter(inputs: FilterInputs, settings: RatingSettings, until: float = inf) -> FilterRun:
-    """Run the filter through the games, forecasting each slate before learning from it.
-
-    With `until`, it learns nothing from that slate on, and its `final` state is the one going into it.
-    """
-    state, line_ups = FilterState(inputs, settings), inputs.line_ups
-    # Looking back, it is known who played; a forecast has only who was expected to.
-    explained = inputs.circumstances + inputs.home_lead(line_ups.played)
-    performances = np.where(inputs.slates < until, inputs.performances - explained, np.nan)
-    evidence = performances, inputs.lines - explained, *inputs.starter_evidence.T
-    columns = *inputs.teams.T, *inputs.starters.T, inputs.hosted, *evidence
-    games = zip(*(column.tolist() for column in columns), strict=True)
-    seasons = inputs.seasons.tolist()
-    slate_starts = np.flatnonzero(np.diff(inputs.slates, prepend=-1)).tolist()
-    before: list[float] = []
-    after: list[float] = []
-    openings = []
-    for start, end in pairwise([*slate_starts, len(seasons)]):
-        if (start == 0 or seasons[start] != seasons[start - 1]) and inputs.slates[start] <= until:
-            season = inputs.seasons == seasons[start]
-            members = dict(zip(inputs.teams[season].flat, inputs.starters[season].flat, strict=True))
-            state.open_season(members, min(seasons[start] - seasons[max(start - 1, 0)], LONGEST_BREAK))
-            teams, first = np.unique(inputs.teams[season], return_index=True)
-            rows = inputs.rows[season].ravel()
-            openings.append(np.array(state.all_teams()))
-            openings[-1][teams] += np.column_stack([line_ups.expected, line_ups.doubt])[rows[first]]
-            has_line_ups = line_ups.has_box_score[rows].any()
-            state.process = settings.line_ups.team if settings.line_ups and has_line_ups else settings.team
-        state.play_slate(list(islice(games, end - start)), before, after)
-
-    margins, variances, home_advantage = np.reshape(before, (-1, 3)).T
-    by_row = np.empty((inputs.rows.size, 4))
-    by_row[inputs.rows] = np.reshape(after, (-1, 2, 4))
-    return FilterRun(
-        margins=margins + inputs.circumstances + inputs.home_lead(line_ups.expected),
-        variances=variances + line_ups.doubt[inputs.rows].sum(axis=1),
-        home_advantage=home_advantage,
-        after=by_row[:, :2] + np.column_stack([line_ups.usual_after, line_ups.doubt])[: len(by_row)],
-        starters=by_row[:, 2:],
-        openings=np.array(openings),
-        final=state,
-    )
+        margins, variances, self.home_advantage = np.reshape(before, (-1, 3)).T
+        self.margins: Floats = margins + inputs.circumstances + inputs.home_lead(line_ups.expected)
+        self.variances: Floats = variances + line_ups.doubt[inputs.rows].sum(axis=1)
+        # States by season and team, before the season's first game.
+        self.openings, self.final = np.array(openings), state
+        # By row of `team_games`, once that game has been counted: the team's state, and its starter's alone.
+        by_row = np.empty((inputs.rows.size, 4))
+        by_row[inputs.rows] = np.reshape(after, (-1, 2, 4))
+        self.after = by_row[:, :2] + np.column_stack([line_ups.usual_after, line_ups.doubt])[: len(by_row)]
+        self.starters = by_row[:, 2:]
 
 
 # Home and away team, their quarterbacks, hosted, performance, line, and the evidence on each starter.

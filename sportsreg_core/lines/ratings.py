@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -16,8 +15,8 @@ from sportsreg_core.games.league import League, check_league
 from sportsreg_core.lines.calibration import calibrated
 from sportsreg_core.lines.forecast import Forecast
 from sportsreg_core.lines.inputs import FilterInputs
-from sportsreg_core.lines.kalman import FilterRun, FilterState, run_filter
-from sportsreg_core.lines.settings import RatingSettings, candidates, last_tuned_season, tuning_for
+from sportsreg_core.lines.kalman import FilterRun, FilterState
+from sportsreg_core.lines.settings import RatingSettings, Target, candidates, last_tuned_season, tuning_for
 from sportsreg_core.margins.market import has_line
 from sportsreg_core.stats.estimate import BAND, Floats, Ints, z_score
 
@@ -56,30 +55,31 @@ def fit_ratings(league: League, use_lines: bool = False) -> Ratings:
         raise MissingData("Ratings need games with two teams and a score, and this data has none.")
     if not isinstance(use_lines, bool | np.bool_):
         raise SportsRegError("use_lines is True or False.")
-    return _rate(league, use_lines)
+    return Ratings(league, use_lines)
 
 
-def _rate(league: League, use_lines: bool, expected_margins: Floats | None = None) -> Ratings:
-    # The settings for lines count on them to show what an off-season changed, so most games must have one.
-    has_lines = bool(use_lines and has_line(league.played).mean() >= 0.5)
-    settings = candidates(tuning_for(league), has_lines, "margins" if expected_margins is None else "totals")
-    inputs = FilterInputs(league, settings[0], use_lines, expected_margins)
-    return Ratings(league, inputs, settings, tuple(run_filter(inputs, each) for each in settings), use_lines)
-
-
-@dataclass(frozen=True, eq=False)
 class Ratings:
     """Every team's rating through time: the margin expected against an average team at a neutral site.
 
     Where a sport has no tuned settings there is a run for each candidate, and every figure is their
-    average, weighted by how well each had forecast the earlier slates.
+    average, weighted by how well each had forecast the earlier slates. Given the games' expected margins, it
+    rates totals.
     """
 
-    league: League
-    inputs: FilterInputs
-    settings: tuple[RatingSettings, ...]
-    runs: tuple[FilterRun, ...]
-    use_lines: bool = False
+    def __init__(
+        self,
+        league: League,
+        use_lines: bool,
+        expected_margins: Floats | None = None,
+        settings: Sequence[RatingSettings] = (),
+    ) -> None:
+        # Settings for lines count on them to show what an off-season changed, so most games must have one.
+        has_lines = bool(use_lines and has_line(league.played).mean() >= 0.5)
+        target: Target = "margins" if expected_margins is None else "totals"
+        self.league, self.use_lines = league, use_lines
+        self.settings = settings or candidates(tuning_for(league), has_lines, target)
+        self.inputs = FilterInputs(league, self.settings[0], use_lines, expected_margins)
+        self.runs = [FilterRun(self.inputs, each) for each in self.settings]
 
     @cached_property
     def scoring(self) -> Ratings:
@@ -87,7 +87,7 @@ class Ratings:
 
         Half the sum of a team's two ratings is its attack, and half their difference its defence.
         """
-        return _rate(self.league, self.use_lines, self.expected)
+        return Ratings(self.league, self.use_lines, self.expected)
 
     @cached_property
     def forecast(self) -> Forecast:
@@ -230,7 +230,7 @@ class Ratings:
         """Each filter as it stood going into a slate. With no result or new season since, that is its end."""
         inputs = self.inputs
         if (inputs.played & (inputs.slates >= slate)).any() or self.moment(slate)[0] != inputs.seasons[-1]:
-            return [run_filter(inputs, each, until=slate).final for each in self.settings]
+            return [FilterRun(inputs, each, until=slate).final for each in self.settings]
         return [run.final for run in self.runs]
 
     def __repr__(self) -> str:

@@ -8,7 +8,7 @@ import sportsreg_core as sr
 from sportsreg_core.games.assemble import assemble_league, assemble_team_rows
 from sportsreg_core.games.earlier import earlier_mean, earlier_sum
 from sportsreg_core.lines.inputs import FilterInputs
-from sportsreg_core.lines.kalman import run_filter
+from sportsreg_core.lines.kalman import FilterRun
 from sportsreg_core.lines.ratings import fit_ratings
 from sportsreg_core.lines.settings import RatingProcess, RatingSettings
 from tests.leagues import scrambled, steady_league, with_games
@@ -50,7 +50,7 @@ def test_the_filter_is_close_to_the_exact_posterior():
     variance = (4 / 12) ** 2
     settings = RatingSettings(RatingProcess(variance), RatingProcess(), line_pull=0)
     inputs = FilterInputs(league, settings, use_lines=False)
-    run = run_filter(inputs, settings)
+    run = FilterRun(inputs, settings)
     design = np.eye(30)[inputs.teams[:, 0]] - np.eye(30)[inputs.teams[:, 1]]
     covariance = np.linalg.inv(design.T @ design + np.eye(30) / variance)
     exact, last_round = covariance @ design.T @ inputs.margins, inputs.teams.ravel()[-30:]
