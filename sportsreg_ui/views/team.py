@@ -15,7 +15,7 @@ from sportsreg_ui import controls, frame, headline, navigation, report
 from sportsreg_ui.charts.lines import ratings_by_week
 from sportsreg_ui.frame import Stat
 from sportsreg_ui.text import number, plain
-from sportsreg_ui.views.hot_start.luck import pick_lucky_stats, show_lucky_stats
+from sportsreg_ui.views.hot_start.luck import show_lucky_stats
 from sportsreg_ui.views.hot_start.shared import rate, team_of_level
 from sportsreg_ui.views.season.choice import SeasonChoice, chance_of, choose_season
 
@@ -34,7 +34,8 @@ def show(page: report.Report, league: League) -> None:
     chooser, choice = st.container(), choose_season(league)
     with chooser:
         team = choice.choose_team()
-    with_stats = pick_lucky_stats()
+    # These take longer than all the rest, so they wait to be asked for.
+    with_stats = controls.toggle("Lucky stats", "team_luck", help="The stats that are mostly luck.")
     _quarterback(choice.forecast(), team)
     choice.show_notes()
     link = {"team": team, **choice.link}
@@ -78,7 +79,7 @@ def _answer(page: report.Report, choice: SeasonChoice, team: str) -> None:
 
 
 def _luck(choice: SeasonChoice, team: str, with_stats: bool) -> None:
-    rows, unit = choice.luck(with_stats).loc[[team]], choice.forecast().unit
+    rows, unit = choice.luck(with_stats=with_stats).loc[[team]], choice.forecast().unit
     deserved, luck, close = rows[[f"expected_{unit}", "luck", "close_record"]].iloc[0]
     frame.note(
         f"Their scoring deserves {deserved:.1f} {unit}, so luck has been worth {number(luck, '+.1f')}. "

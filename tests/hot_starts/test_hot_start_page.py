@@ -108,6 +108,6 @@ def test_the_lucky_stats_are_the_librarys_on_both_pages():
     table, metric = sr.luck_table(league), lucky_metrics(league)[0]
     team = table.index[0]
     expected = [team, metric.label, table[metric.name][team], table[f"{metric.name}_talent"][team]]
-    for page, place in (("hot_start", 1), ("team", 0)):
-        rows = open_page(page, league, team=team, team_luck="true").dataframe[place].value
-        assert rows.iloc[0, :4].tolist() == expected
+    assert open_page("hot_start", league).dataframe[1].value.iloc[0, :4].tolist() == expected
+    on_team = open_page("team", league, team=team, team_luck="true").dataframe[0].value
+    assert on_team.iloc[0, :4].tolist() == expected

@@ -53,4 +53,4 @@ def test_the_luck_of_every_team_is_in_sight_on_a_laptop(visitor, app):
     expect(visitor.locator(".xtick text").first).to_be_in_viewport()
     visitor.set_viewport_size({"width": 1280, "height": 900})
     live.settle(visitor)
-    assert visitor.locator(".dvn-scroller").evaluate(FITS)
+    assert visitor.locator(".dvn-scroller").first.evaluate(FITS)

@@ -20,8 +20,8 @@ from sportsreg_ui.views.season.choice import choose_season
 
 @report.view
 def show(page: Report, league: League) -> None:
-    choice, with_stats = choose_season(league), pick_lucky_stats()
-    forecast, table = choice.forecast(), choice.luck(with_stats)
+    choice = choose_season(league)
+    forecast, table = choice.forecast(), choice.luck(with_stats=True)
     unit, name = forecast.unit, partial(team_name, league.sport)
     roughly = "about " if table["games"].nunique() > 1 else ""
     when = f"{wording.season(choice.season)}, after {roughly}{count(int(table['games'].median()), 'game')}"
@@ -49,14 +49,7 @@ def show(page: Report, league: League) -> None:
         choice.chart(figure, "Luck by team", *about, title=title)
     with page.foot:
         _show_rows(table.rename(index=name), forecast)
-        if with_stats:
-            show_lucky_stats(league, table.rename(index=name))
-
-
-def pick_lucky_stats() -> bool:
-    """They take longer than all the rest, so they wait to be asked for."""
-    about = "Adds a table of the stats that are mostly luck, with how much of each is real."
-    return controls.toggle("Lucky stats", "team_luck", help=about)
+        show_lucky_stats(league, table.rename(index=name))
 
 
 def show_lucky_stats(league: League, luck: pd.DataFrame) -> None:
