@@ -12,6 +12,7 @@ from functools import lru_cache
 from typing import Any
 from weakref import WeakKeyDictionary
 
+import numpy as np
 import pandas as pd
 
 from sportsreg_core.betting.imports import BetFile, read_bets
@@ -337,11 +338,11 @@ def _write(db: sqlite3.Connection, id: str, bet: LoggedBet | None) -> None:
 
 def _to_json(bet: LoggedBet) -> str:
     def plain(value: Any) -> object:
-        if isinstance(value, (LoggedBet, Leg, Selection)):
-            return vars(value)
-        return value.isoformat() if isinstance(value, datetime) else value.item()
+        if isinstance(value, datetime):
+            return value.isoformat()
+        return value.item() if isinstance(value, np.generic) else vars(value)
 
-    return json.dumps(bet, default=plain)
+    return json.dumps(vars(bet), default=plain, check_circular=False)
 
 
 def _from_json(entry: str | None) -> LoggedBet | None:

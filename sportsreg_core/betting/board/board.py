@@ -105,7 +105,8 @@ class Board:
         return lines.assign(number=number).set_index(["game", "market"])
 
     def _with_fair_lines(self, asked: pd.DataFrame, beliefs: pd.DataFrame) -> pd.DataFrame:
-        rows, fair = asked.assign(**self.model.applied(asked, beliefs)), np.full(len(asked), np.nan)
+        rows = asked[["game", "market", "number"]].join(self.model.applied(asked, beliefs))
+        fair = np.full(len(rows), np.nan)
         for known, games in self.market.distributions(rows):
             fair[known] = games.fair_margin
         return rows.assign(fair=fair)
@@ -205,11 +206,6 @@ class Board:
     @cached_property
     def _games(self) -> dict[str, list[str]]:
         return {game: names for game, *names in self.period.games[["home", "away", "label"]].itertuples()}
-
-    def team(self, offer: Offer) -> str:
-        """The team that an offer is about; empty for one on the game as a whole."""
-        home, away, _ = self._games[offer.game]
-        return {"home": home, "away": away, None: ""}[offer.selection.team]
 
     def name(self, offer: Offer) -> str:
         """An offer's selection in words that tell its game: "DAL +3.5", or "DAL/DET Over 54.5"."""

@@ -31,8 +31,8 @@ def teaser_legs(board: Board, book: str, points: float) -> pd.DataFrame:
     offers = board.offers
     # A book teases only its main line. One typed with no price may be any line that the user asked about.
     main = offers["odds"].fillna(offers["fair_odds"]).between(*MAIN_LINE_ODDS)
-    spreads = offers[is_handicap(offers["market"]) & main & offers["mean"].notna()]
-    legs = pd.concat(spreads[spreads["book"] == each] for each in (TYPED_BOOK, book))
+    fit = offers["book"].isin([book, TYPED_BOOK]) & is_handicap(offers["market"]) & offers["mean"].notna()
+    legs = offers[fit & main].sort_values("book", key=lambda books: books != TYPED_BOOK, kind="stable")
     legs, sport = legs.drop_duplicates(["game", "side"]), board.league.rules
     teased = board.market.price(legs[[*SIDE, "odds"]].assign(line=legs["line"] + points), legs[BELIEFS])
     classic = [any(low <= line <= high for low, high in sport.teaser_lines) for line in legs["line"]]
