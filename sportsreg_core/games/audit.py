@@ -16,8 +16,8 @@ from rapidfuzz.fuzz import ratio
 from sportsreg_core.errors import DataError
 from sportsreg_core.games.league import League
 from sportsreg_core.games.quotes import game_positions, group_offers
-from sportsreg_core.games.sports import Sport, sport_facts
-from sportsreg_core.games.teams import likeness, squash, twin_names
+from sportsreg_core.games.sports import Sport
+from sportsreg_core.games.teams import are_twins, likeness, squash
 from sportsreg_core.stats.estimate import Bools, Floats, Ints
 from sportsreg_core.words import listed
 
@@ -56,7 +56,7 @@ def audit(league: League) -> League:
     """
     if league.games.empty:
         return league
-    sport, notes = sport_facts(league.sport), list(league.notes)
+    sport, notes = league.rules, list(league.notes)
     dropped: list[int] = []
     for finding in check_results(facts_of(league), sport, whole=not league.logged_teams):
         if finding.kind == "same_score" and len(finding.where) == len(league.played):
@@ -94,9 +94,8 @@ def check_results(games: Facts, sport: Sport, *, whole: bool = True) -> Iterator
     """What is wrong with games, in the order given. A few teams' logs are not `whole`."""
     scores = np.column_stack([games["home_score"], games["away_score"]])
     scores[games["forfeit"] == 1] = np.nan
-    impossible_tie = (scores[:, 0] == scores[:, 1]) & (
-        np.nan_to_num(games["season"], nan=9999) > sport.last_tie
-    )
+    ties_are_over = np.nan_to_num(games["season"], nan=9999) > sport.last_tie
+    impossible_tie = ties_are_over & (scores[:, 0] == scores[:, 1])
     stray, out_of_place = _odd_dates(games)
     checks: list[tuple[Literal["aside", "kept"], str, Bools]] = [
         ("aside", "the date is far outside the season of the games around it. Correct it.", stray),
@@ -182,13 +181,9 @@ def _check_teams(games: Facts, at: Ints) -> Iterator[Finding]:
     odd = np.flatnonzero((counts <= max(1, usual / 5)) | (counts >= 1.9 * usual + 2))
     # Many rare names are visitors from another division. One or two are more likely cut short or misspelt.
     odd = odd if len(odd) <= 2 else odd[:0]
-    pairs = list(twin_names(names.tolist(), np.flatnonzero(counts < 0.75 * usual).tolist()))
-    pairs += [
-        (rare, team)
-        for rare in odd.tolist()
-        for team in range(len(names))
-        if _is_like(names[rare], names[team])
-    ]
+    teams, rarer_teams = range(len(names)), np.flatnonzero(counts < 0.75 * usual).tolist()
+    pairs = [(rare, team) for rare in rarer_teams for team in teams if are_twins(names[rare], names[team])]
+    pairs += [(rare, team) for rare in odd.tolist() for team in teams if _is_like(names[rare], names[team])]
     twins: dict[str, str] = {}
     named = np.zeros(len(at), bool)
     for rare, common in pairs:

@@ -255,9 +255,8 @@ class League:
         last = first if last is None else last
         known = self.season_labels
         if not any(first <= season <= last for season in known):
-            raise MissingData(
-                f"There is no season from {first} to {last}: choose from {known[0]} to {known[-1]}."
-            )
+            choices = f"choose from {known[0]} to {known[-1]}"
+            raise MissingData(f"There is no season from {first} to {last}: {choices}.")
         cut = {}
         for name in ("games", "team_games", "standings", "player_games"):
             table = getattr(self, name)

@@ -216,11 +216,8 @@ def _learn(league: League, metric: Metric) -> Metric:
 
 def _correlation(first: ArrayLike, second: ArrayLike) -> float:
     """0 where too few games have both, or either never changes."""
-    both = np.array([first, second])
-    both = both[:, np.isfinite(both).all(axis=0)]
-    if both.shape[1] < _FEWEST_TO_CORRELATE or not np.ptp(both, axis=1).all():
-        return 0.0
-    return float(np.corrcoef(both)[0, 1])
+    both = pd.DataFrame(np.column_stack([first, second]))
+    return float(both.corr(min_periods=_FEWEST_TO_CORRELATE).fillna(0).to_numpy()[0, 1])
 
 
 def _catalogue_for(league: League) -> dict[str, Metric]:

@@ -9,7 +9,6 @@ import csv
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
 from functools import cache, lru_cache
 from typing import NamedTuple
 
@@ -88,19 +87,13 @@ def is_place(sport: str | None, team: str, name: str) -> bool:
 def are_twins(name: str, other: str) -> bool:
     """Whether two names differ only by a slip of typing, punctuation, or a word such as FC."""
     ours, theirs = _words(name), _words(other)
+    if ours[0][:1] != theirs[0][:1]:
+        return False
     first, second = "".join(ours), "".join(theirs)
     # In "Team 11" and "Club B", the one character is the name.
     marks = [[word for word in words if len(word) < 3 or word.isdigit()] for words in (ours, theirs)]
-    slip = len(first) >= 5 and first[0] == second[:1] and marks[0] == marks[1]
+    slip = len(first) >= 5 and marks[0] == marks[1]
     return first == second or (slip and OSA.distance(first, second) == 1)
-
-
-def twin_names(names: Sequence[str], suspects: Iterable[int]) -> Iterator[tuple[int, int]]:
-    """The position of each suspect among the names, with that of each of its twins."""
-    for at in suspects:
-        start = _words(names[at])[0][:1]
-        alike = (other for other, name in enumerate(names) if other != at and _words(name)[0][:1] == start)
-        yield from ((at, other) for other in alike if are_twins(names[at], names[other]))
 
 
 @lru_cache(maxsize=50_000)

@@ -119,11 +119,8 @@ def fetch_league(
 
     adapter.fetch_games(fetcher, adapter.kinds)
     sound, wanted = dict(fetcher.files), {*asked, *adapter.extras_in(fetcher.files)}
-    extras = {
-        name: kind
-        for name, kind in adapter.kinds.items()
-        if kind.extra and (name in wanted or not kind.contents)
-    }
+    unwanted = adapter.extras.keys() - wanted
+    extras = {name: kind for name, kind in adapter.kinds.items() if kind.extra and name not in unwanted}
     for extra, kind in extras.items():
         try:
             fetcher.get_recent(kind)

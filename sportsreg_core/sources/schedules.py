@@ -73,11 +73,9 @@ def between_members(games: pd.DataFrame, sport: Sport) -> pd.DataFrame:
     # A place in a bracket has a name too, such as "AL Higher Seed", or is "TBD" on both sides.
     regular = games[~games["playoff"].eq(True) & (games["home"] != games["away"])]
     counts = Counter([*regular["home"], *regular["away"]])
-    members = [
-        team
-        for team in {*games["home"].dropna(), *games["away"].dropna()}
-        if counts[team] >= _GAMES_OF_A_MEMBER or franchises_called(sport.name, team) == [team]
-    ]
+    teams = {*games["home"].dropna(), *games["away"].dropna()}
+    members = {team for team in teams if franchises_called(sport.name, team) == [team]}
+    members |= {team for team in teams if counts[team] >= _GAMES_OF_A_MEMBER}
     return games[games["home"].isin(members) & games["away"].isin(members)]
 
 
