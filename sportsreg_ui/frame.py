@@ -13,7 +13,7 @@ from streamlit.delta_generator import DeltaGenerator
 from sportsreg_core.errors import MissingData, SportsRegError
 from sportsreg_core.export import file_stem, rounded, to_csv
 from sportsreg_core.games import League
-from sportsreg_ui import controls, navigation, sidebar, sources
+from sportsreg_ui import cache, controls, navigation, sidebar, sources
 from sportsreg_ui.charts import fitting
 from sportsreg_ui.charts.style import Chart
 from sportsreg_ui.text import plain
@@ -228,12 +228,13 @@ def download(
 
     A table that is slow to make can be given as a function, which is called only when the button is pressed.
     """
+    key = f"csv_{_unnumbered(name)}"
     st.download_button(
         label,
-        lambda: to_csv(rounded(rows() if callable(rows) else rows)),
+        cache.while_open(key, lambda: to_csv(rounded(rows() if callable(rows) else rows))),
         f"{file_stem(sources.in_use().league.name, name)}.csv",
         "text/csv",
-        f"csv_{_unnumbered(name)}",
+        key,
         on_click="ignore",
         icon=":material/download:",
     )
