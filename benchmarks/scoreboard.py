@@ -5,7 +5,7 @@ import pandas as pd
 
 from sportsreg_core.errors import MissingData
 from sportsreg_core.games.league import League
-from sportsreg_core.games.sports import known_sports, sport_facts
+from sportsreg_core.games.sports import known_sports
 from sportsreg_core.hot_starts.points import RECORD, table_points
 from sportsreg_core.hot_starts.prior import estimate_prior
 from sportsreg_core.hot_starts.projection import Projection, project_season
@@ -92,7 +92,7 @@ def inside_interval(league: League, season: int, projection: Projection) -> "pd.
 def _prior_games(league: League, results: SeasonResults) -> Floats:
     """The sport's constant k or, without one, what the earlier seasons say."""
     if league.sport in known_sports():
-        return np.full(len(results.team_seasons), sport_facts(league.sport).prior_games)
+        return np.full(len(results.team_seasons), league.rules.prior_games)
     records = results.records()
     seasons = records["season"]
     priors = refit_at(seasons, lambda season: estimate_prior(records[seasons < season], None).games)

@@ -1,6 +1,5 @@
 import streamlit as st
 
-from sportsreg_core.games import sport_of
 from sportsreg_ui import frame, navigation, sources
 from sportsreg_ui.betting import odds_feed
 from sportsreg_ui.views import matchup
@@ -36,7 +35,7 @@ with frame.page("This week", question) as league:
             "This data has no games, so there are no lines to predict. Other pages can still use it."
         )
     else:
-        ticket = "Teasers" if sport_of(league).teaser_points else "Parlays"
+        ticket = "Teasers" if league.rules.teaser_points else "Parlays"
         views = {"Board": board.show, EVERY: all_leagues.show, ticket: tickets.show, "Matchup": matchup.show}
         with st.container(horizontal=True, horizontal_alignment="distribute"):
             name = frame.pick_view("this_week_view", list(views))

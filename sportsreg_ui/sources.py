@@ -10,7 +10,7 @@ from typing import NamedTuple
 import streamlit as st
 
 from sportsreg_core.errors import MissingData, SportsRegError
-from sportsreg_core.games import League, load_sample, simulate_league, sport_of
+from sportsreg_core.games import League, load_sample, simulate_league
 from sportsreg_core.sources import Adapter, Snapshot, adapter_for, is_stored, latest, offered
 from sportsreg_core.words import count
 from sportsreg_core.workspace import SavedLeague, SavedLeagues
@@ -170,5 +170,5 @@ def describe(league: League) -> str:
         size = count(len(league.standings), "record")
     seasons = league.season_labels
     # Data with no year in it is all season 1.
-    years = f", {season_text(sport_of(league), *seasons)}" if seasons[-1] > 1 else ""
+    years = f", {season_text(league.rules, *seasons)}" if seasons[-1] > 1 else ""
     return f"{league.name}{years}, {size}"

@@ -1,13 +1,13 @@
 """The words of the sport in use, for parts of a page that are not handed the league."""
 
-from sportsreg_core.games import Sport, sport_of
+from sportsreg_core.games import Sport
 from sportsreg_ui import sources
 from sportsreg_ui.text import season_text
 
 
 def sport() -> Sport:
     """The sport of the league in use."""
-    return sport_of(sources.in_use().league)
+    return sources.in_use().league.rules
 
 
 def scores() -> str:

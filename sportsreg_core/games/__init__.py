@@ -8,5 +8,5 @@ from sportsreg_core.games.reading.odds_reply import read_reply
 from sportsreg_core.games.reading.price_files import read_prices
 from sportsreg_core.games.sample import load_sample
 from sportsreg_core.games.simulate import simulate_league
-from sportsreg_core.games.sports import Sport, known_sports, sport_facts, sport_of, top_division
+from sportsreg_core.games.sports import Sport, known_sports, sport_facts
 from sportsreg_core.games.teams import team_colour, team_name

@@ -355,6 +355,12 @@ class League:
         rows = rows.assign(game_number=rows.groupby(["season", "team"]).cumcount() + 1)
         return self._cut_to(games=self.games.drop(index=list(games)), team_games=rows)
 
+    def top_division(self) -> League:
+        """A college league without its games against lower divisions, whose teams are seen once a season."""
+        outside = self.games[["home_conference", "away_conference"]].isna()
+        visits = outside.any(axis=1) & ~outside.all(axis=1)
+        return self.without(self.games.index[visits]) if visits.any() else self
+
     def _cut_to(self, **tables: Any) -> League:
         """The league with these tables in place of its own, and only what else belongs to their games."""
         games, rows = tables.get("games", self.games), tables.get("team_games", self.team_games)

@@ -4,14 +4,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date, timedelta
 from functools import cache
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 import pandas as pd
 
 from sportsreg_core.shipped import read_toml
-
-if TYPE_CHECKING:
-    from sportsreg_core.games.league import League
 
 # Soccer teams average about 1.4 goals and draw a quarter of their games; amateurs score more and draw less.
 _MOST_GOALS, _FEWEST_DRAWS, _ENOUGH_GAMES = 3.5, 0.1, 10
@@ -145,11 +142,6 @@ def sport_facts(sport: str | None) -> Sport:
     return known_sports().get(sport or "") or Sport()
 
 
-def sport_of(league: "League") -> Sport:
-    """A league's sport: the listed one, or else one whose words and league points suit its scores."""
-    return league.rules
-
-
 def sport_of_games(games: pd.DataFrame, sport: str | None) -> Sport:
     """The listed sport of this name, or else soccer's words where scores are low and draws common."""
     if sport in known_sports():
@@ -159,10 +151,3 @@ def sport_of_games(games: pd.DataFrame, sport: str | None) -> Sport:
     if low_scores and (scores[:, 0] == scores[:, 1]).mean() >= _FEWEST_DRAWS:
         return Sport(score_name="goal", period="round", draw_name="draw", win_points=3, draw_points=1)
     return Sport()
-
-
-def top_division(league: "League") -> "League":
-    """A college league without its games against lower divisions, whose teams are seen once a season."""
-    outside = league.games[["home_conference", "away_conference"]].isna()
-    visits = outside.any(axis=1) & ~outside.all(axis=1)
-    return league.without(league.games.index[visits]) if visits.any() else league

@@ -10,7 +10,6 @@ from typing import Any, Literal
 import numpy as np
 
 from sportsreg_core.games.league import League
-from sportsreg_core.games.sports import sport_of
 from sportsreg_core.shipped import DATA
 from sportsreg_core.stats.estimate import Floats
 
@@ -134,7 +133,7 @@ class RatingSettings:
 def tuning_for(league: League) -> str | None:
     """The entry of data/ratings.json that suits a league: its sport's last whose stats the league has."""
     # Any league of soccer that counts shots is rated as those that the settings were tuned on.
-    if not league.sport and "shots_on_target" in league.stats and sport_of(league).draw_name == "draw":
+    if not league.sport and "shots_on_target" in league.stats and league.rules.draw_name == "draw":
         return "soccer"
     for name, entry in reversed(_CONSTANTS["tuned"].items()):
         if league.sport in entry["leagues"] and set(entry.get("needs", ())) <= set(league.stats):

@@ -16,7 +16,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from sportsreg_core.games.league import League
-from sportsreg_core.games.sports import sport_facts, sport_of
+from sportsreg_core.games.sports import sport_facts
 from sportsreg_core.prices.markets import FIGURES
 from sportsreg_core.stats.distribution import Distributions
 from sportsreg_core.stats.estimate import Bools, Floats
@@ -40,7 +40,7 @@ OVERTIME_SHARE = 0.5
 
 def suits_scorelines(league: League) -> bool:
     """Whether a league's scores are goals: few, whole, and spread about as Poisson's are."""
-    sport = sport_of(league)
+    sport = league.rules
     scores = league.played[["home_score", "away_score"]].to_numpy()
     if sport.name or sport.score_name == "goal" or len(scores) < 10:
         return sport.score_name == "goal"

@@ -11,7 +11,6 @@ import pandas as pd
 
 from sportsreg_core.errors import SportsRegError
 from sportsreg_core.games.earlier import earlier_mean
-from sportsreg_core.games.sports import sport_of
 from sportsreg_core.market.blend import FEWEST_GAMES, Blend
 from sportsreg_core.market.comparison import Comparison
 from sportsreg_core.stats.estimate import Estimate, Floats
@@ -108,7 +107,7 @@ def _signals(comparison: Comparison) -> Iterable[tuple[str, Floats]]:
     yield "Early weeks", for_either_team(rows["game_number"] <= _EARLY_GAMES)
     yield "Prime time", np.asarray(scored["kickoff"] >= _PRIME_TIME, np.float64)
     # Pitchers and goalies take turns, so a different one is no news.
-    takes_turns = sport_of(league).starter in ("starting pitcher", "goalie")
+    takes_turns = league.rules.starter in ("starting pitcher", "goalie")
     for role in ["coach"] if takes_turns else ["quarterback", "coach"]:
         both = league.games[[f"home_{role}", f"away_{role}"]].to_numpy()
         names = pd.Series(both[league.game_of_row, (rows["side"] == "away").to_numpy(int)], rows.index)

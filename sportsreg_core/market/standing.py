@@ -15,7 +15,6 @@ from sportsreg_core.games.quotes import (
     group_max,
     no_vig_slips,
 )
-from sportsreg_core.games.sports import sport_facts
 from sportsreg_core.margins.model import MarginModel
 from sportsreg_core.market.evidence import MOST_LIQUID_BOOK
 from sportsreg_core.prices.markets import MARKETS, has_line, may_be_three_way
@@ -94,7 +93,7 @@ def standing_quotes(
     chances = np.bincount(book_market, latest / np.nan_to_num(odds, nan=np.inf))[book_market]
     three_way = moneyline & (with_draw | (margins.draws_are_common & (typed | (chances < 1))))
     # A line with no price is about even money, but not a run line, a puck line or soccer's 2.5 goals.
-    even = not (sport_facts(league.sport).fixed_handicap or margins.draws_are_common)
+    even = not (league.rules.fixed_handicap or margins.draws_are_common)
     assumed = np.isnan(odds) & has_line(quotes["market"]) & ~typed & even
     odds = np.where(assumed, STANDARD_ODDS, odds)
     # Where no game ends level, a three-way price is on the score before overtime, which we do not model.

@@ -15,7 +15,6 @@ import pandas as pd
 from sportsreg_core.errors import MissingData, SportsRegError
 from sportsreg_core.games.league import League, check_league
 from sportsreg_core.games.metrics import Metric, observe
-from sportsreg_core.games.sports import top_division
 from sportsreg_core.reversion.pregame import pregame_tracks
 from sportsreg_core.reversion.series import GameSeries, game_series
 from sportsreg_core.reversion.shifts import Labels, find_shifts, reasons_to_last
@@ -122,7 +121,7 @@ def fade_history(
     True
     """
     check_league(league)
-    league = top_division(league)
+    league = league.top_division()
     names = [names] if isinstance(names, str) else names
     if not names:
         raise SportsRegError("Choose at least one metric to fade.")

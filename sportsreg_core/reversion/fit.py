@@ -11,7 +11,6 @@ import pandas as pd
 from sportsreg_core.errors import MissingData
 from sportsreg_core.games.league import League, check_league
 from sportsreg_core.games.metrics import DEFENCE, Metric, MetricValues, observe
-from sportsreg_core.games.sports import top_division
 from sportsreg_core.reversion.filter import plan_rounds
 from sportsreg_core.reversion.likelihood import WEAK_PRIORS, maximise, player_rate_priors
 from sportsreg_core.reversion.result import ReversionFit
@@ -48,7 +47,7 @@ def fit_reversion(league: League, metric: str) -> ReversionFit:
 def fit_metrics(league: League, names: Sequence[str]) -> dict[str, ReversionFit | MissingData]:
     """Fit several metrics at once, which is much quicker. One that cannot be fitted gives the reason."""
     check_league(league)
-    league = top_division(league)
+    league = league.top_division()
     rows = league.team_games[_COLUMNS].assign(run=league.team_season_of_row)[league.counted]
     # Each game is measured from the mean of the games of the same number (for players, week), so that what
     # moves the whole league (winter, a rule change) is not taken for talent.
@@ -79,7 +78,7 @@ def fit_metrics(league: League, names: Sequence[str]) -> dict[str, ReversionFit 
 
 def recent_seasons(league: League, season: int) -> League:
     """The top division in that season and just enough earlier ones to fit on."""
-    league = top_division(league)
+    league = league.top_division()
     earlier = league.team_games.loc[league.team_games["season"] < season, "season"]
     return league.seasons(int(earlier.iloc[-_FIT_ON_GAMES:].min()) if len(earlier) else season, season)
 

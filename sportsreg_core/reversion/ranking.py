@@ -11,7 +11,6 @@ import pandas as pd
 from sportsreg_core.errors import MissingData
 from sportsreg_core.games.league import League, check_league
 from sportsreg_core.games.metrics import available_metrics, named_metrics, observe, rate_columns
-from sportsreg_core.games.sports import top_division
 from sportsreg_core.reversion.fit import fit_metrics
 from sportsreg_core.reversion.result import ReversionFit
 from sportsreg_core.reversion.series import GameSeries, game_series
@@ -85,7 +84,7 @@ def rank_metrics(league: League, names: Sequence[str] = ()) -> MetricRanking:
     'sack_pct'
     """
     check_league(league)
-    league = top_division(league)
+    league = league.top_division()
     results = fit_metrics(league, [names] if isinstance(names, str) else list(names) or usual_metrics(league))
     fits = [fit for fit in results.values() if isinstance(fit, ReversionFit)]
     reasons = [str(reason) for reason in results.values() if isinstance(reason, MissingData)]

@@ -27,6 +27,7 @@ def audit(file: RemoteFile, rows: pd.DataFrame) -> None:
 
 
 def parse_reply(content: bytes) -> pd.DataFrame:
+    """The `parse`, in sources.toml, of the replies that 0.2.0 stored."""
     return pd.DataFrame(json.loads(content)["data"])
 
 

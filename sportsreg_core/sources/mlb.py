@@ -19,6 +19,7 @@ _VISIT = 0.06  # a park that has less than this share of a team's home games is 
 
 
 def parse_schedule(content: bytes) -> pd.DataFrame:
+    """The `parse`, in sources.toml, of MLB's reply. `parse_log` is that of Retrosheet's files."""
     games = [game for day in json.loads(content)["dates"] for game in day["games"]]
     if not games:
         raise NotPublished("MLB's reply lists no games.")

@@ -84,6 +84,7 @@ def _stops_early(
 
 
 def has_super_bowl(_: RemoteFile, rows: pd.DataFrame) -> bool:
+    """The `is_whole`, in sources.toml, of a season of players' games."""
     return bool(rows["week"].max() >= _SUPER_BOWL_WEEK)
 
 

@@ -17,7 +17,6 @@ import requests
 from sportsreg_core.errors import DataError, MissingData, SportsRegError
 from sportsreg_core.games.league import League, check_league
 from sportsreg_core.games.reading.odds_reply import MARKETS, read_reply
-from sportsreg_core.games.sports import sport_facts
 from sportsreg_core.shipped import read_toml
 from sportsreg_core.sources import http
 
@@ -116,7 +115,7 @@ def own_key() -> str:
 
 def odds_key(league: League) -> str:
     """The service's name for a league. Raises MissingData if it has none."""
-    if key := sport_facts(league.sport).odds_key:
+    if key := league.rules.odds_key:
         return key
     raise MissingData(f"{league.name} is not a league that SportsReg can fetch prices for.")
 

@@ -3,20 +3,20 @@ from datetime import date
 import pandas as pd
 import pytest
 
-from sportsreg_core.games import sport_facts, sport_of
+from sportsreg_core.games import sport_facts
 from sportsreg_core.games.assemble import assemble_league
 
 
 def test_an_upload_with_low_scores_and_common_draws_is_counted_in_goals_and_rounds(shared):
     league = shared.uploaded("E0_2425.csv")
-    sport = sport_of(league)
+    sport = league.rules
     assert (sport.score_name, sport.period, sport.win_points, sport.draw_points) == ("goal", "round", 3, 1)
     rounds = league.games.groupby("week").size()
     assert rounds.index.tolist() == list(range(1, 39)) and rounds.between(7, 12).all()
 
 
 def test_other_leagues_keep_points_and_weeks(simulated):
-    sport = sport_of(simulated)
+    sport = simulated.rules
     assert (sport.score_name, sport.period, sport.win_points) == ("point", "week", None)
 
 

@@ -1,7 +1,6 @@
 import pytest
 
 import sportsreg_core as sr
-from sportsreg_core.games import top_division
 from sportsreg_core.games.metrics import find_metric
 from sportsreg_core.reversion import follow_season
 from sportsreg_core.reversion.series import game_series
@@ -34,7 +33,7 @@ def test_an_uploaded_soccer_season_has_goals_conversion_and_saves(shared):
 
 def test_the_top_division_has_only_its_own_teams(shared):
     league = shared.downloaded("NCAAF", past_seasons=2).seasons(2024)
-    top = top_division(league)
+    top = league.top_division()
     assert top.team_games["team"].nunique() == 134
     assert len(follow_season(league, "scoring_margin", 2024).teams) == len(sr.project_records(league)) == 134
     whole, own = (sr.fit_reversion(each, "scoring_margin").talent_sd for each in (league, top))

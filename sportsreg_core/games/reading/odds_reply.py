@@ -18,7 +18,6 @@ from sportsreg_core.games.new_prices import NewPrices, left_out
 from sportsreg_core.games.quotes import as_quotes
 from sportsreg_core.games.reading.limits import check_bytes
 from sportsreg_core.games.reading.tables.files import decode
-from sportsreg_core.games.sports import sport_facts
 from sportsreg_core.prices.markets import has_line, may_be_three_way
 from sportsreg_core.prices.odds import from_american
 
@@ -79,7 +78,7 @@ def _events_in(name: str, content: bytes) -> list[Any]:
 
 def _tables(reply: list[Any], league: League) -> tuple[pd.DataFrame, pd.DataFrame, list[str]]:
     """A row for each of the league's events, a row for each sound price, and notes on the rest."""
-    sport = sport_facts(league.sport).odds_key
+    sport = league.rules.odds_key
     ours = [event for event in reply if sport is None or event.get("sport_key", sport) == sport]
     if reply and not ours:
         other = reply[0]["sport_key"]

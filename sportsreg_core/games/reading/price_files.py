@@ -12,7 +12,6 @@ from sportsreg_core.games.quotes import UNNAMED_BOOK, as_quotes, quotes_in
 from sportsreg_core.games.reading.choices import Choices, with_choices
 from sportsreg_core.games.reading.odds_reply import is_reply, read_reply
 from sportsreg_core.games.reading.read import Reading, try_reading
-from sportsreg_core.games.sports import sport_facts
 
 _SHEET_BOOK, _KNOWN_BOOK = "My sheet", "Already in the league"
 
@@ -31,7 +30,7 @@ def read_price_sheet(league: League, name: str, content: bytes, choices: Choices
     season = league.seasons(league.season_labels[-1])
     # The league's own lines stay, under another name, to show which way the sheet's spreads are signed.
     onto = season.with_quotes(quotes_in(season.games, _KNOWN_BOOK))
-    today = pd.Timestamp(now()).tz_convert(sport_facts(league.sport).time_zone or "Etc/GMT+6")
+    today = pd.Timestamp(now()).tz_convert(league.rules.time_zone or "Etc/GMT+6")
     choices = with_choices({"as_of": f"{today:%Y-%m-%d}"}, choices)
     reading = try_reading([(name, content)], onto=onto, choices=choices)
     # Elsewhere a column called just "Line" may be the user's own model. Here it is a book's.

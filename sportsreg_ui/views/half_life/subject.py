@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import streamlit as st
 
-from sportsreg_core.games import League, top_division
+from sportsreg_core.games import League
 from sportsreg_core.games.players import ALL_PLAYERS
 from sportsreg_ui import controls, downloads, navigation, sources, wording
 from sportsreg_ui.cache import cached, fitted
@@ -14,7 +14,7 @@ _FOOTBALL = {"QB": "quarterbacks", "RB": "running backs", "WR": "wide receivers"
 _BASKETBALL = {"G": "guards", "F": "forwards", "C": "centres"}
 _POSITIONS = {"NFL": _FOOTBALL, "NBA": _BASKETBALL, "WNBA": _BASKETBALL, "NHL": {"G": "goalies"}}
 
-_top_division = cached("Picking out the top division")(top_division)
+_top_division = cached("Picking out the top division")(League.top_division)
 
 
 def pick(league: League) -> League | None:

@@ -8,7 +8,6 @@ from streamlit.delta_generator import DeltaGenerator
 
 from sportsreg_core.betting.board import BASIS_WORDS, Board, described, find_hedges, offers_in
 from sportsreg_core.betting.logged import league_key
-from sportsreg_core.games import sport_facts
 from sportsreg_core.market import Basis, line_history
 from sportsreg_core.prices import format_favourite, price_spread
 from sportsreg_core.stats import Distribution
@@ -59,7 +58,7 @@ def show(board: Board, game: str, top: DeltaGenerator) -> None:
 
 def _answer(board: Board, game: str) -> None:
     row: Any = board.period.games.loc[game]
-    market = "moneyline" if sport_facts(board.league.sport).fixed_handicap else "spread"
+    market = "moneyline" if board.league.rules.fixed_handicap else "spread"
     basis, total = board.line(game, market).basis, board.line(game, "total").fair
     when = f", {local_time.moment(row.start)}" if pd.notna(row.start) else ""
     margins = board.distribution(game, market)
@@ -81,7 +80,7 @@ def _answer(board: Board, game: str) -> None:
 
 def _line(board: Board, margins: Distribution, game: Any) -> str:
     """A fair spread or, where the handicap never moves, the home side's fair moneyline."""
-    if sport_facts(board.league.sport).fixed_handicap:
+    if board.league.rules.fixed_handicap:
         return f"{game.home} at {board.staking.price(price_spread(margins, 0).fair_odds)}"
     return format_favourite(margins.fair_margin, game.home, game.away)
 

@@ -9,7 +9,7 @@ import streamlit as st
 from sportsreg_core.betting.board import Board, Offer, Stake, next_price, offers_in
 from sportsreg_core.betting.board.legs import build_ticket, parlay_legs, teaser_legs, ticket_stake, why_held
 from sportsreg_core.betting.logged import Leg, LoggedBet
-from sportsreg_core.games import UNNAMED_BOOK, League, sport_of
+from sportsreg_core.games import UNNAMED_BOOK, League
 from sportsreg_core.prices import MOST_LEGS, find_price_typo, format_line, parse_odds
 from sportsreg_core.words import count
 from sportsreg_ui import controls, frame, shared_controls
@@ -23,7 +23,7 @@ TEASER, PARLAY = "Teaser", "Parlay"
 
 def show(league: League) -> None:
     """The view that lists the legs on offer, and prices a ticket of them."""
-    top, usual, book = st.container(gap="xsmall"), sport_of(league).teaser_points or 0, UNNAMED_BOOK
+    top, usual, book = st.container(gap="xsmall"), league.rules.teaser_points or 0, UNNAMED_BOOK
     with st.container(horizontal=True, vertical_alignment="bottom"):
         about = "A teaser moves every line your way, for a smaller payout."
         teased = usual and controls.switch("Ticket", "board_ticket", [TEASER, PARLAY], help=about) == TEASER

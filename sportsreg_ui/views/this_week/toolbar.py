@@ -8,7 +8,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from sportsreg_core.betting.board import Board, BoardPeriod, backing, weeks
 from sportsreg_core.errors import MissingData
-from sportsreg_core.games import League, sport_of
+from sportsreg_core.games import League
 from sportsreg_ui import controls, frame, shared_controls
 from sportsreg_ui.betting import boards, staking
 from sportsreg_ui.cache import cached
@@ -42,7 +42,7 @@ def _pick_period(league: League, now: datetime) -> tuple[int, int | date]:
     if first_day is None:
         listed = _weeks(league, season) or [1]
         return season, controls.slider(
-            sport_of(league).week_name.capitalize(), "board_week", listed[0], listed[-1],
+            league.rules.week_name.capitalize(), "board_week", listed[0], listed[-1],
             first_week if season == first_season else listed[-1], measure=league.name, width=160,
             help="Where the data has no week numbers, weeks run from Tuesday to Monday.",
         )  # fmt: skip

@@ -10,7 +10,7 @@ import streamlit as st
 
 from sportsreg_core.errors import SportsRegError
 from sportsreg_core.export import file_stem, to_csv
-from sportsreg_core.games import League, sport_of, team_name
+from sportsreg_core.games import League, team_name
 from sportsreg_core.games.quotes import UNNAMED_BOOK
 from sportsreg_core.games.reading import Reading, Sheet, cleaned_table
 from sportsreg_core.games.reading.vocabulary import rules
@@ -110,7 +110,7 @@ def _summary(league: League, opening: str) -> None:
     logged = listed(team_name(league.sport, team) for team in sorted(league.logged_teams))
     whose = [logged or count(rows["team"].nunique(), "team")] if rows is not players else []
     whose += [count(players["player"].nunique(), "player")] if len(players) else []
-    when = season_text(sport_of(league), *map(int, rows["season"].unique()))
+    when = season_text(league.rules, *map(int, rows["season"].unique()))
     books = {*league.quotes["book"].unique()} - {UNNAMED_BOOK}
     lined, forecast = games["market_margin"].count(), league.models.notna().any(axis=1).sum()
     priced = f"prices from {count(len(books), 'book')}" if books else None
