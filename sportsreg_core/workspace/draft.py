@@ -216,7 +216,8 @@ class Draft:
         is_needed = self.saved or roles.isdisjoint(SCORES) or (wants_market and league.has_lines)
         if league.simulated or not is_needed:
             return False
-        joined, teams = self._read(list(self.dropped), league), set(league.team_games["team"])
+        joined = self._read(list(self.dropped), league)
+        teams = set(league.team_games["team"])
         if isinstance(joined.error, OtherLeague) or (joined.league and len(league.games)):
             return joined.error is None
         names = {name for own in sheets for header in own.headers(*own.shape) for name in own[header].sample}

@@ -126,6 +126,9 @@ def test_files_are_read_again_only_for_a_correction(monkeypatch):
     assert not opened
     change(app, "text_input", "Rows to leave out", "2")
     assert opened and "Found 3 games" in words(app)
+    draft = app.session_state["draft"]
+    press(app, "Discard changes")
+    assert app.session_state["draft"] is draft and not draft.changed and "It has 4 games" in words(app)
 
 
 def test_a_bad_file_or_answer_loses_nothing_and_names_stay_text():

@@ -7,8 +7,9 @@
 5. checks.py  -> the games and quotes that pass `games.audit`
 6. join/      -> one `GameSet` for all the files, and then the `League`
 
-Each returns a value and records its notes, or raises a `Question` that `Choices` answer. They share values.py
-(one cell's text), vocabulary.py (data/layouts/), names.py (teams) and limits.py.
+Each returns a value and records its notes, or raises a `Question` that `Choices` answer. A `Sheet` is a
+`TextTable`, and a `TypedSheet` a `Sheet`, with more known of it. The stages share values.py (one cell's
+text), vocabulary.py (data/layouts/), names.py (teams) and limits.py.
 """
 
 from sportsreg_core.games.reading.choices import Choices, Question, with_choices

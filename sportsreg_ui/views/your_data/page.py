@@ -112,7 +112,8 @@ def _summary(league: League, opening: str) -> None:
     whose += [count(players["player"].nunique(), "player")] if len(players) else []
     when = season_text(league.rules, *map(int, rows["season"].unique()))
     books = {*league.quotes["book"].unique()} - {UNNAMED_BOOK}
-    lined, forecast = games["market_margin"].count(), league.models.notna().any(axis=1).sum()
+    lined = games["market_margin"].count()
+    forecast = league.models.notna().any(axis=1).sum()
     priced = f"prices from {count(len(books), 'book')}" if books else None
     covered = f"on {count(forecast, 'game')}" if forecast else None
     stats = sum(not stat.startswith("opp_") for stat in league.stats)

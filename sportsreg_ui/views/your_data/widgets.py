@@ -42,6 +42,7 @@ def radio(label: str, about: str, options: Options, value: Any, store: Store, **
 
 def show_rows(rows: pd.DataFrame, *, hide_index: bool = True) -> None:
     """A table no taller than its rows, which scrolls after nine."""
-    day, height = st.column_config.DateColumn(format="YYYY-MM-DD"), min(len(rows), 9) * 35 + 38
+    day = st.column_config.DateColumn(format="YYYY-MM-DD")
+    height = min(len(rows), 9) * 35 + 38
     dates = {str(name): day for name in rows.select_dtypes("datetime")}
     st.dataframe(rows, hide_index=hide_index, column_config=dates, placeholder="", height=height)

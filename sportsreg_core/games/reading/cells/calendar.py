@@ -116,7 +116,8 @@ def _season(text: str) -> float:
 
 def _is_calendar_year(sheet: Sheet, label: str, seasons: Floats, dates: Days) -> bool:
     """Whether a column of seasons only repeats each date's year, and is called so or changes in mid-play."""
-    repeats, order = np.mean(seasons == dates.astype("datetime64[Y]").astype(int) + 1970), np.argsort(dates)
+    repeats = np.mean(seasons == dates.astype("datetime64[Y]").astype(int) + 1970)
+    order = np.argsort(dates)
     in_play = (np.diff(seasons[order]) > 0) & (np.diff(dates[order]).astype(int) < 21)
     return bool(repeats >= 0.95 and (key(label) in ("year", "yr") or (sheet.sport.name and in_play.any())))
 

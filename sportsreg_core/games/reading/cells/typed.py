@@ -80,7 +80,8 @@ def type_cells(sheet: Sheet) -> TypedSheet:
         elif role.endswith(("_stat", "_forecast")):
             numbers[header] = _accounted(sheet, header, _read(sheet, header), "a number", most=1)
         elif role.endswith(("moneyline", "odds", "price")):
-            odds, most = _read(sheet, header, _decimal_odds), 1 if sheet.layout.name else 0.5
+            odds = _read(sheet, header, _decimal_odds)
+            most = 1 if sheet.layout.name else 0.5
             numbers[header] = _accounted(sheet, header, odds, "a possible price", most)
         elif role in ("game_number", *RECORD):
             numbers[header] = _counts(sheet, header)
@@ -123,7 +124,8 @@ def _read(sheet: Sheet, header: str, parse: Callable[[list[str]], Floats] = valu
 def _accounted(sheet: Sheet, header: str, numbers: Floats, what: str, most: float = 0.5) -> Floats:
     """A few unreadable cells stay missing. More than `most` of them are a notation that is not known."""
     if np.isnan(numbers).any() and (wrong := np.isnan(numbers) & sheet[header].filled).any():
-        dates, filled = wrong & sheet.any([header], _is_made_date), sheet[header].filled.sum()
+        dates = wrong & sheet.any([header], _is_made_date)
+        filled = sheet[header].filled.sum()
         if dates.sum() > 1 or (most < 1 and wrong.sum() == filled) or wrong.sum() > max(2, most * filled):
             example, advice = (dates, _MADE_DATES) if dates.any() else (wrong, "Correct the column.")
             raise sheet.unreadable(header, int(example.argmax()), f"is not {what}. {advice}")
@@ -150,7 +152,8 @@ def _scores(sheet: Sheet, header: str) -> Floats:
 
 
 def _counts(sheet: Sheet, header: str) -> Floats:
-    counts, needed = _read(sheet, header), sheet[header].filled | (sheet.roles[header] in RECORD[:2])
+    counts = _read(sheet, header)
+    needed = sheet[header].filled | (sheet.roles[header] in RECORD[:2])
     sheet.refuse(needed & ((counts < 0) | (counts % 1 != 0)), header, "is not a number of games. Correct it.")
     return counts
 
@@ -212,7 +215,8 @@ def _without_placeholders(sheet: Sheet, header: str, lines: Floats, eras: Floats
     """Sheets write 0 for a line that they lack: pick'ems are never most of a season's lines."""
     zero = (lines == 0) & (sheet[header].map(values.number) == 0)
     # Games to come may be 0-0 too, but not in the midst of results.
-    scored, played = np.flatnonzero((sheet.scores > 0).any(axis=0)), np.any(sheet.scores >= 0, axis=0)
+    scored = np.flatnonzero((sheet.scores > 0).any(axis=0))
+    played = np.any(sheet.scores >= 0, axis=0)
     played[: scored.min(initial=len(lines))] = played[scored.max(initial=0) + 1 :] = False
     kind = np.unique(2 * np.nan_to_num(eras) + played, return_inverse=True)[1]
     zeros, given = np.bincount(kind, zero)[kind], np.bincount(kind, ~np.isnan(lines))[kind]

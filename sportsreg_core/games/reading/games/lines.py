@@ -153,7 +153,8 @@ def _told_apart(sides: Sides, header: str) -> tuple[Floats, Floats]:
 
 def _models(sides: Sides) -> Iterator[LineColumn]:
     for header in sides.headers(*MODEL_KINDS):
-        kind, declared = MODEL_KINDS[sides.roles[header]], sides.layout.name_in(header, sides.roles[header])
+        kind = MODEL_KINDS[sides.roles[header]]
+        declared = sides.layout.name_in(header, sides.roles[header])
         side = sides.shape[0] if declared else side_in_header(header, sides)
         if kind == "win_probability":
             line = _chances(sides, header, side)

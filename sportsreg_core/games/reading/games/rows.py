@@ -42,7 +42,8 @@ def _with_divisions(sides: Sides) -> tuple[Any, Any]:
     if (header := sides.header("division")) and sides.second[0] and len(sides[header].texts) > 1:
         # A team may change its division in time, but not its age group.
         by_age = all(means("age_group", text) for text in sides[header].sample)
-        when, teams = np.zeros(len(sides.rows)) if by_age else sides.when, np.r_[sides.first, sides.second]
+        when = np.zeros(len(sides.rows)) if by_age else sides.when
+        teams = np.r_[sides.first, sides.second]
         divisions = pd.Series(np.tile(sides[header].codes, 2)).groupby([teams, np.tile(when, 2)]).nunique()
         if divisions.gt(1).mean() >= 0.25:
             sides.note(f'clubs have a team in more than one "{header}", so it was added to their names.')
@@ -65,7 +66,8 @@ def _site(sides: Sides) -> Floats:
 
 def _neutral(sides: Sides) -> Floats:
     """A remark such as "at O2 Arena (Prague CZ)" without the home team's city makes a site neutral."""
-    hosts, elsewhere = np.where(sides.site < 0, sides.second, sides.first), np.zeros(len(sides.rows), bool)
+    hosts = np.where(sides.site < 0, sides.second, sides.first)
+    elsewhere = np.zeros(len(sides.rows), bool)
     for remarks in map(sides.text, sides.headers("remarks") if has_franchises(sides.sport.name) else ()):
         for row in (row for row, text in enumerate(remarks) if text.lower().startswith("at ")):
             city = team_name(sides.sport.name, hosts[row]).split()[0]

@@ -162,7 +162,8 @@ def _opponents_as_teams(typed: TypedSheet, first: Texts, second: Texts) -> Texts
     """A team may have another name as an opponent than in its own rows. The game's other row shows who."""
     when, own = typed.when, first == second
     if own.any() and not typed.headers(*SCORES):
-        named_by, second = {(second[at], when[at]): first[at] for at in np.flatnonzero(~own)}, second.copy()
+        named_by = {(second[at], when[at]): first[at] for at in np.flatnonzero(~own)}
+        second = second.copy()
         second[own] = [named_by.get((first[at], when[at]), "an unknown team") for at in np.flatnonzero(own)]
         text = "a team is listed as its own opponent; the real one was taken from the other team's row."
         typed.note(text, own)
@@ -193,7 +194,8 @@ def _pair_rows(typed: TypedSheet, site: Floats) -> Ints | None:
             return np.asarray(order[np.argsort(order) ^ 1])
     if not (typed.header("site") and typed.header("team_score")) or len(site) < 2 or typed.is_bare:
         return None
-    teams, mirror = typed.text(header := typed.headers("team")[0]), np.arange(len(site))
+    teams = typed.text(header := typed.headers("team")[0])
+    mirror = np.arange(len(site))
     follows = (site[:-1] == -site[1:]) & (teams[:-1] != teams[1:]) & ~(np.abs(np.diff(typed.when)) > 0)
     # Where the same side always comes first, a lost row does not pair the rows of two games.
     if np.mean(site[:-1] * site[1:] <= 0) > 0.9:

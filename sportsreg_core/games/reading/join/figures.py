@@ -37,7 +37,8 @@ def team_rows(rows: GameSet) -> pd.DataFrame:
     for side, prefix in enumerate(("", "opp_")):
         figures = {prefix + name: each[:, side] for name, each in rows.stats.items()}
         columns |= {name: each for name, each in figures.items() if not np.isnan(each).all()}
-    frame, subject = pd.DataFrame(columns), "player" if "player" in facts else "team"
+    frame = pd.DataFrame(columns)
+    subject = "player" if "player" in facts else "team"
     by = next((fact for fact in ("number", "day", "week") if not np.isnan(facts.get(fact, nan)).any()), None)
     frame["order"] = facts[by] if by else frame.groupby(["season", subject]).cumcount() + 1
     rows.note(REPEATED, repeated := frame.duplicated().to_numpy(), left_out=True)
@@ -109,7 +110,8 @@ def league_of_standings(sheets: Sequence[TypedSheet], onto: League | None) -> Le
     """A league of records with no games."""
     records = [onto.standings] if onto else []
     for sheet in sheets:
-        team, seasons = sheet.headers("team")[0], _seasons(sheet, sheet.setting["season"])
+        team = sheet.headers("team")[0]
+        seasons = _seasons(sheet, sheet.setting["season"])
         new = pd.DataFrame({"season": seasons.astype(int), "team": sheet.teams(sheet.text(team))})
         # "Rovers (C)" beside "Rovers" is the club's third team.
         bare = new["team"].map(without_marks)

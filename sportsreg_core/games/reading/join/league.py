@@ -53,7 +53,8 @@ def league_of(known: GameSet, onto: League | None, choices: Choices) -> League:
         remark(f"No scores were found, so every game counts as still to come. {advice}")
     stats = [pd.DataFrame({stat: each[:, side] for stat, each in known.stats.items()}) for side in (0, 1)]
     models, kinds = _models(known, onto)
-    quotes, label = league_quotes(known, onto), known.sheet.sport.name or None
+    quotes = league_quotes(known, onto)
+    label = known.sheet.sport.name or None
     league = assemble_league("", games, *stats, sport=label, models=models, model_kinds=kinds, quotes=quotes)
     return replace(league, logged_teams=known.logged)
 

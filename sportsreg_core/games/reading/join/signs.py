@@ -43,7 +43,8 @@ def settle_lines(games: GameSet, earlier: int) -> GameSet:
             if line.header not in signs:
                 signs[line.header] = None if line.settled else _sign(games, line, clues)
             # In a cell such as "+3 (-115)" under "Spread", the price is for whomever the line is.
-            sign, is_plain = signs[line.header], line.is_spread and line.sheet.roles[line.header] == "spread"
+            sign = signs[line.header]
+            is_plain = line.is_spread and line.sheet.roles[line.header] == "spread"
             if sign == "positive" and is_plain and (line.sheet.lines[line.header].price > 1).any():
                 line = replace(line, odds={"home": line.odds["away"], "away": line.odds["home"]})
             line = replace(line, values=line.values * (-1 if sign == "negative" else 1) + 0.0)

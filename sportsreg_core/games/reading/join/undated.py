@@ -31,7 +31,8 @@ def at_next_games(rows: GameSet, known: GameSet) -> GameSet:
     else:
         coming = unplayed & np.isnan(old["day"]) & np.isnan(old.get("guessed_day", nan))
     games = sorted(np.flatnonzero(coming).tolist(), key=lambda at: old["day"][at])
-    teams, league = {at: (old["home"][at], old["away"][at]) for at in games}, sheet.sport.name or None
+    teams = {at: (old["home"][at], old["away"][at]) for at in games}
+    league = sheet.sport.name or None
 
     def next_game(first: str, second: str, event: tuple[str, ...]) -> int:
         fitting = [at for at in games if {first, second} <= {*teams[at], ""}]

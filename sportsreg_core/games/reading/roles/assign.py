@@ -141,7 +141,8 @@ def _take_calendar(guess: Guess) -> None:
 def _take_names_and_players(guess: Guess) -> None:
     """Find a column of players, or else a column of names that stand for teams."""
     names = guess.worded(guess.proposed("player"))
-    when, teams = guess.headers("date", "week", "game_number", "game_id"), guess.headers(*SIDES)
+    when = guess.headers("date", "week", "game_number", "game_id")
+    teams = guess.headers(*SIDES)
     # In a sport such as tennis, the players are the teams.
     opponents = {name for header in guess.headers("opponent") for name in guess[header].sample}
     rivals = bool(names and opponents.intersection(guess[names[0]].texts))

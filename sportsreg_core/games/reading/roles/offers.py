@@ -135,7 +135,8 @@ def _book_and_role(guess: Guess, header: str) -> tuple[str, str] | None:
 def _laid_out(guess: Guess, offers: list[_Offer]) -> Guess:
     """The sheet with a row for each of its rows' offers."""
     limits.check_shape(guess.name, len(guess.rows) * len(offers), len(guess.columns))
-    texts, rows = {header: guess.text(header) for offer in offers for header in offer[:3] if header}, []
+    texts = {header: guess.text(header) for offer in offers for header in offer[:3] if header}
+    rows = []
     for row, offer in product(range(len(guess.rows)), offers):
         subject, line, price = (texts[header][row] if header else "" for header in offer[:3])
         if not offer.line and values.is_priced(price):

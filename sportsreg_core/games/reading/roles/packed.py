@@ -54,7 +54,8 @@ def unpack(guess: Guess) -> None:
 
 def _split(guess: Guess, header: str, rule: Mapping[str, Any]) -> Iterator[tuple[str, pa.Array]]:
     """The role and the cells of each of the pattern's groups, if the column bears the pattern out."""
-    form, texts = re.compile(rule["pattern"], re.IGNORECASE), [text[:200] for text in guess[header].texts]
+    form = re.compile(rule["pattern"], re.IGNORECASE)
+    texts = [text[:200] for text in guess[header].texts]
     if rule.get("counts"):
         texts = _without_fixtures(texts)
         texts = [text if form.fullmatch(text) else _as_typed(guess, header, text) for text in texts]
@@ -78,7 +79,8 @@ def _without_fixtures(texts: list[str]) -> list[str]:
     A spreadsheet makes times of scores too: 27:24:00, or 1:00 for 1:0. So among scores with a colon 1:00 is
     one, and among high ones 19:45.
     """
-    texts, start = [re.sub(r"^(\d+:\d\d):00$", r"\1", text) for text in texts], pattern("start_time")
+    texts = [re.sub(r"^(\d+:\d\d):00$", r"\1", text) for text in texts]
+    start = pattern("start_time")
     scores = [text for text in texts if re.fullmatch(r"\d+:\d+", text) and not start.fullmatch(text)]
     high = any(re.search(r":[1-9]\d", text) for text in scores)
 

@@ -21,7 +21,8 @@ def sides_named(guess: Guess) -> list[str]:
 
 def take_scores(guess: Guess) -> None:
     """Give the scores their roles: by the side in their headers, or else by the order of the teams."""
-    shape, sides = guess.shape, list(BY_TEAM) if guess.is_bare else sides_named(guess)
+    shape = guess.shape
+    sides = list(BY_TEAM) if guess.is_bare else sides_named(guess)
     _set_league_points_aside(guess, sides)
     for side in sides:
         for header in guess.proposed(f"{side}_score"):
