@@ -122,9 +122,9 @@ def test_files_are_read_again_only_for_a_correction(monkeypatch):
     drop(app, file(CLUBS.replace("1,4", "1,5")))
     opened = []
     monkeypatch.setattr(pipeline, "read_grids", lambda *file: opened.append(file) or read_grids(*file))
-    change(app, "selectbox", "Change column", "home_score")
-    assert not opened
-    change(app, "text_input", "Rows to leave out", "2")
+    control(app, "selectbox", "Change column").set_value("home_score").run()
+    assert not opened and control(app, "selectbox", "Take it for").value == "home_score"
+    control(app, "text_input", "Rows to leave out").set_value("2").run()
     assert opened and "Found 3 games" in words(app)
     draft = app.session_state["draft"]
     press(app, "Discard changes")
