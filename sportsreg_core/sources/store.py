@@ -183,7 +183,7 @@ def _open(adapter: Adapter) -> tuple[Snapshot, Files | None]:
     labels = manifest["labels"]
     # JSON has only lists.
     labels |= {"notes": tuple(labels["notes"]), "logged_teams": frozenset(labels["logged_teams"])}
-    return Snapshot(League(**labels, **parts), fetched, extras), None
+    return Snapshot(League(**labels | parts), fetched, extras), None
 
 
 @cache
