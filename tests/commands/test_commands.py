@@ -90,9 +90,9 @@ def test_a_source_for_personal_use_is_fetched_only_when_it_is_named(mirror, monk
 
 def test_bets_are_imported_graded_and_exported(service, tmp_path):
     sheet, export = tmp_path / "sheet.csv", tmp_path / "log.csv"
-    sheet.write_text("Date,Sport,Selection,Wagered so,Odds\n2025-11-27,NFL,Packers ML,50,+130\n")
-    printed = run("bets", "--import", sheet, "--column", "Wagered so=stake", "--csv", export).stdout
-    assert "+65.00 on 1 settled bet" in printed
+    sheet.write_text("Date,Sport,Selection,Wagered so,Odds\n2025-11-27,NFL,Packers ML,50,+130\nTotal,,,50,\n")
+    printed = run("bets", "--import", sheet, "--column", "Wagered so=stake", "--csv", export)
+    assert "+65.00 on 1 settled bet" in printed.stdout and "row 3: It is not a bet" in printed.stderr
     assert "+65.00 on 1 settled bet" in run("bets", "--import", export).stdout
     assert "HEADER=ROLE" in run("bets", "--column", "stake", exit_code=2).stderr
 

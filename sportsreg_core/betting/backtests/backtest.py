@@ -51,17 +51,23 @@ class BetRecord:
 
 @dataclass(frozen=True)
 class FadeBets:
-    """Grades fades against the spread, since being right about the direction is not a profit."""
+    """The backtest of each side of every spread, so that any set of picks is quick to grade."""
 
-    games: pd.DataFrame
+    home: pd.DataFrame
+    away: pd.DataFrame
 
     def record(self, picks: "pd.Series[int]") -> BetRecord | None:
         """The record of these picks (by game, 1 for home and -1 for away); None if none can be graded."""
-        bets = backtest(self.games.reindex(picks.index), np.asarray(picks > 0)).dropna(subset="profit")
-        return tally(bets["profit"], bets["odds"]) if bets["profit"].any() else None
+        games = self.home.index.get_indexer(picks.index)
+        profit, odds = (
+            np.where(picks > 0, self.home[part].to_numpy()[games], self.away[part].to_numpy()[games])
+            for part in ("profit", "odds")
+        )
+        graded = (games >= 0) & ~np.isnan(profit)
+        return tally(profit[graded], odds[graded]) if profit[graded].any() else None
 
     def __repr__(self) -> str:
-        return f"<FadeBets: {len(self.games):,} games with a spread and a result>"
+        return f"<FadeBets: {self.home['profit'].count():,} games with a spread and a result>"
 
 
 def fade_bets(league: League) -> FadeBets:
@@ -73,8 +79,7 @@ def fade_bets(league: League) -> FadeBets:
     True
     """
     games = with_spread_prices(league.games, league.sport).assign(margin=league.played["margin"])
-    columns = ["season", "slate", "margin", "market_margin", "home_spread_odds", "away_spread_odds"]
-    return FadeBets(games[columns].dropna())
+    return FadeBets(*(backtest(games, np.full(len(games), home)) for home in (True, False)))
 
 
 def market_offer(games: pd.DataFrame, home: Bools) -> tuple[Floats, Floats]:
