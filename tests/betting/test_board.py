@@ -4,6 +4,7 @@ from datetime import date
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.special import ndtr, ndtri
 
 import sportsreg_core as sr
 from sportsreg_core.betting.board import (
@@ -19,7 +20,13 @@ from sportsreg_core.betting.board import (
 )
 from sportsreg_core.betting.board.backing import model_view
 from sportsreg_core.betting.board.holds import NO_MARKET, SMALL_EDGE, STALE, WILD_MODEL, with_holds
-from sportsreg_core.betting.board.legs import build_ticket, parlay_legs, teaser_legs, ticket_stake
+from sportsreg_core.betting.board.legs import (
+    build_ticket,
+    least_ticket_odds,
+    parlay_legs,
+    teaser_legs,
+    ticket_stake,
+)
 from sportsreg_core.betting.board.weeks import (
     board_period,
     coming_week,
@@ -33,6 +40,7 @@ from sportsreg_core.export import rounded, to_csv
 from sportsreg_core.games import TYPED_BOOK, UNNAMED_BOOK
 from sportsreg_core.lines import Forecast, Matchup, chance_model, fixture_of, score_models
 from sportsreg_core.market import Basis, BlendChoice
+from sportsreg_core.market.evidence import CAUTION
 from tests.betting.books import (
     GAME,
     NOON,
@@ -229,6 +237,26 @@ def test_a_ticket_allows_for_the_stakes_on_its_games_and_for_the_limit(nfl, boar
         board_of(nfl, logged=logged(nfl, 5, game=legs[0].game)), legs, ticket
     ) == pytest.approx(alone - 5)
     assert ticket_stake(board_of(nfl, staking=Staking(weekly_limit=4)), legs, ticket) == 4
+
+
+def test_a_teaser_needs_an_edge_that_outlasts_the_error_in_its_legs(board):
+    legs = offers_in(teaser_legs(board, UNNAMED_BOOK, 6).head(2))
+    priced = build_ticket(board, legs, 6, 2.0)
+    fair, least = priced.bet.fair_odds, least_ticket_odds(legs, priced)
+    # Simulated: the fair price is beyond this one time in twenty, if each leg errs as a single may.
+    points = np.array([ndtri(1 / leg.fair_odds) for leg in legs])
+    errors = (points - [ndtri(1 / leg.least_odds) for leg in legs]) / CAUTION
+    odds = 1 / ndtr(np.random.default_rng(0).normal(points, errors, (100_000, 2))).prod(axis=1)
+    assert least / fair - 1 == pytest.approx(np.quantile(odds, 0.95) / np.median(odds) - 1, rel=0.05)
+    thin = build_ticket(board, legs, 6, (fair + least) / 2)
+    assert thin.bet.ev > 0 and ticket_stake(board, legs, thin) == 0
+    assert ticket_stake(board, legs, build_ticket(board, legs, 6, least + 0.01)) > 0
+
+
+def test_a_teaser_at_a_book_has_that_books_line_and_not_a_typed_one(nfl):
+    league = with_books(nfl, quoted(GAME, "Mine", "away +3 -110"), quoted(GAME, TYPED_BOOK, "away +3.5 -110"))
+    legs = teaser_legs(board_of(league), "Mine", 6)
+    assert legs["line"][legs["game"] == GAME].tolist() == [3]
 
 
 def test_the_model_moves_stakes_only_when_it_is_backed_and_a_slip_in_it_is_held(nfl):

@@ -1,15 +1,16 @@
 """Legs for teasers and parlays from the board's games, and tickets made of them."""
 
 from collections.abc import Sequence
+from math import hypot
 
 import numpy as np
 import pandas as pd
 
 from sportsreg_core.betting.board.board import SIDE, Board
-from sportsreg_core.betting.board.holds import MAIN_LINE_ODDS, NO_PRICE, SMALL_EDGE
+from sportsreg_core.betting.board.holds import MAIN_LINE_ODDS, NO_PRICE, SMALL_EDGE, with_least_odds
 from sportsreg_core.betting.board.offer import Offer
 from sportsreg_core.errors import SportsRegError
-from sportsreg_core.games.quotes import TYPED_BOOK
+from sportsreg_core.games.quotes import TYPED_BOOK, UNNAMED_BOOK
 from sportsreg_core.market.consensus import BELIEFS
 from sportsreg_core.prices.markets import is_handicap
 from sportsreg_core.prices.tickets import Ticket, parlay, teaser
@@ -23,21 +24,23 @@ def parlay_legs(board: Board, book: str) -> pd.DataFrame:
 
 
 def teaser_legs(board: Board, book: str, points: float) -> pd.DataFrame:
-    """One book's spreads, or typed ones in their place, moved by so many points; the likeliest first.
+    """One book's spreads, or else typed ones, moved by so many points; the likeliest first.
 
-    Each keeps its line, has the `win`, `push` and `fair_odds` of the teased one, and says whether it is
-    `classic`: in the NFL, one that crosses both 3 and 7.
+    Each keeps its line, has the `win`, `push`, `fair_odds` and `least_odds` of the teased one, and says
+    whether it is `classic`: in the NFL, one that crosses both 3 and 7.
     """
     offers = board.offers
     # A book teases only its main line. One typed with no price may be any line that the user asked about.
     main = offers["odds"].fillna(offers["fair_odds"]).between(*MAIN_LINE_ODDS)
     fit = offers["book"].isin([book, TYPED_BOOK]) & is_handicap(offers["market"]) & offers["mean"].notna()
-    legs = offers[fit & main].sort_values("book", key=lambda books: books != TYPED_BOOK, kind="stable")
+    # A typed line takes the place of the data's, but never of the one that a real book offers.
+    first = TYPED_BOOK if book == UNNAMED_BOOK else book
+    legs = offers[fit & main].sort_values("book", key=lambda books: books != first, kind="stable")
     legs, sport = legs.drop_duplicates(["game", "side"]), board.league.rules
     teased = board.market.price(legs[[*SIDE, "odds"]].assign(line=legs["line"] + points), legs[BELIEFS])
     classic = [any(low <= line <= high for low, high in sport.teaser_lines) for line in legs["line"]]
     return legs.assign(
-        **teased[["win", "push", "fair_odds"]],
+        **with_least_odds(teased)[["win", "push", "fair_odds", "least_odds"]],
         odds=legs["odds"].fillna(STANDARD_ODDS),
         classic=np.array(classic, bool) & (points >= (sport.teaser_points or 0)),
     ).sort_values("fair_odds", kind="stable")
@@ -61,8 +64,15 @@ def why_held(legs: Sequence[Offer], points: float) -> Offer | None:
     return next((leg for leg in legs if leg.held not in allowed), None)
 
 
+def least_ticket_odds(legs: Sequence[Offer], ticket: Ticket) -> float:
+    """The price that a ticket must beat for its edge to be trusted. Its legs' errors are independent."""
+    return ticket.bet.fair_odds * (1 + hypot(*(leg.least_odds / leg.fair_odds - 1 for leg in legs)))
+
+
 def ticket_stake(board: Board, legs: Sequence[Offer], ticket: Ticket) -> float:
     """The money to put on a ticket, less what is on its games already or in the board's own stakes."""
+    if not ticket.bet.odds > least_ticket_odds(legs, ticket):
+        return 0.0
     singles, staking = board.bets.groupby("game")["stake"].sum(), board.staking
     taken = sum(board.at_risk[leg.game] + singles.get(leg.game, 0) for leg in legs)
     alone = staking.bankroll * staking.fraction * ticket.bet.kelly

@@ -7,7 +7,7 @@ import pandas as pd
 import streamlit as st
 
 from sportsreg_core.betting.board import Board, Offer, Stake, next_price, offers_in
-from sportsreg_core.betting.board.legs import build_ticket, parlay_legs, teaser_legs, ticket_stake, why_held
+from sportsreg_core.betting.board import legs as tickets
 from sportsreg_core.betting.logged import Leg, LoggedBet
 from sportsreg_core.games import UNNAMED_BOOK, League
 from sportsreg_core.prices import MOST_LEGS, find_price_typo, format_line, parse_odds
@@ -33,7 +33,7 @@ def show(league: League) -> None:
             about = "A ticket is made at one book. Offers that you typed on the board can go on it too."
             book = controls.choice("Book", "ticket_book", board.my_books, help=about, width=160)
         points = shared_controls.teaser_points(float(usual)) if teased else 0.0
-        table = teaser_legs(board, book, points) if points else parlay_legs(board, book)
+        table = tickets.teaser_legs(board, book, points) if points else tickets.parlay_legs(board, book)
         if not (legs := offers_in(table)):
             with top:
                 frame.answer(f"There is no line to build a ticket from {board.period.when}.")
@@ -77,21 +77,23 @@ def _best_leg(board: Board, best: Offer, points: float) -> str:
 
 
 def _answer(board: Board, legs: list[Offer], points: float, price: str) -> None:
-    ticket = build_ticket(board, legs, points, parse_odds(price) if price else None)
-    bet, word, held = ticket.bet, "teaser" if points else "parlay", why_held(legs, points)
+    ticket = tickets.build_ticket(board, legs, points, parse_odds(price) if price else None)
+    bet, word, held = ticket.bet, "teaser" if points else "parlay", tickets.why_held(legs, points)
     name = f"{word} of {' and '.join(_leg_name(board, leg, points) for leg in legs)}"
-    fair = board.staking.price(bet.fair_odds)
+    fair, least = board.staking.price(bet.fair_odds), tickets.least_ticket_odds(legs, ticket)
     if points and not price:
-        target = f"is a bet at {board.staking.price(next_price(bet.fair_odds))} or better"
+        target = f"is a bet at {board.staking.price(next_price(least))} or better"
         advice = f"cannot be advised ({board.name(held)}: {held.held})" if held else target
         frame.answer(f"{words.past(board)}A {name} {advice}. Type your book's price.")
         frame.note(f"It wins {bet.win:.1%} and pushes {bet.push:.1%}, for a fair price of {fair}.")
         return
     if price and typos.hold_back(find_price_typo(bet, price, f"A {word}")):
         return
-    stake, why = 0 if held else ticket_stake(board, legs, ticket), ""
+    stake, why = 0 if held else tickets.ticket_stake(board, legs, ticket), ""
     if held:
         why = f"No stake, because of {board.name(held)}: {held.held}."
+    elif bet.kelly and not bet.odds > least:
+        why = f"That edge is too small to trust: it needs {board.staking.price(next_price(least))} or better."
     elif bet.kelly:
         allows = "The stake allows" if stake else "No stake is left, after allowing"
         why = f"{allows} for your limit, and for your bets and the board's on the same games."

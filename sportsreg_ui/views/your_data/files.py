@@ -1,11 +1,9 @@
 """The league's files, where they go, and the buttons that save, rename and delete it."""
 
 from functools import partial
-from typing import Any
 
 import pandas as pd
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from sportsreg_core.errors import SportsRegError
 from sportsreg_core.games import League
@@ -38,11 +36,8 @@ def uploader(draft: Draft) -> None:
     turn = st.session_state.get("uploader_turn", 0)
 
     def take() -> None:
-        session: Any = get_script_run_ctx()
         for file in st.session_state[f"uploader_{turn}"]:
             draft.drop(file.name, file.getvalue())
-            # Streamlit would keep its own copy until the tab is closed.
-            session.uploaded_file_mgr.remove_file(session.session_id, file.file_id)
         st.session_state["uploader_turn"] = turn + 1
 
     st.file_uploader(
