@@ -34,7 +34,7 @@ A **typed bet** is priced and staked as on the board. A **hedge** stakes the gap
 and losing, divided by the other side's price.
 """
 
-with frame.page("EV calculator", QUESTION) as league:
+with frame.page("EV calculator", QUESTION, METHOD) as league:
     link = st.session_state["link"]
     if (part := link.get("calculator_view", [""])[-1]) in PARTS:
         view, control = PARTS[part]
@@ -43,4 +43,3 @@ with frame.page("EV calculator", QUESTION) as league:
     if link.keys() & {"belief", "my_line", "my_chance", "my_total"}:
         link.setdefault("typed_bet", [""])
     frame.views("calculator_view", VIEWS, league)
-    frame.how_it_works(METHOD)

@@ -16,6 +16,7 @@ PLAYER_VIEWS = {
     "Reversion path": path.show,
 }
 MOVED = {"Fades": "Hot and cold"}
+QUESTION = "Which stats are talent, which are luck, and how long does a streak last?"
 METHOD = r"""
 Each game is part talent and part luck:
 
@@ -46,9 +47,7 @@ A streak is not faded if it comes with a new quarterback, or with **a shift**: a
 no steady team has. **A player** takes the place of a team, and the position that of the league.
 """
 
-with frame.page(
-    "Half-life explorer", "Which stats are talent, which are luck, and how long does a streak last?"
-) as league:
+with frame.page("Half-life explorer", QUESTION, METHOD) as league:
     if st.query_params.get("half_life_view") == "Fades":
         st.query_params[form.AGAINST] = form.TEXTBOOK
         controls.obey_link()
@@ -62,4 +61,3 @@ with frame.page(
         frame.view(views[name], subjects)
     else:
         subject.offer_players()
-    frame.how_it_works(METHOD)

@@ -3,7 +3,7 @@ from sportsreg_ui import frame
 from sportsreg_ui.views.hot_start import lesson, luck, records, shared, splits
 
 VIEWS = {"Start and rest": splits.show, "Calculator": records.calculator, "Lesson": lesson.show}
-HOW_IT_WORKS = r"""
+METHOD = r"""
 A start is talent plus luck, and only the talent carries on: that is regression to the mean.
 
 **Luck table.** A team deserves to win $\Phi(\text{its average margin} / s)$ of its games, with the scale $s$
@@ -27,7 +27,7 @@ $$
 $$
 """
 
-with frame.page("Hot-start shrinkage", "How much of a hot or cold start is real?") as league:
+with frame.page("Hot-start shrinkage", "How much of a hot or cold start is real?", METHOD) as league:
     if can_rate(league) and len(league.played) >= FEWEST_GAMES and not league.logged_teams:
         by_team, show = "Luck table", luck.show
         opening = by_team if shared.games_so_far(league) else "Start and rest"
@@ -37,4 +37,3 @@ with frame.page("Hot-start shrinkage", "How much of a hot or cold start is real?
     views = {by_team: show, **VIEWS}
     moved = {"Luck table": by_team, "Projections": by_team, "Scoreboard": "Start and rest"}
     frame.view(views[frame.pick_view("hot_start_view", list(views), opening, moved)], league)
-    frame.how_it_works(HOW_IT_WORKS)

@@ -3,6 +3,7 @@ from sportsreg_ui.views import margins
 
 VIEWS = {"Distribution": margins.distribution, "Half points": margins.half_points}
 MOVED = {"Full table": "Distribution", "Scores": "Distribution", "By season": "Half points"}
+QUESTION = "How likely is each final margin, and what is a better line worth?"
 METHOD = r"""
 The **normal curve** is centred on the spread and cut into whole margins. **Normal plus key numbers**, the
 textbook's mixture, adds a bump
@@ -22,8 +23,5 @@ For each game, $t$ is set so that the spread, win probability or moneyline comes
 The **fair spread** has half of the chance on each side. It is not the **expected margin**, which is the mean.
 """
 
-with frame.page(
-    "Margins and key numbers", "How likely is each final margin, and what is a better line worth?"
-) as league:
+with frame.page("Margins and key numbers", QUESTION, METHOD) as league:
     frame.views("margins_view", VIEWS, league, MOVED)
-    frame.how_it_works(METHOD)

@@ -9,7 +9,8 @@ VIEWS = {
 }
 MOVED = {"Seasons": "Verdict", "Signals": "Error-weighted"}
 MOVED |= dict.fromkeys(["Record", "Bankroll", "Closing value"], "Bets")
-HOW_IT_WORKS = r"""
+QUESTION = "Does a model add anything to the betting market, and how much?"
+METHOD = r"""
 $$
 \text{blend} = w \times \text{market} + (1 - w) \times \text{model}
 $$
@@ -27,9 +28,6 @@ $G$ the gap between the two RMSEs, the weight is $\text{clip}(w\,(1 + G / \text{
 signals scale the weight in the same way.
 """
 
-with frame.page(
-    "Market blend tuner", "Does a model add anything to the betting market, and how much?"
-) as league:
+with frame.page("Market blend tuner", QUESTION, METHOD) as league:
     if lined := shared.with_lines(league):
         frame.views("market_blend_view", VIEWS, lined, MOVED)
-    frame.how_it_works(HOW_IT_WORKS)

@@ -5,7 +5,7 @@ from sportsreg_ui.views.model_builder.power_ratings import power_ratings
 from sportsreg_ui.views.model_builder.yards import yards_to_points
 
 VIEWS = {"Power ratings": power_ratings, "Build your own": own_model}
-HOW_IT_WORKS = r"""
+METHOD = r"""
 **Power ratings** are a Kalman filter:
 
 $$
@@ -32,7 +32,6 @@ stats, get half of the weight.
 Models are compared on the games that all of them predict.
 """
 
-with frame.page("Model builder", "What line would a model make, and is it any good?") as league:
+with frame.page("Model builder", "What line would a model make, and is it any good?", METHOD) as league:
     views = VIEWS | {"Yards to points": yards_to_points} if has_yards(league) else VIEWS
     frame.views("model_builder_view", views, league)
-    frame.how_it_works(HOW_IT_WORKS)

@@ -23,6 +23,5 @@ together. Void bets, bonus bets, boosts, refunds and hedges are left out.
 the whole by how little it shows.
 """
 
-with frame.page("My bets", QUESTION) as league:
+with frame.page("My bets", QUESTION, METHOD) as league:
     frame.views("bets_view", VIEWS, league, MOVED)
-    frame.how_it_works(METHOD)

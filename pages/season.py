@@ -3,7 +3,7 @@ from sportsreg_ui.views.season import bets, forecast, what_if
 
 VIEWS = {"Forecast": forecast.table, "What if": what_if.what_if, "Season bets": bets.season_bet}
 MOVED = {"Places": "Forecast", "Week by week": "Forecast", "Games that matter": "What if"}
-HOW_IT_WORKS = r"""
+METHOD = r"""
 The rest of the season is played thousands of times. Each run draws every team's strength from the uncertainty
 in its **rating** (the margin expected against an average team), lets it drift, and draws a score for each
 game left:
@@ -23,6 +23,5 @@ play-off is lost as often as in the league's earlier seasons. A "?" is an ending
 **What if** keeps the runs in which your picks came true, so a win also says that the team is a little better.
 """
 
-with frame.page("Season", "Who leads, who makes the playoffs, and who goes down?") as league:
+with frame.page("Season", "Who leads, who makes the playoffs, and who goes down?", METHOD) as league:
     frame.views("season_view", VIEWS, league, MOVED)
-    frame.how_it_works(HOW_IT_WORKS)

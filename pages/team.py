@@ -1,7 +1,7 @@
 from sportsreg_ui import frame
 from sportsreg_ui.views import team
 
-HOW_IT_WORKS = r"""
+METHOD = r"""
 **True level** comes from the power rating, so margins, opponents and last season count, and not just wins:
 
 $$
@@ -14,6 +14,5 @@ A record flatters a team when it lies above the 80% interval of that level.
 **forecast** and each game's chance are from the Season page's runs, and a next game's is its matchup's.
 """
 
-with frame.page("Team", "Is this team for real?") as league:
+with frame.page("Team", "Is this team for real?", METHOD) as league:
     frame.view(team.show, league)
-    frame.how_it_works(HOW_IT_WORKS)

@@ -6,7 +6,7 @@ from sportsreg_ui.views import matchup
 from sportsreg_ui.views.this_week import all_leagues, board, grid, tickets, welcome
 
 EVERY = "All my leagues"
-HOW_IT_WORKS = r"""
+METHOD = r"""
 Each book's line and prices, less the vig, give an expected margin or total, so -2.5 at -120 and -3 at +100
 are on one scale. The fair price is their mean in each market, with more weight for the books that have best
 foretold the close. Sister books count once, and stale or wild prices not at all.
@@ -25,7 +25,7 @@ beaten the market out of sample, or you back it anyway.
 
 on_sample = sources.chosen() == sources.SAMPLE
 question = welcome.QUESTION if on_sample else "Where is the best price, and is any game worth a bet?"
-with frame.page("This week", question) as league:
+with frame.page("This week", question, METHOD) as league:
     if st.query_params.get("this_week_view") == "Ratings":
         navigation.go("model_builder")
     if on_sample:
@@ -44,4 +44,3 @@ with frame.page("This week", question) as league:
                     odds_feed.get_prices(league)
         st.html(grid.STYLE)
         frame.view(views[name], league)
-    frame.how_it_works(HOW_IT_WORKS)

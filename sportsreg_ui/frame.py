@@ -1,4 +1,4 @@
-"""The parts of a page, top to bottom. Everything here takes plain text, except `how_it_works`."""
+"""The parts of a page, top to bottom. Everything here takes plain text, except a page's `method`."""
 
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -13,11 +13,16 @@ from streamlit.delta_generator import DeltaGenerator
 from sportsreg_core.errors import MissingData, SportsRegError
 from sportsreg_core.export import file_stem, rounded, to_csv
 from sportsreg_core.games import League
+from sportsreg_core.prices import american
+from sportsreg_core.stats import Estimate
 from sportsreg_ui import cache, controls, navigation, sidebar, sources
+from sportsreg_ui.betting import staking
 from sportsreg_ui.charts import fitting
 from sportsreg_ui.charts.style import Chart
-from sportsreg_ui.text import plain
+from sportsreg_ui.text import interval, number, plain
 
+View = Callable[[League], None]
+Formats = Mapping[str, str] | str
 _MOST_ROWS = 400
 
 
@@ -30,17 +35,14 @@ class Stat(NamedTuple):
     help: str | None = None
 
 
-class Layout(NamedTuple):
-    """Places to fill in any order: controls are read first, and the answer stands above them."""
-
-    top: DeltaGenerator
-    main: DeltaGenerator
-    side: DeltaGenerator
+def estimate(label: str, of: Estimate, spec: str | Callable[[float], str], help: str | None = None) -> Stat:
+    """A headline figure over its interval, in a format such as "+.1%" or as a function writes it."""
+    return Stat(label, spec(of.value) if callable(spec) else number(of.value, spec), interval(of, spec), help)
 
 
 @contextmanager
-def page(title: str, question: str) -> Iterator[League]:
-    """Open a page on the league in use; what the core cannot answer becomes a sentence."""
+def page(title: str, question: str, method: str) -> Iterator[League]:
+    """Open a page on the league in use, over its `method`; what the core cannot answer becomes a sentence."""
     navigation.enter_through_app()
     league = sources.open_chosen()
     st.session_state["league_digest"] = league.digest
@@ -53,6 +55,9 @@ def page(title: str, question: str) -> Iterator[League]:
         st.warning(plain(warning), icon=":material/history:")
     with explained():
         yield league
+        # Drawn only when opened, since formulas are slow to typeset.
+        if (box := st.expander("How this works", key="how_it_works", on_change="rerun")).open:
+            box.markdown(method)
 
 
 @contextmanager
@@ -77,15 +82,10 @@ def missing(sentence: str, place: str = "page") -> None:
 
 
 def views(
-    key: str,
-    by_name: Mapping[str, Callable[[League], None]],
-    league: League,
-    moved: Mapping[str, str] | None = None,
-) -> str:
-    """A selector; only the chosen view is computed, and its name is returned."""
-    name = pick_view(key, list(by_name), moved=moved)
-    view(by_name[name], league)
-    return name
+    key: str, by_name: Mapping[str, View], league: League, moved: Mapping[str, str] | None = None
+) -> None:
+    """A selector, and the chosen view, which is the only one computed."""
+    view(by_name[pick_view(key, list(by_name), moved=moved)], league)
 
 
 def pick_view(
@@ -97,7 +97,7 @@ def pick_view(
 
 
 @st.fragment
-def view(show: Callable[[League], None], league: League) -> None:
+def view(show: View, league: League) -> None:
     """A view's controls rerun that view alone."""
     # A message goes where the answer would, and not under the controls.
     with explained(st.empty()):
@@ -108,19 +108,14 @@ def on_phone() -> bool:
     return "Mobi" in st.context.headers.get("User-Agent", "")
 
 
-def layout() -> Layout:
-    top = st.container()
-    main, side = st.columns([5, 2], gap="medium")
-    return Layout(top, main, side)
-
-
-def answer(sentence: str, *stats: Stat) -> None:
-    """The answer in a sentence, and at most four figures."""
-    st.session_state["answer"] = sentence
+def answer(sentence: str, *stats: Stat, note: str = "") -> None:
+    """The answer in a sentence and at most four figures, over any `note` that qualifies them."""
     st.markdown(f"#### {plain(sentence)}", anchors=False)
     if stats:
         # One element, which the browser draws several times quicker than a row of Streamlit's metrics.
         st.html(f'<dl class="figures">{"".join(map(_figure, stats))}</dl>')
+    if note:
+        st.caption(plain(note))
 
 
 def _figure(stat: Stat) -> str:
@@ -150,17 +145,9 @@ def chart(
     A `note` stands under the chart, before the data's name.
     """
     source = data if isinstance(data, str) else sources.describe(data)
-    # The answer is the picture's title already.
-    measured = fitting.axes(figure) if alt == st.session_state.get("answer") else alt.rstrip(".")
-    name = file_stem("" if isinstance(data, str) else data.name, measured, subject)
-    figure.layout.meta = fitting.picture(
-        name,
-        title,
-        f"{measured}. {subject}",
-        *warnings,
-        *st.session_state["data_warnings"],
-        _credit_line(source, data),
-    )
+    name = file_stem("" if isinstance(data, str) else data.name, alt, subject)
+    captions = f"{alt}. {subject}", *warnings, *st.session_state["data_warnings"], _credit_line(source, data)
+    figure.layout.meta = fitting.picture(name, title, *captions)
     if on_phone():
         fitting.fit_phone(figure)
     # With a template, such as Streamlit's theme, Plotly draws every chart twice.
@@ -173,22 +160,17 @@ def _credit_line(source: str, data: League | str) -> str:
     """The data's name, the date of its last result, and its publisher."""
     if isinstance(data, str):
         return f"{source}. Chart: SportsReg"
-    played = _dates_played(data).dropna()
+    # A league of players has rows of stats, and no games.
+    games = data.games
+    played = (games["date"][games["home_score"].notna()] if len(games) else data.team_games["date"]).dropna()
     dated = f"{source}, to {played.max():%d %b %Y}" if len(played) else source
     return ". ".join(part for part in (dated, sources.credit(data), "Chart: SportsReg") if part)
-
-
-def _dates_played(league: League) -> "pd.Series[pd.Timestamp]":
-    if len(league.games):
-        return league.games["date"][league.games["home_score"].notna()]
-    # A league of players has rows of stats, and no games.
-    return league.team_games["date"]
 
 
 def table(
     rows: pd.DataFrame,
     name: str,
-    formats: Mapping[str, str] | None = None,
+    formats: Formats = "%.2f",
     whole: pd.DataFrame | None = None,
     *,
     empty: str = "No rows match these settings in this data.",
@@ -196,20 +178,29 @@ def table(
 ) -> None:
     """The table behind a chart, without its index, and its download as `name`.csv.
 
-    `formats` gives a column a printf format such as "%+.1f", or "percent". Only the first rows of a long
-    table are shown; the download has them all, or `whole` if that is given. With no rows, `empty` says why.
+    `formats` gives a column a printf format such as "%+.1f", or "percent", or "price" for decimal odds;
+    a single format serves every column of decimals. Only the first rows of a long table are shown; the
+    download has them all, or `whole` if that is given. With no rows, `empty` says why.
     """
     if rows.empty:
         note(empty)
         return
+    usual, own = (formats, {}) if isinstance(formats, str) else ("%.2f", dict(formats))
+    numbers = {str(column): usual for column in rows.select_dtypes("float")} | own
+    if prices := [column for column, spec in numbers.items() if spec == "price" and column in rows]:
+        # In the visitor's format. American prices stay numbers, which sort.
+        settings = staking.current()
+        write, spec = (american, "%+.0f") if settings.odds_format == "American" else (settings.price, "")
+        rows = rows.assign(**{column: rows[column].map(write) for column in prices})
+        numbers |= dict.fromkeys(prices, spec)
     whole, rows = rows if whole is None else whole, rows.head(_MOST_ROWS)
-    numbers = {str(column): "%.2f" for column in rows.select_dtypes("float")} | dict(formats or {})
     # Streamlit's own percent format is slow to draw, and cuts short where the sentence above it rounds.
     percents = [column for column, spec in numbers.items() if spec == "percent" and column in rows]
     shown = rows.assign(**{column: 100 * rows[column] for column in percents})
     config = {
         column: st.column_config.NumberColumn(format="%.1f%%" if spec == "percent" else spec)
         for column, spec in numbers.items()
+        if spec
     }
     config |= {str(column): st.column_config.DateColumn() for column in rows.select_dtypes("datetime")}
     # Under one key, a table keeps the widths that it was first drawn with.
@@ -243,10 +234,3 @@ def download(
 def _unnumbered(name: str) -> str:
     """A name without its season or week, for a key: under a new key the browser builds an element afresh."""
     return re.sub(r"\d", "", name)
-
-
-def how_it_works(markdown: str) -> None:
-    """Closed, and drawn only when opened: formulas are slow to typeset."""
-    box = st.expander("How this works", key="how_it_works", on_change="rerun")
-    if box.open:
-        box.markdown(markdown)

@@ -1,7 +1,6 @@
 """Fits a chart to a laptop or a phone, and lays out the picture that it is saved as."""
 
 import json
-from html import unescape
 from textwrap import wrap
 
 from sportsreg_ui.charts.style import Chart
@@ -23,12 +22,6 @@ def fit_phone(chart: Chart) -> None:
     # A legend stacks there, and beyond two lines it would take its height from the plot.
     entries = sum(bool(trace.name) and trace.showlegend is not False for trace in chart.data)
     chart.layout.height += _LEGEND_LINE * max(entries - 2, 0)
-
-
-def axes(chart: Chart) -> str:
-    """What a chart measures, in the words of its axes."""
-    titles = (chart.layout.yaxis.title.text, chart.layout.xaxis.title.text)
-    return "; ".join(unescape(title) for title in titles if title)
 
 
 def picture(name: str, title: str, *captions: str) -> str:

@@ -1,10 +1,12 @@
-"""Charts of bets: what wins, and how the EV moves with the line."""
+"""Charts of bets: what wins, how the EV and the line move, and profit against luck."""
 
 from collections.abc import Callable, Mapping
 
+import numpy as np
 import pandas as pd
 
-from sportsreg_core.stats import Floats
+from sportsreg_core.prices.markets import MARKETS
+from sportsreg_core.stats import Floats, evenly_spaced
 from sportsreg_ui.charts import style
 from sportsreg_ui.charts.dots import DASHES
 from sportsreg_ui.charts.style import Chart
@@ -12,6 +14,7 @@ from sportsreg_ui.text import chart_text
 
 # What is left of a laptop's screen under the answer and the fields.
 _HEIGHT = 350
+_MOST_POINTS = 250
 _RESULTS = {
     "Loss": {"color": style.LOSS},
     "Half loss": {"color": style.LOSS, "pattern_shape": "/"},
@@ -94,3 +97,41 @@ def chances_by_bet(rows: pd.DataFrame, price: Callable[[float], str], needed: fl
         legend_traceorder="normal",
         shapes=[] if needed is None else [style.rule(x=needed, colour=style.ORANGE) | in_legend],
     )
+
+
+def line_moves(history: pd.DataFrame, market: str, home: str) -> Chart:
+    """Each book's fair line over time, and the middle book's. `history` is as `line_history` gives it."""
+    times = pd.DatetimeIndex(history.index).tz_localize(None)
+    rules = MARKETS[market]
+    lines = -history if rules.is_handicap else history
+    hover = "%{y:.1f}" if rules.has_line else "%{y:.1%}"
+    books = [
+        style.line(times, lines[book], str(book), style.faded(style.GREY, 0.5), showlegend=False)
+        for book in lines.columns
+    ]
+    middle = style.line(times, lines.median(axis=1), "The middle book", style.MARKET, mode="lines+markers")
+    titles = {"spread": f"Fair line on {home}", "total": "Fair total", "moneyline": f"Chance that {home} win"}
+    return style.figure(
+        [trace | {"hovertemplate": hover, "connectgaps": True} for trace in (*books, middle)],
+        "When the prices were seen",
+        titles[market],
+        height=380,
+        yaxis_tickformat=None if rules.has_line else style.PERCENT,
+    )
+
+
+def profit_over_time(curve: pd.DataFrame) -> Chart:
+    """The rows of `TrackRecord.over_time`, from a start at zero."""
+    drawn = evenly_spaced(len(curve), _MOST_POINTS)
+    bets, rows = np.r_[0, drawn + 1], curve.iloc[drawn]
+    profit, expected, low, high = (np.r_[0, rows[name]] for name in ("profit", "expected", "low", "high"))
+    days = ["", *rows["placed"].dt.strftime("%d %b %Y").fillna("")]
+    traces = [
+        style.band(bets, low, high, "What luck allows (95%)", style.GREY),
+        style.line(bets, expected, "Expected by closing value", style.MARKET, "dash"),
+        style.line(bets, profit, "Profit", style.OURS, text=days, hovertemplate="%{y:+,.2f} by %{text}"),
+    ]
+    return style.figure(
+        traces, "Settled bets, in the order placed", "Profit so far", height=380, hovermode="x unified",
+        yaxis_hoverformat="+,.2f", xaxis_tickformat=",d", xaxis_dtick=1 if len(curve) < 10 else None,
+    )  # fmt: skip

@@ -76,10 +76,6 @@ def bars(**trace: Any) -> Trace:
     return {"type": "bar", **trace}
 
 
-def cells(**trace: Any) -> Trace:
-    return {"type": "heatmap", **trace}
-
-
 def by_row(traces: list[Trace], labels: Sequence[str], x_title: str, row_height: int, **layout: Any) -> Chart:
     """A row for each label, from the top down; a trace's y is its row's number. Many rows are thinner."""
     row_height = min(row_height, max(_ROWS_IN_SIGHT // max(len(labels), 1), _THINNEST_ROW))

@@ -11,7 +11,6 @@ from sportsreg_core.stats import Distribution
 from sportsreg_core.words import count
 from sportsreg_ui import cache, controls, frame, report, wording
 from sportsreg_ui.betting import staking
-from sportsreg_ui.betting.price_table import price_table
 from sportsreg_ui.charts import margins as charts
 from sportsreg_ui.fits.margin_models import credit, margin_model, playoff_control
 from sportsreg_ui.frame import Stat
@@ -62,7 +61,7 @@ def half_points(league: League) -> None:
     }  # fmt: skip
     shown = table[list(names)].rename(columns=names)
     formats = {"From": "%+g", "To": "%+g", "Cents": "%.1f", "Its chance": "percent", "Happened": "percent"}
-    price_table(shown, "half_points", ["Fair price"], formats)
+    frame.table(shown, "half_points", formats | {"Fair price": "price"})
     frame.download(study.shares_by_season, "margins_by_season", "Download each margin by season")
 
 

@@ -11,7 +11,7 @@ from sportsreg_core.games import League, team_name
 from sportsreg_core.lines import Fixture, Matchup, Ratings
 from sportsreg_core.prices import format_favourite
 from sportsreg_core.stats import BAND, Estimate
-from sportsreg_ui import controls, downloads, frame, headline, sources, wording
+from sportsreg_ui import controls, downloads, frame, sources, wording
 from sportsreg_ui.betting import staking
 from sportsreg_ui.cache import fitted
 from sportsreg_ui.fits import models
@@ -122,7 +122,7 @@ def _stats(game: Matchup) -> list[Stat]:
         Stat(f"{game.fixture.home} win", f"{game.home_win:.1%}"),
         *draw,
         Stat(f"{game.fixture.away} win", f"{game.away_win:.1%}"),
-        headline.estimate("Expected margin", Estimate(game.margin, *game.margin_range, BAND), "+.1f", about),
+        frame.estimate("Expected margin", Estimate(game.margin, *game.margin_range, BAND), "+.1f", about),
         Stat("Expected total", number(game.total, ".1f"), wording.scores()),
     ][:4]
 

@@ -11,7 +11,7 @@ from sportsreg_core.errors import MissingData
 from sportsreg_core.games import League, team_name
 from sportsreg_core.season import SeasonForecast, team_games, true_levels
 from sportsreg_core.stats import BAND, Estimate
-from sportsreg_ui import controls, frame, headline, navigation, report
+from sportsreg_ui import controls, frame, navigation, report
 from sportsreg_ui.charts.lines import ratings_by_week
 from sportsreg_ui.frame import Stat
 from sportsreg_ui.text import number, plain
@@ -68,7 +68,7 @@ def _answer(page: report.Report, choice: SeasonChoice, team: str) -> None:
     standing = [row.get("group"), "points" in row and f"{row['points']:g} points"]
     stats = [
         Stat("Place", f"{row['place']:g}", ", ".join(str(part) for part in standing if part) or None),
-        headline.estimate("True level", talent, show, "Against an average team."),
+        frame.estimate("True level", talent, show, "Against an average team."),
     ]
     if not schedule.regular_season_over:
         spread = f"80% range: {ahead['low']:g} to {ahead['high']:g}"

@@ -7,7 +7,7 @@ import pandas as pd
 from sportsreg_core.betting.board import Stake
 from sportsreg_core.games import League
 from sportsreg_core.prices import OnPush, Wager, best_first
-from sportsreg_ui import controls, frame, wording
+from sportsreg_ui import controls, wording
 from sportsreg_ui.betting import staking
 from sportsreg_ui.charts import prices as charts
 from sportsreg_ui.frame import Stat
@@ -19,17 +19,16 @@ from sportsreg_ui.views.ev_calculator.slip import MONEYLINE, SPREAD, Slip
 OFFERS, LADDER = CHARTS = ("Offers", "Ladder")
 
 
-def compare(league: League) -> None:
+@Form.view
+def compare(form: Form, league: League) -> None:
     """The view that picks the best of a few offers, and prices the lines either side."""
-    form = Form()
     slip = Slip(league, form)
     with form.fields.container(horizontal=True, vertical_alignment="bottom"):
         others = [offer for position in (2, 3) if (offer := _offer_fields(form, slip, position))]
         about = "Each offer's EV as your line moves, or the fair prices at other lines."
         usual, moved = OFFERS if others else LADDER, {"Heat map": OFFERS}
         chart = controls.switch("Chart", "compare_chart", CHARTS, default=usual, help=about, moved=moved)
-    with form.side:
-        staking.staking_controls()
+    staking.staking_controls()
     with form.answering():
         offers = best_first([slip.wager, *(_other_offer(slip, *other) for other in others)])
         stakes = [slip.stake(offer) for offer in offers]
@@ -71,7 +70,7 @@ def _best(form: Form, slip: Slip, offers: list[Wager], stakes: list[Stake]) -> N
     best, second, *_ = figures
     advice = f"Take {best.label}" if offers[0].bet.kelly else f"None is worth a bet. {best.label} loses least"
     evs = f"its EV is {best.value}, against {second.value} for {second.label}"
-    form.answer(f"{advice}: {evs}.", *figures, read_as=slip.in_words())
+    form.answer(f"{advice}: {evs}.", *figures, note=slip.in_words())
 
 
 def _half_point(form: Form, slip: Slip) -> None:
@@ -80,19 +79,17 @@ def _half_point(form: Form, slip: Slip) -> None:
     more = (
         f"Half a {wording.sport().score_name} more is worth {worth if cents < 1000 else 'over 1,000 cents'}"
     )
-    form.answer(f"{slip.name(wager)} has an EV of {ev_text(wager.bet.ev)}. {more}.", read_as=slip.in_words())
+    form.answer(f"{slip.name(wager)} has an EV of {ev_text(wager.bet.ev)}. {more}.", note=slip.in_words())
 
 
 def _ev_curves(form: Form, slip: Slip, offers: list[Wager], stakes: list[Stake]) -> None:
     lines = slip.wager.lines_nearby(slip.model.line_step / 2, 12)
     evs = {slip.name(offer): offer.believing(lines).ev for offer in offers}
     axis = "Your total" if slip.on_total else f"Your line on {slip.team}"
-    with form.main:
-        figure = charts.ev_curves(lines, evs, slip.wager.fair_line, axis)
-        frame.chart(figure, slip.source, alt="Each offer's EV as your line moves")
-    with form.foot:
-        rows = pd.DataFrame([offer.bet for offer in offers]).assign(bet=list(map(slip.name, offers)))
-        verdict.table(rows.assign(stake=[stake.amount for stake in stakes]), "offers")
+    figure = charts.ev_curves(lines, evs, slip.wager.fair_line, axis)
+    form.chart(figure, slip.source, "Each offer's EV as your line moves")
+    rows = pd.DataFrame([offer.bet for offer in offers]).assign(bet=list(map(slip.name, offers)))
+    verdict.table(form, rows.assign(stake=[stake.amount for stake in stakes]), "offers")
 
 
 def _ladder(form: Form, slip: Slip) -> None:
@@ -100,8 +97,6 @@ def _ladder(form: Form, slip: Slip) -> None:
     rungs = slip.wager.ladder(step, 7)
     rungs["bet"] = [replace(handicap, line=line).name(slip.team) for line in rungs["line"]]
     nearest = rungs[rungs["line"].between(handicap.line - 4 * step, handicap.line + 4 * step)]
-    with form.main:
-        figure = charts.chances_by_bet(nearest, staking.current().price)
-        frame.chart(figure, slip.source, alt="Chances and fair price at each line")
-    with form.foot:
-        verdict.table(rungs, "alternative_lines")
+    figure = charts.chances_by_bet(nearest, staking.current().price)
+    form.chart(figure, slip.source, "Chances and fair price at each line")
+    verdict.table(form, rungs, "alternative_lines")

@@ -8,7 +8,7 @@ import streamlit as st
 
 from sportsreg_core.errors import SportsRegError
 from sportsreg_core.prices import Typo
-from sportsreg_ui import controls, frame, shared_controls
+from sportsreg_ui import controls, frame, report, shared_controls
 from sportsreg_ui.betting import staking, typos
 
 T = TypeVar("T")
@@ -30,7 +30,7 @@ class Field(NamedTuple):
     example: str
 
 
-class Form:
+class Form(report.Report):
     """A view's places and fields. The fields stand right under the answer, so a phone shows both.
 
     Fields start empty. Until the visitor first types in one, a view may answer from a labelled example.
@@ -38,8 +38,8 @@ class Form:
     """
 
     def __init__(self) -> None:
-        above, self.main, self.side = frame.layout()
-        self.top, self.fields, self.foot = above.container(), above.container(border=True), st.container()
+        super().__init__()
+        self.top, self.fields = self.top.container(), self.top.container(border=True)
         self.first_row = self.fields.container(horizontal=True, vertical_alignment="bottom")
         self.action = self.side.container()
         self.needed: list[Field] = []
@@ -102,11 +102,11 @@ class Form:
         with self.top, frame.explained(), suppress(_NoAnswer):
             yield
 
-    def answer(self, sentence: str, *stats: frame.Stat, read_as: str) -> None:
-        """The answer and, under the fields, how they were read. Both say so if they are the example's."""
+    def answer(self, sentence: str, *stats: frame.Stat, note: str = "") -> None:
+        """The answer and, under the fields, a `note` on how they were read. Both say so of an example."""
         frame.answer(f"Example. {sentence}" if self.is_example else sentence, *stats)
         with self.fields:
-            frame.note(f"An example, until you type. {read_as}" if self.is_example else read_as)
+            frame.note(f"An example, until you type. {note}" if self.is_example else note)
 
     @st.fragment
     def advise(self, advice: Callable[[], None] | None) -> None:

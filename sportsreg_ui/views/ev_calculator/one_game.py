@@ -16,14 +16,13 @@ from sportsreg_ui.views.ev_calculator.form import Form
 from sportsreg_ui.views.ev_calculator.slip import Slip
 
 
-def one_bet(league: League) -> None:
+@Form.view
+def one_bet(form: Form, league: League) -> None:
     """The view that says whether to bet, and how much."""
-    form = Form()
     with form.first_row:
         text = controls.typed("Type a bet", "typed_bet", help=typed.HELP, placeholder="DAL +3.5 -105").strip()
     if text:
-        with form.side:
-            staking.staking_controls()
+        staking.staking_controls()
         with form.answering():
             typed.answer(league, form, text)
         return
@@ -31,8 +30,7 @@ def one_bet(league: League) -> None:
     with form.answering():
         advice = partial(_answer, form, slip, slip.in_words())
         _results(form, slip)
-    with form.side:
-        form.advise(advice)
+    form.advise(advice)
 
 
 def _answer(form: Form, slip: Slip, read_as: str) -> None:
@@ -46,15 +44,14 @@ def _answer(form: Form, slip: Slip, read_as: str) -> None:
         said = verdict.advice(name, bet, stake, wager.chances_by_result)
         figures = [*verdict.figures(bet, stake), _room(slip)]
         slip.offer_to_log(wager, stake)
-    form.answer(said, *figures, read_as=read_as)
+    form.answer(said, *figures, note=read_as)
 
 
 def _results(form: Form, slip: Slip) -> None:
     outcomes, name = slip.wager.outcomes(), slip.name(slip.wager)
     axis = "Total score" if slip.on_total else f"Final margin, {slip.team} minus {slip.names[1] or 'Team B'}"
-    with form.main:
-        about = "Each result's chance, by win, push and loss"
-        frame.chart(charts.results(outcomes, axis), slip.source, alt=about, subject=name)
+    about = "Each result's chance, by win, push and loss"
+    form.chart(charts.results(outcomes, axis), slip.source, about, subject=name)
     # Drawn only when opened, since a table is slow to redraw.
     with form.foot, st.expander("Every result, as a table", key="results_table", on_change="rerun") as box:
         if box.open:

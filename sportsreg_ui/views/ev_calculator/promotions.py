@@ -9,9 +9,8 @@ from sportsreg_core.betting.board import real_books
 from sportsreg_core.betting.logged import BOOST, MOST_STAKE, REFUND
 from sportsreg_core.betting.promotions import BONUS_BET, BONUS_WORTH, bet_on, place_promotion, takeable
 from sportsreg_core.errors import MissingData
-from sportsreg_ui import controls, frame, local_time
+from sportsreg_ui import controls, frame, local_time, report
 from sportsreg_ui.betting import bet_logging, staking
-from sportsreg_ui.betting.price_table import price_table
 from sportsreg_ui.frame import Stat
 from sportsreg_ui.views.ev_calculator import hedges
 from sportsreg_ui.views.ev_calculator.form import ODDS_HELP
@@ -25,8 +24,8 @@ def show(offers: pd.DataFrame) -> None:
     """Ask for a promotion's terms, and rank these offers by what it is worth on each."""
     if offers.empty or not (books := real_books(takeable(offers))):
         raise MissingData("Placing a promotion needs fresh prices at your books. Fetch or paste some first.")
-    layout = frame.layout()
-    with layout.side:
+    page = report.Report(has_foot=False)
+    with page.side:
         book = controls.choice("Book", "promotion_book", books, help="The book that gave you the promotion.")
         about = "A bonus bet pays its winnings, and not its stake. A refund comes back as a bonus bet."
         kind = _KINDS[controls.choice("Promotion", "promotion", list(_KINDS), help=about)]
@@ -50,7 +49,7 @@ def show(offers: pd.DataFrame) -> None:
             ends = {f"{day:%a %d %b}": datetime.combine(day, time.max, local_time.zone()) for day in coming}
             about = "The last day on which its game may start."
             expires = ends.get(controls.choice("Expires", "expires", ["Later", *ends], help=about))
-    with layout.top, frame.explained():
+    with page.top, frame.explained():
         placed = place_promotion(
             offers, book, kind, amount, boost=boost, bonus_worth=bonus_worth, min_odds=lowest.strip(),
             max_odds=highest.strip(), league=leagues, expires=expires,
@@ -61,7 +60,7 @@ def show(offers: pd.DataFrame) -> None:
         _answer(placed, f"a {boost:.0%} boost on {amount:,.0f}" if boost else f"a {kind} of {amount:,.0f}")
         if by != "Worth":
             placed = placed.sort_values("sure", ascending=False, ignore_index=True)
-        with layout.main:
+        with page.main:
             _choose(placed, offers, bonus_worth)
 
 
@@ -90,4 +89,4 @@ def _choose(placed: pd.DataFrame, offers: pd.DataFrame, bonus_worth: float) -> N
             bet_logging.log_together("Log it unhedged", [bet], key="promotion_log")
         hedges.show(bet, offers, is_logged=False, bonus_worth=bonus_worth)
     shown = placed[[*_HEADINGS, "hedge"]].rename(columns=_HEADINGS | {"hedge": "Hedge"})
-    price_table(shown, "promotion", ["Price"], {})
+    frame.table(shown, "promotion", {"Price": "price"})

@@ -38,8 +38,7 @@ class Slip:
 
     def __init__(self, league: League, form: Form, draw: bool = False) -> None:
         self.league, self.form, self._names = league, form, list[Field]()
-        with form.side:
-            self.model = model = chosen_margins(league)
+        self.model = model = chosen_margins(league)
         with form.first_row:
             kinds = [*KINDS, DRAW] if draw and model.draws_are_common else list(KINDS)
             self.kind = kind = menu("Bet", "bet", kinds, "The kind of bet on offer.")

@@ -12,7 +12,7 @@ from sportsreg_core import prices
 from sportsreg_core.betting.logged import Leg, LoggedBet
 from sportsreg_core.games import League
 from sportsreg_core.prices import PushRule, Ticket, Wager, format_line, parse_line, parse_odds
-from sportsreg_ui import controls, frame, shared_controls, wording
+from sportsreg_ui import controls, shared_controls, wording
 from sportsreg_ui.betting import bet_logging, staking
 from sportsreg_ui.charts import prices as charts
 from sportsreg_ui.fits.margin_models import credit, margin_model, total_model
@@ -28,23 +28,22 @@ _ON_PUSH: dict[str, PushRule] = {
 }
 
 
-def ticket_view(league: League) -> None:
+@Form.view
+def ticket_view(form: Form, league: League) -> None:
     """The view that prices a parlay or a teaser."""
-    form = Form()
     with form.first_row:
         word = menu("Ticket", "ticket", list(TICKETS), "A teaser moves every line your way.").lower()
         sizes = [str(size) for size in range(2, prices.MOST_LEGS + 1)]
         size = int(menu("Legs", "legs", sizes, "Each leg must be a different game."))
         points, price = _terms_fields(league, form, word, size)
     legs = [_leg_fields(league, form, word, position) for position in range(1, size + 1)]
-    with form.side:
-        about = "Books differ. A leg that drops out takes its share of the odds; a one-leg teaser is void."
-        on_push = _ON_PUSH[controls.choice("A pushed leg", "leg_push", list(_ON_PUSH), help=about)]
-        smaller = None
-        if points and size > 2 and on_push == "drop":
-            label = "Smaller teasers' prices"
-            about = "Your book's, for 2 legs, 3 legs and so on: what a push leaves. If blank, an estimate."
-            smaller = form.field(label, "teaser_table", about, needed=False, terms=points, width="stretch")
+    about = "Books differ. A leg that drops out takes its share of the odds; a one-leg teaser is void."
+    on_push = _ON_PUSH[controls.choice("A pushed leg", "leg_push", list(_ON_PUSH), help=about)]
+    smaller = None
+    if points and size > 2 and on_push == "drop":
+        label = "Smaller teasers' prices"
+        about = "Your book's, for 2 legs, 3 legs and so on: what a push leaves. If blank, an estimate."
+        smaller = form.field(label, "teaser_table", about, needed=False, terms=points, width="stretch")
     advice = None
     with form.answering():
         wagers, typed = [read() for read in legs], form.text(price)
@@ -59,8 +58,7 @@ def ticket_view(league: League) -> None:
             form.hold_back(prices.find_price_typo(ticket.bet, typed, f"A {word}"))
         _legs(league, form, ticket, word)
         advice = partial(_advise, league, form, ticket, word, wagers)
-    with form.side:
-        form.advise(advice)
+    form.advise(advice)
 
 
 def _terms_fields(league: League, form: Form, word: str, size: int) -> tuple[float, Field]:
@@ -130,7 +128,7 @@ def _advise(league: League, form: Form, ticket: Ticket, word: str, legs: list[Wa
         verdict.advice(f"this {len(ticket.legs)}-leg {word} at {staking.price(bet.odds)}", bet, stake),
         *verdict.figures(bet, stake, f"break-even {ticket.break_even_per_leg:.1%} a leg"),
         verdict.room_for_error(ticket.room(margin_model(league).points(1.5)), "on every leg"),
-        read_as=f"Your view: {views}. Price: {prices.describe_odds(bet.odds)}.",
+        note=f"Your view: {views}. Price: {prices.describe_odds(bet.odds)}.",
     )
     if not form.is_example:
         picks = [Leg(leg.selection.name("", ""), leg.selection) for leg in ticket.legs]
@@ -142,11 +140,9 @@ def _legs(league: League, form: Form, ticket: Ticket, word: str) -> None:
     rows = pd.DataFrame([leg.bet for leg in ticket.legs])
     rows["bet"] = [f"Leg {n}: {leg.selection.name()}" for n, leg in enumerate(ticket.legs, 1)]
     all_totals = all(leg.selection.rules.settles_on == "total" for leg in ticket.legs)
-    with form.main:
-        needed = ticket.break_even_per_leg if word == "teaser" else None
-        figure = charts.chances_by_bet(rows, staking.current().price, needed)
-        source = credit(league, total_model(league) if all_totals else margin_model(league))
-        frame.chart(figure, source, alt="Each leg's chances of a win, a push and a loss")
-    with form.foot:
-        # A teased leg has no price of its own, and so no EV.
-        verdict.table(rows.drop(columns="ev") if word == "teaser" else rows, word)
+    needed = ticket.break_even_per_leg if word == "teaser" else None
+    figure = charts.chances_by_bet(rows, staking.current().price, needed)
+    source = credit(league, total_model(league) if all_totals else margin_model(league))
+    form.chart(figure, source, "Each leg's chances of a win, a push and a loss")
+    # A teased leg has no price of its own, and so no EV.
+    verdict.table(form, rows.drop(columns="ev") if word == "teaser" else rows, word)

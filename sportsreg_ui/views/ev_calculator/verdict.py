@@ -6,14 +6,15 @@ import pandas as pd
 
 from sportsreg_core.betting.board import Stake
 from sportsreg_core.prices import Bet
-from sportsreg_ui import wording
+from sportsreg_ui import report, wording
 from sportsreg_ui.betting import staking
-from sportsreg_ui.betting.price_table import price_table
 from sportsreg_ui.frame import Stat
 from sportsreg_ui.text import ev_text
 
 _HEADINGS = {"bet": "Bet", "win": "Win", "push": "Push", "loss": "Loss", "fair_odds": "Fair price"}
 _HEADINGS |= {"same_ev_odds": "As good as your offer at", "ev": "EV", "stake": "Stake"}
+_FORMATS = {"Fair price": "price", "As good as your offer at": "price"}
+_FORMATS |= dict.fromkeys(("Win", "Push", "Loss", "EV"), "percent")
 _VERBS = {"Half win": "half wins", "Push": "pushes", "Half loss": "half loses"}
 
 
@@ -55,8 +56,6 @@ def room_for_error(room: float | None, detail: str = "", as_chance: bool = False
     return Stat("Room for error" if room >= 0 else "Short of an edge by", size, detail, about)
 
 
-def table(bets: pd.DataFrame, name: str) -> None:
+def table(page: report.Report, bets: pd.DataFrame, name: str) -> None:
     """Show a table with a row a bet, and any of the columns that have a heading."""
-    shown = bets.filter(list(_HEADINGS)).rename(columns=_HEADINGS)
-    prices = [_HEADINGS[column] for column in ("fair_odds", "same_ev_odds") if column in bets]
-    price_table(shown, name, prices, dict.fromkeys(("Win", "Push", "Loss", "EV"), "percent"))
+    page.table(bets.filter(list(_HEADINGS)).rename(columns=_HEADINGS), name, _FORMATS)

@@ -3,15 +3,14 @@
 from sportsreg_core.games import League
 from sportsreg_core.prices import parse_prices, remove_vig
 from sportsreg_ui.betting import staking
-from sportsreg_ui.betting.price_table import price_table
 from sportsreg_ui.frame import Stat
 from sportsreg_ui.text import number
 from sportsreg_ui.views.ev_calculator.form import ODDS_HELP, Form
 
 
-def no_vig(_: League) -> None:
+@Form.view
+def no_vig(form: Form, _: League) -> None:
     """The view that gives a market's fair chances by each method."""
-    form = Form()
     with form.first_row:
         about = f"Two for a spread, three for soccer, with spaces between. {ODDS_HELP}"
         typed = form.field("The price of every outcome", "prices", about, "-250 +200", width="stretch")
@@ -25,11 +24,10 @@ def no_vig(_: League) -> None:
             f"Without the vig, {written(odds[0])} means a chance of {chance}.",
             Stat("The book keeps", number(market.hold, ".2%"), "of stakes, if bets are balanced (its hold)"),
             Stat("Prices add up to", number(1 + market.overround, ".2%"), "the excess is the overround"),
-            read_as=f"Prices: {', '.join(map(written, odds))}.",
+            note=f"Prices: {', '.join(map(written, odds))}.",
         )
         names = [f"no. {position} ({written(price)})" for position, price in enumerate(odds, 1)]
-        with form.foot:
-            chances = market.chances.T.set_axis([f"Chance, {name}" for name in names], axis=1)
-            fair = (1 / chances).set_axis([f"Fair price, {name}" for name in names], axis=1)
-            shown = chances.join(fair).rename_axis("Method").reset_index()
-            price_table(shown, "no_vig", list(fair.columns), dict.fromkeys(chances.columns, "percent"))
+        chances = market.chances.T.set_axis([f"Chance, {name}" for name in names], axis=1)
+        fair = (1 / chances).set_axis([f"Fair price, {name}" for name in names], axis=1)
+        formats = dict.fromkeys(chances.columns, "percent") | dict.fromkeys(fair.columns, "price")
+        form.table(chances.join(fair).reset_index(names="Method"), "no_vig", formats)

@@ -6,7 +6,7 @@ from sportsreg_core.betting.backtests import BetRecord, fade_bets
 from sportsreg_core.games import League
 from sportsreg_core.reversion import FadeHistory, FadeResults, FadeSignals, fade_history
 from sportsreg_core.words import count, listed
-from sportsreg_ui import controls, frame, headline, report
+from sportsreg_ui import controls, frame, report
 from sportsreg_ui.cache import fitted
 from sportsreg_ui.charts import streaks
 from sportsreg_ui.views.half_life import common
@@ -53,7 +53,7 @@ def as_bets(record: BetRecord) -> tuple[str, list[frame.Stat]]:
     prices = "Profit per unit risked, at each game's price, or -110 where the data has none."
     return f"Against the spread: {record.verdict}.{chance}", [
         frame.Stat("Against the spread", str(record), won, about),
-        headline.estimate("Return per bet", record.profit, "+.1%", prices),
+        frame.estimate("Return per bet", record.profit, "+.1%", prices),
     ]
 
 
@@ -66,7 +66,7 @@ def _answer(page: report.Report, stat: str, results: FadeResults, record: BetRec
     if pd.notna(results.shuffled_hit_rate):
         sentence += f"; on shuffled games, which are pure luck, {results.shuffled_hit_rate:.0%}"
     about = "How often the next game was on the league average's side of the streak."
-    fell_back = headline.estimate("Fell back", results.hit_rate, ".0%", about)
+    fell_back = frame.estimate("Fell back", results.hit_rate, ".0%", about)
     said, figures = as_bets(record) if record else ("", [])
     page.answer(f"{sentence}. {said}", fell_back, *figures)
 

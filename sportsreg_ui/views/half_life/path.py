@@ -5,7 +5,7 @@ from functools import partial
 from sportsreg_core import reversion
 from sportsreg_core.games import League
 from sportsreg_core.stats import Estimate
-from sportsreg_ui import controls, frame, headline, report
+from sportsreg_ui import controls, frame, report
 from sportsreg_ui.cache import fitted
 from sportsreg_ui.charts import streaks
 from sportsreg_ui.text import interval
@@ -33,7 +33,7 @@ def show(page: report.Report, league: League) -> None:
         f"Of {common.a(window)} streak in {common.in_sentence(fit.metric.label)}, about {real.value:.0%} "
         f"is real: after averaging {figure(streak)}, expect {figure(path['talent'].iloc[0])} in a league "
         f"that averages {figure(fit.mean)}.",
-        headline.estimate("Share that is real", real, ".0%", "What is left of it in the next game."),
+        frame.estimate("Share that is real", real, ".0%", "What is left of it in the next game."),
         _games("Stabilises in", fit.stabilization_interval(), "By then an average is half talent."),
         _games("Talent half-life", fit.half_life_interval(), "Half of a real edge fades in this time."),
         frame.Stat("Textbook half-life", f"{textbook} games", f"{shuffled} on shuffled games"),

@@ -6,7 +6,7 @@ from sportsreg_core.games import League, Metric
 from sportsreg_core.reversion import BAND, ChangePoint, TalentSeason, TeamSeason
 from sportsreg_core.stats import Estimate
 from sportsreg_core.words import count
-from sportsreg_ui import cache, controls, frame, headline, report, wording
+from sportsreg_ui import cache, controls, frame, report, wording
 from sportsreg_ui.charts import streaks
 from sportsreg_ui.views.half_life import common
 
@@ -60,8 +60,8 @@ def _answer(page: report.Report, team: TeamSeason, metric: Metric) -> None:
     page.answer(
         f"{sentence}; the true level after those games was about {figure(level.value)}. {shift}",
         average,
-        headline.estimate("True level now", level, figure, about_level),
-        headline.estimate("Next game", team.next_game, figure, about_next),
+        frame.estimate("True level now", level, figure, about_level),
+        frame.estimate("Next game", team.next_game, figure, about_next),
         frame.Stat("League average", figure(last["league_mean"])),
     )
 

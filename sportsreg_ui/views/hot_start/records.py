@@ -13,7 +13,7 @@ from sportsreg_core.games.remaining import LONGEST_SEASON, length_today
 from sportsreg_core.hot_starts import Outlook, Prior, WinLossRecord
 from sportsreg_core.stats import mean
 from sportsreg_core.words import count
-from sportsreg_ui import cache, controls, frame, headline, report, shared_controls
+from sportsreg_ui import cache, controls, frame, report, shared_controls
 from sportsreg_ui.charts.hot_starts import final_totals
 from sportsreg_ui.report import Report
 from sportsreg_ui.text import chance_text, interval
@@ -103,7 +103,7 @@ def _show_outlook(
     """A team's true level, how its games left should go, and the chance of each final total."""
     points, final = outlook.points, outlook.final_wins
     rate, ahead = partial(shared.rate, points=points), "Its season is over."
-    stats = [headline.estimate("True level", outlook.talent, rate, "Against an average team.")]
+    stats = [frame.estimate("True level", outlook.talent, rate, "Against an average team.")]
     if outlook.games_left:
         ties_matter = points.unit == "wins" and (outlook.tie_rate > _RARE_TIES or outlook.wins % 1)
         caveat = " (a tie counts half)" if ties_matter else ""
@@ -111,8 +111,8 @@ def _show_outlook(
         about = "The interval's ends fall between totals, so that it holds just 80%."
         settled = not outlook.wins < total <= outlook.totals[-1]
         stats += [
-            headline.estimate(f"The {count(outlook.games_left, 'game')} left", outlook.rest_win_pct, rate),
-            headline.estimate(f"Final {points.unit}", final, ".1f", about),
+            frame.estimate(f"The {count(outlook.games_left, 'game')} left", outlook.rest_win_pct, rate),
+            frame.estimate(f"Final {points.unit}", final, ".1f", about),
             frame.Stat(f"Chance of {total} or more", chance_text(outlook.chance_of_reaching(total), settled)),
         ]
     page.answer(f"{opening} {shared.team_of_level(outlook.talent.value, points)}. {ahead}", *stats)

@@ -12,7 +12,7 @@ from sportsreg_core.hot_starts import LEVEL, Measure, Split, sweep_splits
 from sportsreg_core.hot_starts.results import season_results
 from sportsreg_core.hot_starts.split import split_results
 from sportsreg_core.words import count
-from sportsreg_ui import cache, controls, frame, headline, report
+from sportsreg_ui import cache, controls, frame, report
 from sportsreg_ui.charts import hot_starts as charts
 from sportsreg_ui.text import number
 from sportsreg_ui.views.hot_start.shared import games_played, games_so_far, pct, table_points
@@ -56,7 +56,7 @@ def show(page: report.Report, league: League) -> None:
     if (workings := st.expander("The textbook's workings", key="workings", on_change="rerun")).open:
         workings.caption(_workings(split))
     about = "The slope of the fitted line: 100% if starts last, and 0% if they are all luck."
-    kept = headline.estimate("Share that carried on", split.slope_interval(LEVEL), ".0%", about)
+    kept = frame.estimate("Share that carried on", split.slope_interval(LEVEL), ".0%", about)
     page.answer(_sentence(split, scale), kept)
     if shown == _TEAMS:
         figure = charts.start_against_rest(split, league.sport, scale.unit)

@@ -8,7 +8,7 @@ from sportsreg_core.betting.backtests import tally
 from sportsreg_core.errors import MissingData
 from sportsreg_core.stats import mean
 from sportsreg_core.words import count
-from sportsreg_ui import cache, controls, headline, wording
+from sportsreg_ui import cache, controls, frame, wording
 from sportsreg_ui.betting import staking
 from sportsreg_ui.charts import blend as charts
 from sportsreg_ui.frame import Stat
@@ -53,7 +53,7 @@ def bets(tuner: Tuner) -> None:
         raise MissingData(f"The model never stands {edge:g} {scores} from the market: ask for less.")
     record, tables = tally(picks["profit"], picks["odds"]), {_RETURN: returns}
     stats = [
-        headline.estimate("Return per bet", record.profit, "+.1%", _PRICES),
+        frame.estimate("Return per bet", record.profit, "+.1%", _PRICES),
         Stat("Bets won", number(record.cover_rate.value, ".1%"), f"{record.break_even:.1%} breaks even"),
     ]
     rows, at_open = returns.set_axis(_HEADERS, axis=1), _values(key)
@@ -63,7 +63,7 @@ def bets(tuner: Tuner) -> None:
         values, tables[_VALUE] = at_open
         values, rows[_VALUE] = values[values["edge"] >= edge], tables[_VALUE]["mean"]
         about = "The EV of the model's bets at the opening line and price, if the closing line is right."
-        stats.append(headline.estimate(_VALUE, mean(values["value"]), "+.1%", about))
+        stats.append(frame.estimate(_VALUE, mean(values["value"]), "+.1%", about))
         note = f"From the open, the market moved {number(values['points'].mean(), '+.2f')} {scores} its way."
     where = f"wherever it {f'stood {edge:g} or more' if edge else 'differed'} from {comparison.market.name}"
     tuner.conclude(f"Backing {comparison.forecast.name} {where} went {record}: {record.verdict}.", *stats)

@@ -10,7 +10,7 @@ from sportsreg_core.games import League
 from sportsreg_core.lines import NFELO, Target, own_models
 from sportsreg_core.market import Against, Blend, BlendChoice
 from sportsreg_core.stats import Estimate
-from sportsreg_ui import cache, controls, downloads, frame, headline, navigation, sources, wording
+from sportsreg_ui import cache, controls, downloads, frame, navigation, sources, wording
 from sportsreg_ui.charts.style import Chart
 from sportsreg_ui.fits import blends
 from sportsreg_ui.fits.models import Model
@@ -70,7 +70,7 @@ class Tuner(Report):
         help = f"The {wording.scores()} by which the blend's typical miss is under the market's. {help}"
         if max(-gain.low, gain.high) < 1e-9:
             return frame.Stat(label, "none", "the blend was all market", help)
-        stat = headline.estimate(label, self.blend.comparison.in_points(gain), "+.3f", help)
+        stat = frame.estimate(label, self.blend.comparison.in_points(gain), "+.3f", help)
         return stat._replace(value=f"{stat.value} {wording.scores()}")
 
     def pick_past_weights(self) -> tuple[BlendChoice | None, str]:

@@ -6,7 +6,7 @@ import streamlit as st
 from sportsreg_core import market
 from sportsreg_core.market import BlendChoice
 from sportsreg_core.words import count, listed
-from sportsreg_ui import controls, frame, headline, wording
+from sportsreg_ui import controls, frame, wording
 from sportsreg_ui.charts import blend as charts
 from sportsreg_ui.fits import blends
 from sportsreg_ui.views.market_blend.shared import Tuner
@@ -22,7 +22,7 @@ def verdict(tuner: Tuner) -> None:
     """Show the verdict, and the blend's error at every weight or in every season."""
     blend = tuner.blend
     about = "Chosen on the very games that it is scored on, so the verdict does not rest on it."
-    best = headline.estimate("Best market weight in hindsight", blend.best_weight, ".0%", about)
+    best = frame.estimate("Best market weight in hindsight", blend.best_weight, ".0%", about)
     tuner.answer(blend.summary, tuner.gain("Gain over the market", blend.gain, _FAIR), best)
     about = "The error of the forecast or of its chances at every weight, or the gain in each season."
     shown = controls.choice("Chart", "blend_chart", _CHARTS, help=about)

@@ -7,7 +7,7 @@ from sportsreg_core import lines
 from sportsreg_core.errors import MissingData
 from sportsreg_core.games import League
 from sportsreg_core.lines import MARKET, POINTS, Choice, Lines, ModelErrors
-from sportsreg_ui import cache, controls, headline, navigation, report, wording
+from sportsreg_ui import cache, controls, frame, navigation, report, wording
 from sportsreg_ui.charts import style
 from sportsreg_ui.charts.lines import ranked_errors
 from sportsreg_ui.fits import models
@@ -49,10 +49,10 @@ def _verdict(page: report.Report, scores: ModelErrors, yours: str, reference: st
     verdict = gain.against_zero("better than", "worse than", "too close to call against")
     about = f"In {wording.scores()} a game, on the same games. Above 0 is better."
     stats = shared.misses("Your average miss", scores, yours, "Each game is predicted from earlier ones.")
-    stats.append(headline.estimate(f"Closer than {rival} by", gain, "+.2f", about))
+    stats.append(frame.estimate(f"Closer than {rival} by", gain, "+.2f", about))
     if {_SHRUNK, _RAW} <= set(scores.squares):
         from_shrinking = scores.closer_by(_SHRUNK, _RAW)
-        stats.append(headline.estimate("Gain from allowing for luck", from_shrinking, "+.2f", about))
+        stats.append(frame.estimate("Gain from allowing for luck", from_shrinking, "+.2f", about))
     miss = f"Your model misses the margin by {scores.average_miss(yours):.2f} {wording.scores()} on average"
     page.answer(f"{miss}, which is {verdict} {rival}.", *stats)
 

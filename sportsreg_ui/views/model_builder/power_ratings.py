@@ -7,7 +7,7 @@ from sportsreg_core.errors import MissingData
 from sportsreg_core.games import League
 from sportsreg_core.lines import RATINGS, ModelErrors
 from sportsreg_core.stats import BAND, Estimate
-from sportsreg_ui import cache, controls, frame, headline, report, wording
+from sportsreg_ui import cache, controls, frame, report, wording
 from sportsreg_ui.charts.lines import ratings_by_week
 from sportsreg_ui.fits import models
 from sportsreg_ui.text import number
@@ -47,7 +47,7 @@ def power_ratings(page: report.Report, league: League) -> None:
     page.answer(
         f"{when} of {wording.season(season)}, {best['team']} rates {'' if len(own) else 'highest, '}"
         f"{number(best['rating'], '+.1f')} {unit} against an average team.",
-        headline.estimate("Its rating", Estimate(best["rating"], best["low"], best["high"], BAND), "+.1f"),
+        frame.estimate("Its rating", Estimate(best["rating"], best["low"], best["high"], BAND), "+.1f"),
         frame.Stat("Home advantage", number(home, "+.2f"), unit),
         *shared.misses("Average miss", scores, RATINGS, about),
     )

@@ -2,7 +2,7 @@
 
 from sportsreg_core.games import League
 from sportsreg_core.lines import YARDS_MODEL, YARDS_TO_POINTS, ModelErrors, YardsFit, fit_yards
-from sportsreg_ui import cache, controls, headline, report
+from sportsreg_ui import cache, controls, frame, report
 from sportsreg_ui.charts.lines import yards_against_points
 from sportsreg_ui.fits import models
 from sportsreg_ui.text import number
@@ -22,7 +22,7 @@ def yards_to_points(page: report.Report, league: League) -> None:
     page.answer(
         f"Points = {slope:.5f} × yards {'−' if intercept < 0 else '+'} {abs(intercept):.5f}, "
         f"so {yards} yards is worth {number(fit.points_for(yards), '.1f')} points.",
-        headline.estimate("Points per yard", fit.line.slope_interval(0.95), ".4f"),
+        frame.estimate("Points per yard", fit.line.slope_interval(0.95), ".4f"),
         *shared.misses("Miss with hindsight", textbook, YARDS_MODEL, about_textbook),
         *shared.misses("Miss without", fair, YARDS_MODEL, about_fair)[:1],
     )

@@ -7,7 +7,7 @@ from sportsreg_core.betting.log import day_placed, last_leg, mentioning
 from sportsreg_core.betting.logged import RESULTS, LoggedBet
 from sportsreg_core.games import League
 from sportsreg_core.words import count
-from sportsreg_ui import frame, local_time
+from sportsreg_ui import frame, local_time, report
 from sportsreg_ui.betting import bet_logging, boards
 from sportsreg_ui.betting.bet_logging import log
 from sportsreg_ui.views.ev_calculator import hedges
@@ -18,8 +18,8 @@ _AUTOMATIC = "By the score or its file"
 
 def all_bets(league: League) -> None:
     """The fields of a new bet or of a chosen one, over every bet; or else the bets in a file."""
-    record, layout, state = ledger.record(league), frame.layout(), st.session_state
-    with layout.side:
+    record, page, state = ledger.record(league), report.Report(has_foot=False), st.session_state
+    with page.side:
         about = (
             "An export of Pikkit, Action Network, OddsJam or this log, or a sheet with headers such as Date, "
             "Sport, Selection, Stake, Odds and Result. You see what was read before it is saved."
@@ -28,14 +28,13 @@ def all_bets(league: League) -> None:
         ledger.log_buttons(record)
         bet_logging.say_where_it_goes(league)
     if upload:
-        with layout.main, frame.explained():
+        with page.main, frame.explained():
             importing.preview(upload, league)
         return
-    with layout.top:
-        size = f"Your log has {count(len(record.graded), 'bet')}, {len(record.open_bets):,} open."
-        frame.answer(f"{size} Type another, or choose one." if len(record.graded) else "Type your first bet.")
     graded = record.graded
-    with layout.main:
+    size = f"Your log has {count(len(graded), 'bet')}, {len(record.open_bets):,} open."
+    page.answer(f"{size} Type another, or choose one." if len(graded) else "Type your first bet.")
+    with page.main:
         if len(graded):
             about = "A team, a book, a tag or a result."
             graded = mentioning(graded, st.text_input("Find", key="bet_search", help=about, width=200))

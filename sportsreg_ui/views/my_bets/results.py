@@ -8,9 +8,9 @@ import streamlit as st
 from sportsreg_core.betting.log import FEWEST_BETS, NOT_PLAYED, Rate, TrackRecord
 from sportsreg_core.games import League
 from sportsreg_core.words import count
-from sportsreg_ui import controls, frame, local_time
+from sportsreg_ui import controls, frame, local_time, report
 from sportsreg_ui.betting import bet_logging, staking
-from sportsreg_ui.charts import bets as charts
+from sportsreg_ui.charts import prices as charts
 from sportsreg_ui.frame import Stat
 from sportsreg_ui.text import interval, number, plain
 from sportsreg_ui.views.my_bets import ledger
@@ -25,21 +25,20 @@ _MOST_VOIDS = 5
 
 def summary(league: League) -> None:
     """The verdict, profit against luck, and the open bets."""
-    whole, layout = ledger.record(league), frame.layout()
-    with layout.side:
+    whole, page = ledger.record(league), report.Report(has_foot=False)
+    with page.side:
         record = _in_period(whole)
         ledger.log_buttons(whole)
-        staking.settings_button([league], layout.side)
+        staking.settings_button([league], page.side)
     if record.graded.empty:
-        with layout.main:
+        with page.main:
             none = "on simulated games" if league.simulated else "yet"
             frame.answer(f"You have logged no bets {'in those days' if len(whole.graded) else none}.")
             frame.note("Press “Log this bet” on This week or in the calculator, or open Add or edit.")
             bet_logging.say_where_it_goes(league)
         return
-    with layout.top:
-        _answer(league, record.sentence, *_figures(record))
-    with layout.main:
+    _answer(page, league, record.sentence, *_figures(record))
+    with page.main:
         if record.profit.bets:
             about = "Profit so far, what closing value expected, and the band that luck allows"
             source = "Your bets on simulated games" if league.simulated else "Your bet log"
@@ -61,30 +60,28 @@ def summary(league: League) -> None:
 
 def breakdown(league: League) -> None:
     """Results by market, book, league or tag, shrunk toward the whole."""
-    whole, layout = ledger.record(league), frame.layout()
-    with layout.side:
+    whole, page = ledger.record(league), report.Report(has_foot=False)
+    with page.side:
         record = _in_period(whole)
         word = controls.switch("Group by", "bets_by", list(GROUPINGS), help="How to split your settled bets.")
     groups = record.by(GROUPINGS[word])
-    with layout.top:
-        if groups.empty:
-            frame.answer("A breakdown needs settled bets.")
-            return
-        named = groups[groups["enough"]].sort_values("return")
-        if len(named) < 2:
-            _answer(league, f"To be compared, two {word.lower()}s need {FEWEST_BETS} settled bets each.")
-        else:
-            worst, *_, best = (
-                f"{name} ({gain:+.1%} over {bets:,} bets)"
-                for name, gain, bets in named[["return", "bets"]].itertuples()
-            )
-            clear = " and ".join(named.index[named["stands_out"]])
-            luck = f"Luck does not explain {clear}." if clear else "Luck could explain the difference."
-            _answer(league, f"You have done best on {best} and worst on {worst}. {luck}")
-    with layout.main:
-        groups.loc[~groups["enough"], ["shrunk", "low", "high"]] = None
-        rows = groups[list(_GROUP_HEADINGS)].rename(columns=_GROUP_HEADINGS).rename_axis(word).reset_index()
-        frame.table(rows, "bets_by_group", dict.fromkeys(rows.loc[:, "Return":].columns, "percent"))
+    if groups.empty:
+        page.answer("A breakdown needs settled bets.")
+        return
+    named = groups[groups["enough"]].sort_values("return")
+    if len(named) < 2:
+        _answer(page, league, f"To be compared, two {word.lower()}s need {FEWEST_BETS} settled bets each.")
+    else:
+        worst, *_, best = (
+            f"{name} ({gain:+.1%} over {bets:,} bets)"
+            for name, gain, bets in named[["return", "bets"]].itertuples()
+        )
+        clear = " and ".join(named.index[named["stands_out"]])
+        luck = f"Luck does not explain {clear}." if clear else "Luck could explain the difference."
+        _answer(page, league, f"You have done best on {best} and worst on {worst}. {luck}")
+    groups.loc[~groups["enough"], ["shrunk", "low", "high"]] = None
+    rows = groups[list(_GROUP_HEADINGS)].rename(columns=_GROUP_HEADINGS).reset_index(names=word)
+    page.table(rows, "bets_by_group", dict.fromkeys(rows.loc[:, "Return":].columns, "percent"))
 
 
 def _in_period(record: TrackRecord) -> TrackRecord:
@@ -119,5 +116,5 @@ def _figures(record: TrackRecord) -> list[Stat]:
     return [*figures, Stat("At risk", f"{record.at_risk:,.2f}", count(len(record.open_bets), "open bet"))]
 
 
-def _answer(league: League, sentence: str, *figures: Stat) -> None:
-    frame.answer(f"On simulated games: {sentence}" if league.simulated else sentence, *figures)
+def _answer(page: report.Report, league: League, sentence: str, *figures: Stat) -> None:
+    page.answer(f"On simulated games: {sentence}" if league.simulated else sentence, *figures)

@@ -8,7 +8,6 @@ from sportsreg_core.games import League, team_name
 from sportsreg_core.prices import Bet, describe_odds, find_price_typo, parse_line
 from sportsreg_ui import controls, frame, navigation, report, shared_controls
 from sportsreg_ui.betting import staking, typos
-from sportsreg_ui.betting.price_table import price_table
 from sportsreg_ui.charts.hot_starts import final_totals
 from sportsreg_ui.frame import Stat
 from sportsreg_ui.text import chance_text, ev_text
@@ -74,8 +73,7 @@ def season_bet(page: report.Report, league: League) -> None:
         navigation.link("market_blend", "See how the ratings fare against the market")
     names = {key: f"{prize.label}, fair price" for key, prize in forecast.prizes.items()}
     fair = season.fair_prize_odds(forecast).rename(columns=names).reset_index(names="Team")
-    with page.foot:
-        price_table(fair, f"fair_prices_{choice.season}", list(names.values()), {})
+    page.table(fair, f"fair_prices_{choice.season}", "price")
 
 
 def _answer(words: str, bet: Bet, odds: str, settled: bool, outdated: str) -> None:

@@ -12,7 +12,7 @@ from sportsreg_core.market import Basis, line_history
 from sportsreg_core.prices import format_favourite, price_spread
 from sportsreg_core.stats import Distribution
 from sportsreg_ui import controls, frame, local_time
-from sportsreg_ui.charts import board as charts
+from sportsreg_ui.charts import prices as charts
 from sportsreg_ui.text import ev_text, plain
 from sportsreg_ui.views import matchup
 from sportsreg_ui.views.ev_calculator.hedges import amounts
