@@ -1,10 +1,8 @@
 from sportsreg_core.lines import has_yards
 from sportsreg_ui import frame
-from sportsreg_ui.views.model_builder.own_model import own_model
-from sportsreg_ui.views.model_builder.power_ratings import power_ratings
-from sportsreg_ui.views.model_builder.yards import yards_to_points
+from sportsreg_ui.views.model_builder import own_model, power_ratings, yards
 
-VIEWS = {"Power ratings": power_ratings, "Build your own": own_model}
+VIEWS = {"Power ratings": power_ratings.show, "Build your own": own_model.show}
 METHOD = r"""
 **Power ratings** are a Kalman filter:
 
@@ -33,5 +31,5 @@ Models are compared on the games that all of them predict.
 """
 
 with frame.page("Model builder", "What line would a model make, and is it any good?", METHOD) as league:
-    views = VIEWS | {"Yards to points": yards_to_points} if has_yards(league) else VIEWS
+    views = VIEWS | {"Yards to points": yards.show} if has_yards(league) else VIEWS
     frame.views("model_builder_view", views, league)

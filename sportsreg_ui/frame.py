@@ -55,8 +55,7 @@ def page(title: str, question: str, method: str) -> Iterator[League]:
         st.warning(plain(warning), icon=":material/history:")
     with explained():
         yield league
-        # Drawn only when opened, since formulas are slow to typeset.
-        if (box := st.expander("How this works", key="how_it_works", on_change="rerun")).open:
+        if box := unfolded("How this works", "how_it_works"):
             box.markdown(method)
 
 
@@ -106,6 +105,12 @@ def view(show: View, league: League) -> None:
 
 def on_phone() -> bool:
     return "Mobi" in st.context.headers.get("User-Agent", "")
+
+
+def unfolded(label: str, key: str) -> DeltaGenerator | None:
+    """Draw a fold, and give it only while it is open: formulas, tables and charts are slow to draw."""
+    box = st.expander(label, key=key, on_change="rerun")
+    return box if box.open else None
 
 
 def answer(sentence: str, *stats: Stat, note: str = "") -> None:
@@ -160,9 +165,9 @@ def _credit_line(source: str, data: League | str) -> str:
     """The data's name, the date of its last result, and its publisher."""
     if isinstance(data, str):
         return f"{source}. Chart: SportsReg"
+    played = data.games["date"][data.games["home_score"].notna()]
     # A league of players has rows of stats, and no games.
-    games = data.games
-    played = (games["date"][games["home_score"].notna()] if len(games) else data.team_games["date"]).dropna()
+    played = (played if len(data.games) else data.team_games["date"]).dropna()
     dated = f"{source}, to {played.max():%d %b %Y}" if len(played) else source
     return ". ".join(part for part in (dated, sources.credit(data), "Chart: SportsReg") if part)
 

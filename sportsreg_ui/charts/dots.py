@@ -43,10 +43,8 @@ def dots_with_ranges(x: ArrayLike, rows: pd.DataFrame, y: str, name: str, colour
 def fitted_line(line: StraightLine, x: ArrayLike, level: float, name: str, colour: str) -> list[Trace]:
     """A regression's line across the range of `x`, over its band."""
     along, name = np.linspace(np.min(x), np.max(x), 9), f"{name}, {level:.0%} band"
-    return [
-        style.band(along, *line.band(along, level), name, colour, showlegend=False),
-        style.line(along, line.at(along), name, colour, hoverinfo="skip"),
-    ]
+    fitted = style.line(along, line.at(along), name, colour, hoverinfo="skip")
+    return style.in_band(fitted, *line.band(along, level))
 
 
 def thinned(rows: pd.DataFrame) -> pd.DataFrame:

@@ -45,18 +45,15 @@ def _team_seasons(teams: pd.DataFrame, sport: str | None) -> Trace:
 
 def share_by_games(sweep: pd.DataFrame, first: int) -> Chart:
     """The share of a start that is talent, by games played."""
-    games = sweep.index.to_numpy()
-    name = f"What carried on, {LEVEL:.0%} band"
+    games, name = sweep.index.to_numpy(), f"What carried on, {LEVEL:.0%} band"
+    slope = style.line(games, sweep["slope"], name, style.OBSERVED, mode="lines+markers", marker_size=4)
     traces = [
-        style.band(games, sweep["low"], sweep["high"], "Slope's band", style.OBSERVED, showlegend=False),
-        style.line(games, sweep["slope"], name, style.OBSERVED, mode="lines+markers", marker_size=4),
+        *style.in_band(slope, sweep["low"], sweep["high"]),
         style.line(games, sweep["talent_share"], "Textbook estimate", style.TEXTBOOK, "dash"),
         style.line(games, sweep["real_share"], "Our estimate", style.OURS),
     ]
-    return style.figure(
-        traces, "Games played", "Share of the start that is real",
-        hovermode="x unified", yaxis_tickformat=style.PERCENT, shapes=[style.rule(x=first)],
-    )  # fmt: skip
+    axes = "Games played", "Share of the start that is real"
+    return style.of_shares(traces, *axes, shapes=[style.rule(x=first)])
 
 
 def final_totals(chances: "pd.Series[float]", total: int, unit: str) -> Chart:
@@ -70,7 +67,7 @@ def final_totals(chances: "pd.Series[float]", total: int, unit: str) -> Chart:
         for side, name, colour in sides
     ]
     axes = f"{unit.capitalize()} at the end of the season", "Chance"
-    return style.figure(traces, *axes, height=360, barmode="overlay", yaxis_tickformat=style.PERCENT)
+    return style.figure(traces, *axes, height=360, yaxis_tickformat=style.PERCENT)
 
 
 def luck_by_team(luck: "pd.Series[float]", labels: list[str], unit: str, sport: str | None) -> Chart:

@@ -46,10 +46,8 @@ def ratings_by_week(history: pd.DataFrame, teams: Sequence[str], sport: str | No
     traces = [style.line(weeks, ratings, "Other teams", style.faded(style.GREY, 0.2), hoverinfo="skip")]
     for place, team in enumerate(teams):
         own, (colour, dash) = history[history["team"] == team], team_line(sport, team, place)
-        traces += [
-            style.band(own["week"], own["low"], own["high"], team, colour, showlegend=False),
-            style.line(own["week"], own["rating"], team, colour, dash, "lines+markers"),
-        ]
+        line = style.line(own["week"], own["rating"], team, colour, dash, "lines+markers")
+        traces += style.in_band(line, own["low"], own["high"])
     title = f"{wording.scores().capitalize()} better than an average team"
     axes, average = (f"Going into {wording.sport().week_name}", title), style.rule(y=0)
     return style.figure(traces, *axes, hovermode="x unified", yaxis_hoverformat="+.1f", shapes=[average])

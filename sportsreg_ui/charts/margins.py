@@ -31,17 +31,8 @@ def distribution(table: pd.DataFrame, key_numbers: Sequence[int], unit: str) -> 
             style.ranges(margins, table["low"], table["high"], upright=True, showlegend=False),
             dots(margins, table["share"], "Happened (95% range)", style.OBSERVED, size=5),
         ]
-    return style.figure(
-        traces,
-        f"Final margin, home minus away ({unit})",
-        "Chance",
-        xaxis_tickvals=_ticks(margins, key_numbers),
-        xaxis_tickangle=0,
-        yaxis_tickformat=style.PERCENT,
-        yaxis_hoverformat=".1%",
-        yaxis_rangemode="tozero",
-        hovermode="x unified",
-    )
+    axes, ticks = (f"Final margin, home minus away ({unit})", "Chance"), _ticks(margins, key_numbers)
+    return style.of_shares(traces, *axes, xaxis_tickvals=ticks, xaxis_tickangle=0, yaxis_rangemode="tozero")
 
 
 def _ticks(margins: Ints, key_numbers: Sequence[int]) -> list[int]:

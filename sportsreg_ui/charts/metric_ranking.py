@@ -65,7 +65,7 @@ def _in_games(
 
 def _ranked(traces: list[Trace], labels: list[str], title: str, axis: Trace, **layout: Any) -> Chart:
     return style.by_row(
-        traces, labels, title, 23, barmode="overlay", yaxis_range=[len(labels) - 0.4, -1.2],
+        traces, labels, title, 23, yaxis_range=[len(labels) - 0.4, -1.2],
         yaxis_showgrid=False,
         legend_xref="container", legend_yref="container", legend_y=1, legend_yanchor="top",
         **{f"xaxis_{name}": value for name, value in axis.items()}, **layout,

@@ -10,7 +10,6 @@ from sportsreg_core.stats import Floats, evenly_spaced
 from sportsreg_ui.charts import style
 from sportsreg_ui.charts.dots import DASHES
 from sportsreg_ui.charts.style import Chart
-from sportsreg_ui.text import chart_text
 
 # What is left of a laptop's screen under the answer and the fields.
 _HEIGHT = 350
@@ -35,15 +34,7 @@ def results(outcomes: pd.DataFrame, axis: str) -> Chart:
                 x=scores[drawn], y=chances[drawn], width=0.85, marker=marker, hovertemplate=hover
             )
             bars.append(bar | {"name": f"{result} {chance:.1%}"})
-    return style.figure(
-        bars,
-        axis,
-        "Chance",
-        height=_HEIGHT,
-        barmode="overlay",
-        yaxis_tickformat=style.PERCENT,
-        showlegend=True,
-    )
+    return style.figure(bars, axis, "Chance", height=_HEIGHT, yaxis_tickformat=style.PERCENT, showlegend=True)
 
 
 def ev_curves(views: Floats, evs: Mapping[str, Floats], own_view: float, axis: str) -> Chart:
@@ -67,33 +58,21 @@ def ev_curves(views: Floats, evs: Mapping[str, Floats], own_view: float, axis: s
 
 def chances_by_bet(rows: pd.DataFrame, price: Callable[[float], str], needed: float | None = None) -> Chart:
     """A bar of win, push and loss for each `bet`, labelled with its `fair_odds` as a `price`."""
-    names = [chart_text(name) for name in rows["bet"]]
-    in_legend = {"name": "Break-even", "showlegend": True}
-    prices = [f"fair {price(odds)}" for odds in rows["fair_odds"]]
     bars = [
-        style.bars(
-            y=names,
-            x=rows[result.lower()],
-            name=result,
-            orientation="h",
-            marker=_RESULTS[result],
-            text=prices if result == "Win" else None,
-            hovertemplate=f"%{{y}}: %{{x:.1%}}<extra>{result}</extra>",
-            insidetextanchor="start",
-            insidetextfont_color="white",
-        )
+        style.bars(x=rows[result.lower()], name=result, orientation="h", marker=_RESULTS[result])
         for result in ("Win", "Push", "Loss")
     ]
-    return style.figure(
+    prices = [f"fair {price(odds)}" for odds in rows["fair_odds"]]
+    bars[0] |= {"text": prices, "insidetextanchor": "start", "insidetextfont_color": "white"}
+    in_legend = {"name": "Break-even", "showlegend": True}
+    return style.by_row(
         bars,
+        list(rows["bet"]),
         "Chance",
-        "",
-        height=130 + 24 * len(names),
+        24,
         barmode="stack",
         xaxis_tickformat=style.PERCENT,
-        yaxis_type="category",
-        yaxis_automargin=True,
-        yaxis_autorange="reversed",
+        xaxis_hoverformat=".1%",
         legend_traceorder="normal",
         shapes=[] if needed is None else [style.rule(x=needed, colour=style.ORANGE) | in_legend],
     )

@@ -1,7 +1,7 @@
 """The charts of the Season page."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -48,7 +48,7 @@ def table_picture(columns: Sequence[Column]) -> Chart:
     return style.figure(
         traces, "", "", height=_ROW_HEIGHT * (rows + 5), showlegend=False, hovermode=False,
         xaxis_visible=False, xaxis_range=[0, edges[-1]], yaxis_visible=False, yaxis_range=[rows, -3],
-        barmode="overlay", bargap=0.08, margin_l=0, margin_t=0, margin_b=0, shapes=[forecast_starts],
+        bargap=0.08, margin_l=0, margin_t=0, margin_b=0, shapes=[forecast_starts],
     )  # fmt: skip
 
 
@@ -59,5 +59,4 @@ def chances_by_week(chances: pd.DataFrame, label: str, league: League) -> Chart:
         for place, team in enumerate(chances.columns)
     ]
     titles = f"Going into {league.rules.week_name}", f"Chance: {label.lower()}"
-    axis: dict[str, Any] = {"yaxis_tickformat": style.PERCENT, "yaxis_rangemode": "tozero"}
-    return style.figure(traces, *titles, hovermode="x unified", showlegend=True, **axis)
+    return style.of_shares(traces, *titles, showlegend=True, yaxis_rangemode="tozero")

@@ -71,10 +71,7 @@ def fade_sweep(
 
     def with_band(rates: Mapping[float, Estimate], name: str, colour: str) -> list[Trace]:
         value, low, high, _ = zip(*map(astuple, rates.values()), strict=True)
-        return [
-            style.band(list(rates), low, high, name, colour, showlegend=False),
-            style.line(list(rates), value, name, colour, mode="lines+markers"),
-        ]
+        return style.in_band(style.line(list(rates), value, name, colour, mode="lines+markers"), low, high)
 
     shuffled = [each.shuffled_hit_rate for each in results.values()]
     hits = {z: each.hit_rate for z, each in results.items()}
@@ -84,11 +81,8 @@ def fade_sweep(
         traces += with_band(covers, "Fade covered the spread", style.OURS)
         needed = [record.break_even for record in records.values()]
         traces.append(style.line(list(records), needed, "Break-even", style.GREY, "dot"))
-    shapes = [style.rule(x=threshold, label=" Your threshold")]
-    return style.figure(
-        traces, "Distance from average, in times the usual luck", "Share of streaks, with 95% band",
-        shapes=shapes, hovermode="x unified", yaxis_tickformat=style.PERCENT, yaxis_hoverformat=".1%",
-    )  # fmt: skip
+    axes = "Distance from average, in times the usual luck", "Share of streaks, with 95% band"
+    return style.of_shares(traces, *axes, shapes=[style.rule(x=threshold, label=" Your threshold")])
 
 
 def beside_talent(teams: pd.DataFrame, column: str, title: str, metric: Metric) -> Chart:

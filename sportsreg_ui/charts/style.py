@@ -39,6 +39,7 @@ _LOOK = {
     "yaxis": _AXIS | {"showspikes": False, "title": {"standoff": 12}},
     # Fixed, since Plotly's automargin measures every label at each move, and may then draw it all again.
     "margin": {"l": 84, "r": 28, "t": 48, "b": 70, "pad": 6},
+    "barmode": "overlay",
     "dragmode": False,  # so that a finger on the chart scrolls the page
     # Streamlit hands Plotly each chart twice, the second time as a copy with its width filled in.
     # With these two settings Plotly sees that nothing has changed.
@@ -58,6 +59,12 @@ def figure(traces: list[Trace], x_title: str, y_title: str, *, height: int = 420
         *parts, last = name.split("_")
         reduce(lambda within, part: within.setdefault(part, {}), parts, settings)[last] = value
     return go.Figure(list(map(_listed, traces)), settings)
+
+
+def of_shares(traces: list[Trace], x_title: str, y_title: str, **layout: Any) -> Chart:
+    """A figure of chances or shares, which gives them all on pointing at one x."""
+    shares: dict[str, Any] = {"yaxis_tickformat": PERCENT, "yaxis_hoverformat": ".1%"}
+    return figure(traces, x_title, y_title, hovermode="x unified", **shares, **layout)
 
 
 def _listed(value: Any) -> Any:
@@ -110,6 +117,11 @@ def band(x: ArrayLike, low: ArrayLike, high: ArrayLike, name: str, colour: str, 
         x=np.concatenate([along, along[::-1]]), y=np.concatenate([np.asarray(high), np.asarray(low)[::-1]]),
         name=chart_text(name), mode="none", fill="toself", fillcolor=faded(colour), hoverinfo="skip", **trace,
     )  # fmt: skip
+
+
+def in_band(line: Trace, low: ArrayLike, high: ArrayLike) -> list[Trace]:
+    """A line over its band, which has its colour and no place in the legend."""
+    return [band(line["x"], low, high, "Its band", line["line"]["color"], showlegend=False), line]
 
 
 def ranges(places: ArrayLike, low: ArrayLike, high: ArrayLike, *, upright: bool, **trace: Any) -> Trace:

@@ -68,10 +68,8 @@ def _report(run: terminal.Run, record: TrackRecord) -> None:
     if record.graded.empty:
         run.say("Your log has no bets. Add some in the app, or with --import.")
         return
-    latest, profit = (
-        record.graded.tail(_LATEST)[_COLUMNS].rename(columns=str.title),
-        partial(number, spec="+,.2f"),
-    )
+    latest = record.graded.tail(_LATEST)[_COLUMNS].rename(columns=str.title)
+    profit = partial(number, spec="+,.2f")
     run.show(latest, Placed="{:%d %b %Y}".format, Stake="{:,.2f}".format, Profit=profit)
     for bet, remark in record.open_bets.tail(_LATEST)[["bet", "remark"]].to_numpy():
         if remark:

@@ -13,7 +13,6 @@ from sportsreg_ui import cache, controls, frame, report, wording
 from sportsreg_ui.betting import staking
 from sportsreg_ui.charts import margins as charts
 from sportsreg_ui.fits.margin_models import credit, margin_model, playoff_control
-from sportsreg_ui.frame import Stat
 from sportsreg_ui.report import Report
 from sportsreg_ui.text import number
 
@@ -114,15 +113,15 @@ def _answer(page: Report, model: MarginModel, game: Distribution, name: str, tab
     ties = f"{sport.draw_name} {game.chance(0):.1%}" if model.can_tie else "no ties"
     about = f"The mean. Near a key number it can be a {sport.score_name} or more from the fair spread."
     stats = [
-        Stat("Home wins", f"{moneyline.win:.1%}", ties),
-        Stat("Fair moneyline", staking.price(moneyline.fair_odds), "for the home team"),
-        Stat("Expected margin", number(game.expected_margin, "+.1f"), "home minus away", about),
+        frame.Stat("Home wins", f"{moneyline.win:.1%}", ties),
+        frame.Stat("Fair moneyline", staking.price(moneyline.fair_odds), "for the home team"),
+        frame.Stat("Expected margin", number(game.expected_margin, "+.1f"), "home minus away", about),
     ]
     if "share" in table:
         games = count(table["games"].sum(), "game")
         seen = f"95% range: {chances['low']:.1%} to {chances['high']:.1%}, {games}"
         about = f"Past games whose spread was within {model.line_step:g} of this one."
-        stats.append(Stat(f"Ended {result}", f"{chances['share']:.1%}", seen, about))
+        stats.append(frame.Stat(f"Ended {result}", f"{chances['share']:.1%}", seen, about))
     said = f"{chances[OURS]:.1%}, where a normal curve says {chances[NORMAL]:.1%}"
     page.answer(f"At {name}, the likeliest finish is {result}: {said}.", *stats)
 

@@ -13,7 +13,6 @@ from sportsreg_core.season import SeasonForecast, team_games, true_levels
 from sportsreg_core.stats import BAND, Estimate
 from sportsreg_ui import controls, frame, navigation, report
 from sportsreg_ui.charts.lines import ratings_by_week
-from sportsreg_ui.frame import Stat
 from sportsreg_ui.text import number, plain
 from sportsreg_ui.views.hot_start.luck import show_lucky_stats
 from sportsreg_ui.views.hot_start.shared import rate, team_of_level
@@ -67,14 +66,14 @@ def _answer(page: report.Report, choice: SeasonChoice, team: str) -> None:
         sentence += " They won the title."
     standing = [row.get("group"), "points" in row and f"{row['points']:g} points"]
     stats = [
-        Stat("Place", f"{row['place']:g}", ", ".join(str(part) for part in standing if part) or None),
+        frame.Stat("Place", f"{row['place']:g}", ", ".join(str(part) for part in standing if part) or None),
         frame.estimate("True level", talent, show, "Against an average team."),
     ]
     if not schedule.regular_season_over:
         spread = f"80% range: {ahead['low']:g} to {ahead['high']:g}"
-        stats.append(Stat(f"Forecast {forecast.unit}", f"{ahead[forecast.unit]:.1f}", spread))
+        stats.append(frame.Stat(f"Forecast {forecast.unit}", f"{ahead[forecast.unit]:.1f}", spread))
     prize = forecast.closest_race(team)
-    stats.append(Stat(forecast.prizes[prize].label, chance_of(forecast, team, prize)))
+    stats.append(frame.Stat(forecast.prizes[prize].label, chance_of(forecast, team, prize)))
     page.answer(sentence, *stats, note=choice.warning)
 
 

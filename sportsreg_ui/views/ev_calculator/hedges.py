@@ -36,8 +36,7 @@ def show(
     bets = found.bets if is_logged else (bet, *found.bets)
     bet_logging.log_together("Log the hedge" if is_logged else "Log the bet and its hedge", bets, key=key)
     headings = {"result": "If", "unhedged": "Without the hedge", "hedged": "With it"}
-    money = dict.fromkeys(list(headings.values())[1:], "%+.2f")
-    frame.table(found.outcomes.rename(columns=headings), "hedge", money)
+    frame.table(found.outcomes.rename(columns=headings), "hedge", "%+.2f")
 
 
 def amounts(offers: pd.DataFrame, shares: Sequence[float], key: str) -> None:

@@ -11,7 +11,6 @@ from sportsreg_core.betting.promotions import BONUS_BET, BONUS_WORTH, bet_on, pl
 from sportsreg_core.errors import MissingData
 from sportsreg_ui import controls, frame, local_time, report
 from sportsreg_ui.betting import bet_logging, staking
-from sportsreg_ui.frame import Stat
 from sportsreg_ui.views.ev_calculator import hedges
 from sportsreg_ui.views.ev_calculator.form import ODDS_HELP
 
@@ -70,9 +69,9 @@ def _answer(placed: pd.DataFrame, promotion: str) -> None:
     if best["worth"] <= 0:
         frame.answer(f"At {best['book']}, {promotion} does not make any bet worth making.")
         return
-    stats = [Stat("Best worth, unhedged", f"{best['worth']:,.2f}", f"on {best['name']}, on average")]
+    stats = [frame.Stat("Best worth, unhedged", f"{best['worth']:,.2f}", f"on {best['name']}, on average")]
     if surest["sure"] > 0:
-        stats.append(Stat("Best sure amount, hedged", f"{surest['sure']:,.2f}", f"on {surest['name']}"))
+        stats.append(frame.Stat("Best sure amount, hedged", f"{surest['sure']:,.2f}", f"on {surest['name']}"))
     frame.answer(f"At {best['book']}, {promotion} is worth most on {where}.", *stats)
 
 

@@ -12,14 +12,13 @@ from sportsreg_core.words import count
 from sportsreg_ui import controls, frame, navigation, report, wording
 from sportsreg_ui.charts.dots import MOST_TEAMS, both_ends
 from sportsreg_ui.charts.hot_starts import luck_by_team
-from sportsreg_ui.report import Report
 from sportsreg_ui.text import plain
 from sportsreg_ui.views.hot_start.shared import record_headers
 from sportsreg_ui.views.season.choice import choose_season
 
 
 @report.view
-def show(page: Report, league: League) -> None:
+def show(page: report.Report, league: League) -> None:
     choice = choose_season(league)
     forecast, table = choice.forecast(), choice.luck(with_stats=True)
     unit, name = forecast.unit, partial(team_name, league.sport)

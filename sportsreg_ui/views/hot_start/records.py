@@ -15,7 +15,6 @@ from sportsreg_core.stats import mean
 from sportsreg_core.words import count
 from sportsreg_ui import cache, controls, frame, report, shared_controls
 from sportsreg_ui.charts.hot_starts import final_totals
-from sportsreg_ui.report import Report
 from sportsreg_ui.text import chance_text, interval
 from sportsreg_ui.views.hot_start import shared
 
@@ -27,7 +26,7 @@ _projection = cache.cached("Projecting the season")(hot_starts.project_season)
 
 
 @report.view
-def calculator(page: Report, league: League) -> None:
+def calculator(page: report.Report, league: League) -> None:
     # On a phone the side column falls below the chart, and the record is the first thing to type.
     with page.top, st.container(horizontal=True):
         about = "Wins-losses, and then any ties or the NHL's overtime losses. In soccer, won-drawn-lost."
@@ -72,7 +71,7 @@ def calculator(page: Report, league: League) -> None:
 
 
 @report.view
-def projections(page: Report, league: League) -> None:
+def projections(page: report.Report, league: League) -> None:
     played, after, length = shared.games_played(league), None, None
     season = shared_controls.season("projected_season", list(played))
     most = int(played[season].max())
@@ -98,7 +97,7 @@ def projections(page: Report, league: League) -> None:
 
 
 def _show_outlook(
-    page: Report, outlook: Outlook, opening: str, total: int, data: League | str, team: str = ""
+    page: report.Report, outlook: Outlook, opening: str, total: int, data: League | str, team: str = ""
 ) -> None:
     """A team's true level, how its games left should go, and the chance of each final total."""
     points, final = outlook.points, outlook.final_wins
@@ -133,7 +132,7 @@ def _longest_season(league: League) -> int:
     return league.season_games or max(int(games.max()) for games in shared.games_played(league).values())
 
 
-def _past_teams(page: Report, league: League, record: WinLossRecord) -> None:
+def _past_teams(page: report.Report, league: League, record: WinLossRecord) -> None:
     past, points = _same_start(league, record), shared.table_points(league)
     rest = mean(past["rest"])
     page.foot.caption(

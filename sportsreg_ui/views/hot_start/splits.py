@@ -4,7 +4,6 @@ from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
-import streamlit as st
 
 from sportsreg_core.errors import MissingData
 from sportsreg_core.games import League
@@ -53,7 +52,7 @@ def show(page: report.Report, league: League) -> None:
         "The lead figure is what happened. The spread of the starts alone gives a rougher guess at it: "
         f"ours is {ours}. The textbook's is {'the same' if textbook == ours else textbook + why}."
     )
-    if (workings := st.expander("The textbook's workings", key="workings", on_change="rerun")).open:
+    if workings := frame.unfolded("The textbook's workings", "workings"):
         workings.caption(_workings(split))
     about = "The slope of the fitted line: 100% if starts last, and 0% if they are all luck."
     kept = frame.estimate("Share that carried on", split.slope_interval(LEVEL), ".0%", about)

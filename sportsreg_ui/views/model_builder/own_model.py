@@ -18,7 +18,7 @@ _DEFAULT_SEASONS = 10
 
 
 @report.view
-def own_model(page: report.Report, league: League) -> None:
+def show(page: report.Report, league: League) -> None:
     """Build a model from chosen stats, and score it."""
     if not league.games["home_score"].count():
         raise MissingData("Building a model takes games with two teams and a score, and this data has none.")

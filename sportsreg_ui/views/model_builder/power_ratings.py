@@ -18,7 +18,7 @@ _HEADERS |= {"attack": "Attack", "defence": "Defence"}
 
 
 @report.view
-def power_ratings(page: report.Report, league: League) -> None:
+def show(page: report.Report, league: League) -> None:
     """Show the ratings through a season, and their error."""
     if not league.games["home_score"].count():
         raise MissingData("Ratings need games with two teams and a score, and this data has none.")

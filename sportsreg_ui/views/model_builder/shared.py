@@ -13,7 +13,6 @@ from sportsreg_core.market import has_market
 from sportsreg_core.words import count
 from sportsreg_ui import cache, frame, shared_controls
 from sportsreg_ui.fits import models
-from sportsreg_ui.frame import Stat
 from sportsreg_ui.report import Report
 from sportsreg_ui.text import number
 
@@ -35,12 +34,12 @@ def try_scoring(games: League, margins: Mapping[str, "Forecast | pd.Series[float
         return None
 
 
-def misses(label: str, scores: ModelErrors | None, model: str, help: str) -> list[Stat]:
+def misses(label: str, scores: ModelErrors | None, model: str, help: str) -> list[frame.Stat]:
     """A model's average miss and any market's on the same games. The RMSE, which articles quote, is help."""
     if scores is None:
         return []
     about = f"{help} Counting big misses for more (RMSE), it is {scores.rmse(model):.2f}."
-    stats = [Stat(label, number(scores.average_miss(model)), count(scores.games, "game"), about)]
+    stats = [frame.Stat(label, number(scores.average_miss(model)), count(scores.games, "game"), about)]
     if scores.has_market and model != MARKET:
         stats += misses("The market's miss", scores, MARKET, "Of the spread.")
     return stats

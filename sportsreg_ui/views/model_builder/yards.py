@@ -10,7 +10,7 @@ from sportsreg_ui.views.model_builder import shared
 
 
 @report.view
-def yards_to_points(page: report.Report, league: League) -> None:
+def show(page: report.Report, league: League) -> None:
     """Show the textbook's equation for a season, and its lines."""
     about = "See what the equation makes of this many yards."
     yards = controls.slider("Yards gained", "yards", 100, 650, 350, help=about)

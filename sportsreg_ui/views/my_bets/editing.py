@@ -80,6 +80,6 @@ def _settle(bet: LoggedBet) -> None:
         )
     if deletes:
         ledger.change(lambda: log().delete(bet.id), "Deleted.")
-    if last_leg(bet) and (box := st.expander("Hedge it", key="bet_hedge", on_change="rerun")).open:
+    if last_leg(bet) and (box := frame.unfolded("Hedge it", "bet_hedge")):
         with box:
             hedges.show(bet, boards.all_offers())

@@ -36,8 +36,7 @@ def edit_rules(choice: SeasonChoice) -> None:
     if now.on_file and now.points.unit == "wins":
         return
     label = "Points deductions" if now.on_file else "League rules"
-    box = st.expander(label, key="season_rules", on_change="rerun")
-    if not box.open:
+    if not (box := frame.unfolded(label, "season_rules")):
         return
     saved, teams = saved_rules(choice.league), sorted(choice.schedule().teams.index)
     # Each league and season has fields of its own, so that nothing typed for one shows in another.

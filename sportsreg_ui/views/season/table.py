@@ -40,8 +40,7 @@ def show_table(
     st.html(_html(columns, groups))
     frame.note(". ".join(about))
     frame.download(partial(_to_save, schedule, forecast, every_place), f"table_{choice.season}")
-    box = st.expander("As a picture to save", key="season_picture", on_change="rerun")
-    if box.open:
+    if box := frame.unfolded("As a picture to save", "season_picture"):
         with box.container(key="wide_picture"):
             chart = table_picture([Column("", "", "", groups), *columns] if any(groups) else columns)
             choice.chart(chart, "The table and the forecast", *about)

@@ -64,8 +64,7 @@ def what_if(page: report.Report, league: League) -> None:
         show_table(choice, after, teams, *captions, moves=moves)
         st.markdown(f"##### Games that matter for {plain(phrase)}", anchors=False)
         rows = report.headed(stakes[stakes["swing"] >= 0.005], _STAKES)
-        percents = dict.fromkeys(rows.columns.difference(["Away", "Home"]), "percent")
-        frame.table(rows, "games_that_matter", percents, empty="None of the next games has a bearing on it.")
+        frame.table(rows, "games_that_matter", "percent", empty="None of the next games has a bearing on it.")
 
 
 def _pick_winners(results: dict[str, dict[str, str]], soon: list[str], row: DeltaGenerator) -> dict[str, str]:

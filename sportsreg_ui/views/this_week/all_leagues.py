@@ -34,19 +34,17 @@ def show(_: League) -> None:
     offers = offer_table(list(by_league.values()), staking.current())
     bets = offers[offers["stake"] > 0]
     with top:
-        frame.answer(_answer(offers, bets))
         notes = [words.books_in_use(staking.current().books), words.record()]
         if pd.notna(seen := offers["time"][offers["book"] != TYPED_BOOK].max()):
             notes.append(f"The newest prices are of {local_time.moment(seen)}.")
         if idle := [league_key(league) for league in leagues if league not in due]:
             notes.append(f"Not fetched, with no game or no feed in the next seven days: {listed(idle, 9)}.")
         notes += [f"{name}: {board.model.verdict}" for name, board in by_league.items() if board.model.backed]
-        frame.note(" ".join(notes))
+        frame.answer(_answer(offers, bets), note=" ".join(notes))
     odds_feed.report(leagues)
     linked = any(name.startswith("promotion") for name in st.query_params)
     st.session_state.setdefault("promotions", linked)
-    box = st.expander("Place a bonus bet, a boost or a refund", key="promotions", on_change="rerun")
-    if box.open:
+    if box := frame.unfolded("Place a bonus bet, a boost or a refund", "promotions"):
         with box, frame.explained():
             promotions.show(offers)
     new, made = st.columns([3, 2], gap="medium")

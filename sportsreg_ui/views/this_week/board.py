@@ -25,8 +25,7 @@ def show(league: League) -> None:
         game.show(board, opened, top)
         return
     with top:
-        frame.answer(words.past(board) + _answer(board))
-        frame.note(" ".join(filter(None, (_saving(board), _freshness(board)))))
+        frame.answer(words.past(board) + _answer(board), note=f"{_saving(board)} {_freshness(board)}".strip())
     bet_list.show(board, board.offers)
     st.html(grid.board_table(board, _mode(board), games_with_arbitrage(board)))
     frame.note(" ".join(_footnotes(board)))
