@@ -121,7 +121,7 @@ def band(x: ArrayLike, low: ArrayLike, high: ArrayLike, name: str, colour: str, 
 
 def in_band(line: Trace, low: ArrayLike, high: ArrayLike) -> list[Trace]:
     """A line over its band, which has its colour and no place in the legend."""
-    return [band(line["x"], low, high, "Its band", line["line"]["color"], showlegend=False), line]
+    return [band(line["x"], low, high, line["name"], line["line"]["color"], showlegend=False), line]
 
 
 def ranges(places: ArrayLike, low: ArrayLike, high: ArrayLike, *, upright: bool, **trace: Any) -> Trace:
