@@ -12,10 +12,11 @@ import numpy as np
 import pandas as pd
 
 from benchmarks.report import table, verdict
-from sportsreg_core.lines import chance_model, fit_ratings, predict_games
-from sportsreg_core.margins import ScorelineModel
+from sportsreg_core.lines import chance_model, fit_ratings
+from sportsreg_core.lines.predict import predict_games
+from sportsreg_core.margins.scorelines import ScorelineModel
 from sportsreg_core.prices.vig import fair_chances
-from sportsreg_core.stats.paired import paired_gain
+from sportsreg_core.stats.estimate import paired_gain
 from tests import reference_leagues
 from tests.reference_leagues import REFERENCE, decimal, without_box_scores
 

@@ -14,8 +14,7 @@ from sportsreg_core.margins.fit import fit_on_games
 from sportsreg_core.margins.market import games_with_spreads
 from sportsreg_core.margins.model import MarginModel
 from sportsreg_core.margins.study import count_margins
-from sportsreg_core.stats.estimate import Bools, Floats, Ints, share
-from sportsreg_core.stats.paired import paired_gain
+from sportsreg_core.stats.estimate import Bools, Floats, Ints, paired_gain, share
 from sportsreg_core.stats.walk_forward import refit_at
 
 LATEST_SEASONS = 10

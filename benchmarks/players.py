@@ -11,7 +11,7 @@ import sportsreg_core as sr
 from benchmarks import report
 from sportsreg_core.games.players import player_table
 from sportsreg_core.reversion import follow_season, game_series
-from sportsreg_core.stats.paired import compare_losses
+from sportsreg_core.stats.estimate import compare_losses
 from tests import shared_data
 
 # By position: the metric, the fewest attempts in a game that is scored, and the highest RMSE allowed.

@@ -17,8 +17,7 @@ from sportsreg_core.hot_starts.results import (
     season_results,
 )
 from sportsreg_core.lines.ratings import Ratings
-from sportsreg_core.stats.estimate import Floats, mean
-from sportsreg_core.stats.paired import paired_gain
+from sportsreg_core.stats.estimate import Floats, mean, paired_gain
 from sportsreg_core.stats.walk_forward import refit_at
 
 REPEAT, TEXTBOOK, ADD_GAMES, OURS = "Repeat it", "Textbook shrinkage", "Add k games", "Ours"

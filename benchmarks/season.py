@@ -12,7 +12,7 @@ from sportsreg_core.games.teams import franchises_called
 from sportsreg_core.hot_starts.projection import project_records
 from sportsreg_core.lines import fit_ratings
 from sportsreg_core.season import forecast_season, gather_season, league_table, simulate_season
-from sportsreg_core.stats.paired import paired_gain
+from sportsreg_core.stats.estimate import paired_gain
 from tests import shared_data
 
 REFERENCE = shared_data.SHARED / "reference"

@@ -8,7 +8,7 @@ import scipy
 
 from sportsreg_core.games.sports import known_sports, sport_facts
 from sportsreg_core.hot_starts.results import FEWEST_TEAMS, wins_and_games
-from sportsreg_core.stats.estimate import Estimate
+from sportsreg_core.stats.estimate import LEVEL, Estimate
 
 # How far k may lie from the constant, as an SD of its logarithm.
 _LOG_SD_IN_KNOWN_SPORT, _LOG_SD_IN_OTHER_SPORT = 0.4, 1.3
@@ -35,7 +35,7 @@ def constant_prior(sport: str | None) -> Prior:
     return Prior(games, 0.0, f"Each record has {games:g} average games added, which is {whose}.")
 
 
-def estimate_prior(records: pd.DataFrame, sport: str | None, level: float = 0.9) -> Prior:
+def estimate_prior(records: pd.DataFrame, sport: str | None, level: float = LEVEL) -> Prior:
     """Estimate k from the spread of `records` (wins, losses, ties); if too few, use the constant.
 
     It is the posterior median under a beta-binomial likelihood and a log-normal prior about the constant.

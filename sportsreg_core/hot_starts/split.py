@@ -18,10 +18,9 @@ from sportsreg_core.hot_starts.results import (
     check_games,
     season_results,
 )
-from sportsreg_core.stats.estimate import Estimate, check_level, evenly_spaced, mean
+from sportsreg_core.stats.estimate import LEVEL, Estimate, check_level, evenly_spaced, mean
 from sportsreg_core.stats.regression import StraightLine, fit_line
 
-LEVEL = 0.9
 _MOST_CUTS = 170
 
 

@@ -4,7 +4,6 @@ from sportsreg_core.lines.builder import (
     MOST_STATS,
     POINTS,
     Choice,
-    Estimates,
     Lines,
     StatSides,
     build_lines,
@@ -21,7 +20,7 @@ from sportsreg_core.lines.fixture import (
 )
 from sportsreg_core.lines.forecast import Forecast
 from sportsreg_core.lines.matchup import Matchup
-from sportsreg_core.lines.predict import ChanceModel, chance_model, predict_games, score_models
+from sportsreg_core.lines.predict import ChanceModel, chance_model, score_models
 from sportsreg_core.lines.ratings import RATINGS, Ratings, fit_ratings
 from sportsreg_core.lines.registry import (
     BUILT,

@@ -10,11 +10,10 @@ import numpy as np
 import pandas as pd
 
 from sportsreg_core.errors import SportsRegError
-from sportsreg_core.games.league import League, check_league
+from sportsreg_core.games.league import League, ModelKind, check_league
 from sportsreg_core.prices.checks import check_word
 from sportsreg_core.stats.estimate import Bools
 
-ForecastKind = Literal["expected_margin", "fair_margin", "win_probability", "expected_total"]
 KnownBy = Literal["open", "kickoff"]
 
 _SCORES = ["home_score", "away_score"]
@@ -33,7 +32,7 @@ class Forecast:
     """
 
     values: pd.Series[float]
-    kind: ForecastKind = "expected_margin"
+    kind: ModelKind = "expected_margin"
     tuned_through: int | None = None
     """The last season that the model's constants were tuned on: only later ones are a fair test."""
     known_by: KnownBy | None = None
@@ -45,7 +44,7 @@ class Forecast:
     """For SportsReg's own models, the games of the league that they were run on."""
 
     def __post_init__(self) -> None:
-        check_word(self.kind, get_args(ForecastKind), "A forecast's kind")
+        check_word(self.kind, get_args(ModelKind), "A forecast's kind")
         if self.known_by is not None:
             check_word(self.known_by, get_args(KnownBy), "The time that a forecast is known by")
         if not isinstance(self.tuned_through, int | np.integer | None):

@@ -4,8 +4,7 @@ from sportsreg_core.margins.implied import line_history
 from sportsreg_core.margins.market import has_market
 from sportsreg_core.market.blend import Blend, judge, scorable
 from sportsreg_core.market.comparison import Comparison, compare
-from sportsreg_core.market.consensus import Consensus, consensus
-from sportsreg_core.market.market_lines import Against, MarketLines, has_past_lines, read_market
+from sportsreg_core.market.market_lines import Against, has_past_lines, read_market
 from sportsreg_core.market.scores import Score, by_season, calibration, running_gain, score_at, score_curve
 from sportsreg_core.market.signals import (
     BASE,
@@ -15,4 +14,4 @@ from sportsreg_core.market.signals import (
     signal_gains,
     tune_error_weighting,
 )
-from sportsreg_core.market.standing import MOST_OWN_AGE, Basis
+from sportsreg_core.market.standing import Basis

@@ -11,8 +11,8 @@ import pandas as pd
 
 from sportsreg_core.errors import MissingData
 from sportsreg_core.games.earlier import earlier_sum
-from sportsreg_core.games.league import League
-from sportsreg_core.lines.forecast import Forecast, ForecastKind, games_to_judge
+from sportsreg_core.games.league import League, ModelKind
+from sportsreg_core.lines.forecast import Forecast, games_to_judge
 from sportsreg_core.lines.registry import as_forecast, make_forecast
 from sportsreg_core.lines.settings import Target
 from sportsreg_core.market.comparison import Comparison, compare
@@ -129,7 +129,7 @@ class Blend:
 def fit_blend(
     league: League,
     model: Forecast | pd.Series[float] | str,
-    kind: ForecastKind | None = None,
+    kind: ModelKind | None = None,
     against: Against = "close",
     tuned_through: int | None = None,
     made_before_open: bool = False,

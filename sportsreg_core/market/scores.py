@@ -7,8 +7,14 @@ import pandas as pd
 
 from sportsreg_core.errors import MissingData
 from sportsreg_core.market.comparison import Comparison
-from sportsreg_core.stats.estimate import Floats, evenly_spaced, share_bounds, z_score
-from sportsreg_core.stats.paired import compare_losses, paired_gain
+from sportsreg_core.stats.estimate import (
+    Floats,
+    compare_losses,
+    evenly_spaced,
+    paired_gain,
+    share_bounds,
+    z_score,
+)
 
 Score = Literal["rmse", "brier"]
 _MOST_POINTS = 100

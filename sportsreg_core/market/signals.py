@@ -13,8 +13,7 @@ from sportsreg_core.errors import SportsRegError
 from sportsreg_core.games.earlier import earlier_mean
 from sportsreg_core.market.blend import FEWEST_GAMES, Blend
 from sportsreg_core.market.comparison import Comparison
-from sportsreg_core.stats.estimate import Estimate, Floats
-from sportsreg_core.stats.paired import paired_gain
+from sportsreg_core.stats.estimate import Estimate, Floats, paired_gain
 
 SPAN, BASE = 8, 5.0
 _WEIGHTS = np.linspace(1, 0, 21)  # the market first, so that it wins ties

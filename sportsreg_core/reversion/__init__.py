@@ -12,9 +12,9 @@ from sportsreg_core.reversion.fades import THRESHOLDS, FadeHistory, FadeResults,
 from sportsreg_core.reversion.fit import fit_reversion
 from sportsreg_core.reversion.form import FAR, SeasonForm, replay_form, season_form
 from sportsreg_core.reversion.ranking import LUCK, UNKNOWN, rank_metrics
-from sportsreg_core.reversion.result import LEVEL, ReversionFit
+from sportsreg_core.reversion.result import ReversionFit
 from sportsreg_core.reversion.series import game_series
 from sportsreg_core.reversion.shifts import COLD, HOT
 from sportsreg_core.reversion.team_season import ChangePoint, TalentSeason, TeamSeason, follow_season
 from sportsreg_core.reversion.textbook import fit_textbook
-from sportsreg_core.stats.estimate import BAND
+from sportsreg_core.stats.estimate import BAND, LEVEL

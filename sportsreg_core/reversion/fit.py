@@ -1,9 +1,8 @@
 """Fits the default model of a metric: talent that drifts, an opponent's effect, and noise."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
@@ -11,7 +10,7 @@ import pandas as pd
 from sportsreg_core.errors import MissingData
 from sportsreg_core.games.league import League, check_league
 from sportsreg_core.games.metrics import DEFENCE, Metric, MetricValues, observe
-from sportsreg_core.reversion.filter import plan_rounds
+from sportsreg_core.reversion.filter import TalentFilter
 from sportsreg_core.reversion.likelihood import WEAK_PRIORS, maximise, player_rate_priors
 from sportsreg_core.reversion.result import ReversionFit
 from sportsreg_core.reversion.series import regular_attempts, require_values
@@ -63,7 +62,7 @@ def fit_metrics(league: League, names: Sequence[str]) -> dict[str, ReversionFit 
             if opponents and observed.metric.is_defence and name.removeprefix(DEFENCE) in samples:
                 defences[name] = observed.metric
             else:
-                samples[name] = _sample(league, rows, observed)
+                samples[name] = _Sample(league, rows, observed)
         except MissingData as reason:
             results[name] = reason
     fits = dict(zip(samples, _fit_samples(league, rows, [*samples.values()]), strict=True)) if samples else {}
@@ -83,64 +82,57 @@ def recent_seasons(league: League, season: int) -> League:
     return league.seasons(int(earlier.iloc[-_FIT_ON_GAMES:].min()) if len(earlier) else season, season)
 
 
-class _Sample(NamedTuple):
-    """One metric's regular-season games, as the filter is fitted on them."""
+class _Sample:
+    """One metric's regular-season games, less the home edge and the league's mean at that point."""
 
-    centred: Floats
-    """Less the home edge and the league's mean at that point of the season."""
-    weights: Floats
-    """0 for a game that has no other team's to be compared with."""
-    independent: float
-    """The share of the games' information that is left once each round's mean has been taken from them."""
-    is_rate: bool
-    fit: Callable[..., ReversionFit]
-    """Makes the fit, given its `optimum` and `drift`."""
+    def __init__(self, league: League, rows: pd.DataFrame, observed: MetricValues) -> None:
+        metric, subject = observed.metric, league.subject
+        values, attempts = np.array([observed.values, observed.attempts], np.float64)[:, league.counted]
+        seen = ~np.isnan(values)
+        require_values(seen, metric)
+        seasons, runs, rounds = (rows[column].to_numpy() for column in ("season", "run", "round"))
+        _require_enough(seasons[seen], runs[seen], values[seen], metric.label, subject)
+        typical = regular_attempts(attempts) if league.position else float(np.nanmean(attempts))
+        game_luck = _game_luck(runs[seen], values[seen], attempts[seen] / typical) if league.position else 0.0
+        weights = np.where(seen, game_weights(attempts / typical, game_luck), 0.0)
 
+        # A round's mean holds a share of the game itself, which takes the same share off its variance: the
+        # square root puts it back.
+        own_share = weights / np.maximum(np.bincount(rounds, weights), _TINY)[rounds]
+        compared = seen & (own_share < 1 - _TINY)
+        restored = compared / np.sqrt(np.maximum(1 - own_share, _TINY))
 
-def _sample(league: League, rows: pd.DataFrame, observed: MetricValues) -> _Sample:
-    values, attempts = np.array([observed.values, observed.attempts], np.float64)[:, league.counted]
-    seen = ~np.isnan(values)
-    require_values(seen, observed.metric)
-    seasons, runs, rounds = (rows[column].to_numpy() for column in ("season", "run", "round"))
-    _require_enough(seasons[seen], runs[seen], values[seen], observed.metric.label, league.subject)
-    typical = regular_attempts(attempts) if league.position else float(np.nanmean(attempts))
-    game_luck = _game_luck(runs[seen], values[seen], attempts[seen] / typical) if league.position else 0.0
-    weights, known = np.where(seen, game_weights(attempts / typical, game_luck), 0.0), np.nan_to_num(values)
+        def centre(column: Floats) -> Floats:
+            return np.asarray((column - np.bincount(rounds, column * own_share)[rounds]) * restored)
 
-    # A round's mean holds a share of the game itself, which takes the same share off its variance: the square
-    # root puts it back.
-    own_share = weights / np.maximum(np.bincount(rounds, weights), _TINY)[rounds]
-    compared = seen & (own_share < 1 - _TINY)
-    restored = compared / np.sqrt(np.maximum(1 - own_share, _TINY))
-
-    def centre(column: Floats) -> Floats:
-        return np.asarray((column - np.bincount(rounds, column * own_share)[rounds]) * restored)
-
-    centred, venue = centre(known), centre(rows["venue"].to_numpy())
-    prior_games = _PLAYER_HOME_PRIOR_GAMES if league.position else 0
-    home_edge = float((centred * weights) @ venue / max(float(weights @ venue**2) + prior_games, 1.0))
-    centred -= home_edge * venue
-    if np.abs(centred).max() <= _TINY * np.abs(known).max():
-        raise MissingData(
-            f"{observed.metric.label} does not differ between {league.subject}s: there is no talent to find."
+        centred, venue = centre(np.nan_to_num(values)), centre(rows["venue"].to_numpy())
+        prior_games = _PLAYER_HOME_PRIOR_GAMES if league.position else 0
+        home_edge = float((centred * weights) @ venue / max(float(weights @ venue**2) + prior_games, 1.0))
+        centred -= home_edge * venue
+        if np.abs(centred).max() <= _TINY * np.abs(values[seen]).max():
+            raise MissingData(
+                f"{metric.label} does not differ between {subject}s: there is no talent to find."
+            )
+        floor = 0.0 if values[seen].min() >= 0 else -np.inf
+        # Makes the fit, given its `optimum` and `drift`.
+        self.fit = partial(
+            ReversionFit,
+            metric=metric,
+            mean=float(np.average(values[seen], weights=weights[seen])),
+            home_edge=home_edge,
+            typical_attempts=typical,
+            game_noise=1.0 if league.position else float(np.mean(1 / weights[seen])),
+            # Teams' weights average 1 over all games, those with no attempts too.
+            spacing=1.0 if league.position else float(np.mean(weights[seen])),
+            game_luck=game_luck,
+            limits=(floor, 100.0 if metric.unit == "%" else np.inf),
+            team_games=int(seen.sum()),
+            season_games=league.season_games,
         )
-    floor = 0.0 if values[seen].min() >= 0 else -np.inf
-    fit = partial(
-        ReversionFit,
-        metric=observed.metric,
-        mean=float(np.average(values[seen], weights=weights[seen])),
-        home_edge=home_edge,
-        typical_attempts=typical,
-        game_noise=1.0 if league.position else float(np.mean(1 / weights[seen])),
-        # Teams' weights average 1 over all games, those with no attempts too.
-        spacing=1.0 if league.position else float(np.mean(weights[seen])),
-        game_luck=game_luck,
-        limits=(floor, 100.0 if observed.metric.unit == "%" else np.inf),
-        team_games=int(seen.sum()),
-        season_games=league.season_games,
-    )
-    independent = float(np.mean(1 - own_share[compared]))
-    return _Sample(centred, weights * compared, independent, bool(observed.metric.attempts), fit)
+        # A game that has no other team's to be compared with has no weight.
+        self.centred, self.weights, self.is_rate = centred, weights * compared, bool(metric.attempts)
+        # The share of the games' information that is left once each round's mean has been taken from them.
+        self.independent = float(np.mean(1 - own_share[compared]))
 
 
 def _game_luck(team_seasons: Ints, values: Floats, workloads: Floats) -> float:
@@ -175,14 +167,14 @@ def _require_enough(seasons: Ints, team_seasons: Ints, values: Floats, label: st
 
 
 def _fit_samples(league: League, rows: pd.DataFrame, samples: list[_Sample]) -> list[ReversionFit]:
-    schedule = plan_rounds(rows, has_opponents(league))
+    kalman = TalentFilter(rows, has_opponents(league))
     games = pd.factorize(rows["game"])[0] if rows["game"].notna().all() else np.arange(len(rows))
     of_players = player_rate_priors(len(rows) / rows.groupby(["slate", "opponent"], dropna=False).ngroups)
     optima = maximise(
-        schedule,
-        np.column_stack([sample.centred for sample in samples])[schedule.order],
-        np.column_stack([sample.weights for sample in samples])[schedule.order],
-        games[schedule.order],
+        kalman,
+        np.column_stack([sample.centred for sample in samples])[kalman.order],
+        np.column_stack([sample.weights for sample in samples])[kalman.order],
+        games[kalman.order],
         league.season_games,
         [of_players if league.position and each.is_rate else WEAK_PRIORS for each in samples],
     )

@@ -15,7 +15,7 @@ from functools import cached_property
 
 import numpy as np
 
-from sportsreg_core.reversion.filter import FilterRounds, TalentDrift, run_filter
+from sportsreg_core.reversion.filter import TalentDrift, TalentFilter
 from sportsreg_core.stats.estimate import Floats, Ints
 
 _THETA_OFFSET = 0.5
@@ -93,15 +93,15 @@ def drift_at(points: Floats, season_games: int) -> TalentDrift:
 
 
 def maximise(
-    schedule: FilterRounds,
+    kalman: TalentFilter,
     values: Floats,
     weights: Floats,
     games: Ints,
     season_games: int,
     priors: Sequence[list[DriftPrior]],
 ) -> list[Optimum]:
-    """Fit each column of `values`, given in the schedule's order. Rows of one game share a `games` code."""
-    searches = [_Search(max(season_games, _SHORTEST_SEASON), each[: len(schedule.slots)]) for each in priors]
+    """Fit each column of `values`, given in the filter's order. Rows of one game share a `games` code."""
+    searches = [_Search(max(season_games, _SHORTEST_SEASON), each[: len(kalman.slots)]) for each in priors]
     width = max(1, _MOST_CELLS // len(values))
     for _ in range(_MOST_PASSES):
         active = [place for place, search in enumerate(searches) if not search.done]
@@ -109,7 +109,7 @@ def maximise(
             some = active[first : first + width]
             trials = np.stack([searches[place].trials() for place in some], axis=1)
             drift = drift_at(trials, searches[0].season_games)
-            mean, variance = run_filter(schedule, values[:, some, None], weights[:, some, None], drift)
+            mean, variance = kalman.run(values[:, some, None], weights[:, some, None], drift)
             surprise, variance = values[:, some, None] - mean.sum(axis=0), variance.sum(axis=0)
             for column, place in enumerate(some):
                 searches[place].advance(surprise[:, column], variance[:, column], weights[:, place])

@@ -13,10 +13,7 @@ from sportsreg_core.reversion.likelihood import Optimum
 from sportsreg_core.reversion.series import REAL_PART, GameSeries, check_window
 from sportsreg_core.reversion.textbook import fit_textbook
 from sportsreg_core.reversion.tracking import TalentParameters, TalentTrack, game_weights, track
-from sportsreg_core.stats.estimate import BAND, Estimate, Floats, check_level, z_score
-
-LEVEL = 0.9
-"""The probability held by the interval of a fitted parameter."""
+from sportsreg_core.stats.estimate import BAND, LEVEL, Estimate, Floats, check_level, z_score
 
 _MOST_GAMES_AHEAD = 12
 _RECENT_MISSES = 750

@@ -10,7 +10,7 @@ import pandas as pd
 from sportsreg_core.errors import MissingData
 from sportsreg_core.games.league import League
 from sportsreg_core.games.metrics import MetricValues
-from sportsreg_core.reversion.filter import TalentDrift, plan_rounds, run_filter
+from sportsreg_core.reversion.filter import TalentDrift, TalentFilter
 from sportsreg_core.stats.estimate import Floats, Ints
 
 # With fewer teams than this, their average is their own talent and not the league's mean.
@@ -70,10 +70,10 @@ def track(
     at_venue = venues(rows)[:, None] * [model.home_edge for model in models]
     centred = np.where(seen, values - mean_after - at_venue, 0.0)
 
-    schedule = plan_rounds(rows, opponents)
-    drift = TalentDrift(*np.stack([model.drift for model in models], axis=-1)[:, : len(schedule.slots)])
-    filtered = run_filter(schedule, centred[schedule.order], weights[schedule.order], drift)
-    mean, variance = (part[:, np.argsort(schedule.order)] for part in filtered)
+    kalman = TalentFilter(rows, opponents)
+    drift = TalentDrift(*np.stack([model.drift for model in models], axis=-1)[:, : len(kalman.slots)])
+    filtered = kalman.run(centred[kalman.order], weights[kalman.order], drift)
+    mean, variance = (part[:, np.argsort(kalman.order)] for part in filtered)
 
     precision = weights / (1 + weights * variance.sum(axis=0))
     miss = centred - mean.sum(axis=0)

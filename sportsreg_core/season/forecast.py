@@ -16,9 +16,9 @@ from sportsreg_core.games.league import League
 from sportsreg_core.lines.ratings import Ratings, fit_ratings
 from sportsreg_core.season.formats import Prize
 from sportsreg_core.season.gather import gather_season
-from sportsreg_core.season.ranking import standings
+from sportsreg_core.season.ranking import rank_teams, standings
 from sportsreg_core.season.schedule import SeasonSchedule
-from sportsreg_core.season.settled import settled_prizes
+from sportsreg_core.season.scores import OVERTIME, SeasonScores
 from sportsreg_core.season.simulate import KEPT_GAMES, Picks, SeasonRuns, play_seasons
 from sportsreg_core.season.strengths import TeamStrengths, team_ratings, team_strengths
 from sportsreg_core.stats.distribution import Distribution
@@ -155,7 +155,7 @@ class SeasonForecast:
     def settled(self) -> pd.DataFrame:
         """By team and prize, whether the chance is exactly 0 or 1; otherwise print "<1%" or ">99%"."""
         if not self.schedule.regular_season_over:
-            return pd.DataFrame(settled_prizes(self.schedule, self.picks), self.standings.index)
+            return pd.DataFrame(_settled_prizes(self.schedule, self.picks), self.standings.index)
         even = self
         if not self.schedule.ended:
             runs = play_seasons(self.schedule, self.strengths.levelled(), _FEWEST_RUNS, 0, self.picks)
@@ -265,3 +265,25 @@ class SeasonForecast:
         top = self.table[["record", self.unit, *self.prizes]].head(5).round(2).to_string()
         title = f"Forecast of {self.schedule.season} from {len(self.runs):,} runs; `.table` has every team"
         return "\n".join([title, top, *self.notes])
+
+
+def _settled_prizes(schedule: SeasonSchedule, picks: Picks) -> dict[str, Bools]:
+    """By prize and team, whether every place that the team can still reach brings it, or none of them can.
+
+    At its worst a team loses every game left and every tie-break, while all the others win theirs. That may
+    ask too much of its rivals, so a place can be safe a little before this says so, and never after.
+    """
+    scores, open_games = SeasonScores.so_far(schedule, 2), schedule.coming & schedule.ranked
+    for game, result in picks.items():
+        scores.margin[game], scores.ending[game, 1], open_games[game] = result, OVERTIME, False
+    fewest, most = scores.points_in(schedule.ranked & ~open_games)
+    most = most + schedule.rules.points.win * schedule.count(open_games)
+    # There is a run for each team at its best, and then one for each at its worst.
+    own = np.eye(len(most), dtype=bool)
+    favoured, settled = np.vstack([own, ~own]), {}
+    places = rank_teams(schedule, np.where(favoured, most, fewest), 1.0 * favoured, scores=None)
+    for name, prize in schedule.rules.prizes().items():
+        least, furthest = np.sort([half[own] for half in np.split(places[prize.place], 2)], axis=0)
+        won = (least >= prize.sure.start) & (furthest < prize.sure.stop)
+        settled[name] = won | (furthest < prize.possible.start) | (least >= prize.possible.stop)
+    return settled

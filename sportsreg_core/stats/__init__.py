@@ -1,4 +1,4 @@
 """Statistics that every other folder uses: intervals, distributions, walk-forward fits and comparisons."""
 
 from sportsreg_core.stats.distribution import Distribution
-from sportsreg_core.stats.estimate import BAND, Bools, Estimate, Floats, Ints, evenly_spaced, mean
+from sportsreg_core.stats.estimate import BAND, Estimate, Floats, Ints, evenly_spaced, mean

@@ -1,4 +1,4 @@
-"""A figure with its interval, and the two intervals that every part of the chain needs."""
+"""A figure with its interval: of a share, of a mean, and of the gap between two forecasts."""
 
 from dataclasses import dataclass
 from math import sqrt
@@ -6,6 +6,7 @@ from numbers import Real
 from statistics import NormalDist
 
 import numpy as np
+import pandas as pd
 import scipy
 from numpy.typing import ArrayLike, NDArray
 
@@ -17,6 +18,8 @@ Bools = NDArray[np.bool_]
 
 BAND = 0.8
 """The probability held by the band around a team's talent, rating, next game or season."""
+LEVEL = 0.9
+"""The probability held by the interval of a fitted parameter."""
 
 
 @dataclass(frozen=True)
@@ -55,9 +58,10 @@ def z_score(level: float) -> float:
     return NormalDist().inv_cdf(0.5 + level / 2)
 
 
-def t_score(level: float, freedom: int) -> float:
-    """Half-width, in standard errors, of Student's interval with these degrees of freedom."""
-    return float(scipy.special.stdtrit(freedom, 0.5 + level / 2))
+def student(value: float, error: float, freedom: int, level: float) -> Estimate:
+    """A figure with Student's interval, from its standard error and its degrees of freedom."""
+    half = float(scipy.special.stdtrit(freedom, 0.5 + level / 2)) * error
+    return Estimate(value, value - half, value + half, level)
 
 
 def share(successes: float, trials: float) -> Estimate:
@@ -91,5 +95,19 @@ def mean(values: ArrayLike, level: float = 0.95) -> Estimate:
     centre = float(sample.mean()) if sample.size else np.nan
     if sample.size < 2:
         return Estimate(centre, -np.inf, np.inf, level)
-    half = t_score(level, sample.size - 1) * float(sample.std(ddof=1)) / sqrt(sample.size)
-    return Estimate(centre, centre - half, centre + half, level)
+    return student(centre, float(sample.std(ddof=1)) / sqrt(sample.size), sample.size - 1, level)
+
+
+def paired_gain(losses: ArrayLike, baseline: ArrayLike, level: float = 0.95) -> Estimate:
+    """The mean loss saved over a baseline. Pairing the games cancels the luck that both forecasts share."""
+    return mean(np.asarray(baseline, dtype=float) - np.asarray(losses, dtype=float), level)
+
+
+def compare_losses(losses: pd.DataFrame, baseline: object, root: bool = False) -> pd.DataFrame:
+    """By column of `losses` (a row a game): its mean `loss`, with the 95% interval of its gap to `baseline`.
+
+    That interval is laid about the mean, from `low` to `high`. With `root`, squared errors give RMSEs.
+    """
+    gains = [paired_gain(column, losses[baseline]) for _, column in losses.items()]
+    ends = np.maximum(losses[baseline].mean() - np.array([(g.value, g.high, g.low) for g in gains]), 0)
+    return pd.DataFrame(np.sqrt(ends) if root else ends, losses.columns, ["loss", "low", "high"])

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sportsreg_core.stats.estimate import Estimate, Floats, t_score
+from sportsreg_core.stats.estimate import Estimate, Floats, student
 
 
 @dataclass(frozen=True)
@@ -25,14 +25,12 @@ class StraightLine:
 
     def slope_interval(self, level: float) -> Estimate:
         """The slope with Student's interval."""
-        half = t_score(level, self.points - 2) * self.slope_error
-        return Estimate(self.slope, self.slope - half, self.slope + half, level)
+        return student(self.slope, self.slope_error, self.points - 2, level)
 
     def band(self, x: Floats, level: float) -> tuple[Floats, Floats]:
         """The interval of the line itself, not of single points."""
-        half = (self.slope_interval(level).high - self.slope) * np.sqrt(
-            self.x_variance + (x - self.x_mean) ** 2
-        )
+        slope_half = self.slope_interval(level).high - self.slope
+        half = slope_half * np.sqrt(self.x_variance + (x - self.x_mean) ** 2)
         return self.at(x) - half, self.at(x) + half
 
     def __repr__(self) -> str:

@@ -7,7 +7,8 @@ from sportsreg_core.betting.board.holds import NO_VIG, SMALL_EDGE, STALE, STALE_
 from sportsreg_core.betting.board.shopping import shop
 from sportsreg_core.betting.staking import Staking
 from sportsreg_core.games import TYPED_BOOK
-from sportsreg_core.market import Basis, consensus, evidence, line_history
+from sportsreg_core.market import Basis, evidence, line_history
+from sportsreg_core.market.consensus import consensus
 from tests.betting.books import (
     EVEN,
     GAME,

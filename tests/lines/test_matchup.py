@@ -10,10 +10,10 @@ import pytest
 import sportsreg_core as sr
 from sportsreg_core.errors import MissingData, SportsRegError
 from sportsreg_core.games.assemble import assemble_league
-from sportsreg_core.lines import fit_ratings, make_forecast, predict_games
+from sportsreg_core.lines import fit_ratings, make_forecast
 from sportsreg_core.lines.fixture import fixture_of, forecast_fixture
 from sportsreg_core.lines.matchup import matchup
-from sportsreg_core.lines.predict import chances_at
+from sportsreg_core.lines.predict import chances_at, predict_games
 from sportsreg_core.prices.selection import Selection
 from tests import shared_data
 

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from sportsreg_core import SportsRegError, load_sample
-from sportsreg_core.margins import fit_margins, margins_for, totals_for
+from sportsreg_core.margins.fit import fit_margins, margins_for, totals_for
 from sportsreg_core.margins.stored import shipped_totals
 from tests.margins.leagues import SPORTS, model_for
 

@@ -5,7 +5,7 @@ from statsmodels.tsa.statespace.mlemodel import MLEModel
 
 from sportsreg_core.games.assemble import assemble_team_rows
 from sportsreg_core.games.metrics import observe
-from sportsreg_core.reversion.filter import TalentDrift, plan_rounds, run_filter
+from sportsreg_core.reversion.filter import TalentDrift, TalentFilter
 
 
 def as_bare_table(league):
@@ -33,10 +33,10 @@ def parameters(fit):
 
 def our_log_likelihood(league, fit):
     rows, both = centred_rows(league, fit.metric.name), fit.drift
-    schedule = plan_rounds(rows, opponents=False)
-    values, weights = rows[["value", "weight"]].fillna(0).to_numpy()[schedule.order].T
+    kalman = TalentFilter(rows, opponents=False)
+    values, weights = rows[["value", "weight"]].fillna(0).to_numpy()[kalman.order].T
     drift = TalentDrift(both.variance[:1], both.keep[:1], both.carry[:1])
-    mean, variance = (part[0] for part in run_filter(schedule, values, weights, drift))
+    mean, variance = (part[0] for part in kalman.run(values, weights, drift))
     seen = weights > 0
     spread = fit.noise_sd**2 * (variance[seen] + 1 / weights[seen])
     return -0.5 * np.sum(np.log(2 * np.pi * spread) + (values - mean)[seen] ** 2 / spread)

@@ -4,7 +4,7 @@ import pytest
 from scipy.stats import ttest_rel
 
 from sportsreg_core import MissingData
-from sportsreg_core.stats.paired import compare_losses
+from sportsreg_core.stats.estimate import compare_losses
 from sportsreg_core.stats.walk_forward import refit_at
 
 
