@@ -71,9 +71,8 @@ class FilterInputs:
         team_seasons = rows["season"].to_numpy() * len(team_names) + teams
         days = (rows["date"].dt.normalize() - pd.Timestamp(0)) / pd.Timedelta(days=1)
         # Days since the team's last game. One team's log does not say when its opponents last played.
-        self.rest: Floats = np.where(not league.logged_teams, days.groupby(team_seasons).diff(), np.nan)[
-            sides
-        ]
+        rest = np.where(not league.logged_teams, days.groupby(team_seasons).diff(), np.nan)
+        self.rest: Floats = rest[sides]
         park = self.park_points(settings, self.teams[:, 0], self.slates)
         # Points from what lasts one game. At the open, only each team's last starter is known.
         self.circumstances, self.opening_circumstances = (
@@ -143,9 +142,8 @@ def _lines(league: League, settings: RatingSettings, away_sign: int) -> Floats:
     chances = fair_chances(np.where(prices > 1, prices, np.nan), VIG)
     home, away, _ = scipy.special.ndtri(chances.clip(0.001, 0.999)).T
     from_prices = settings.moneyline_sd * (home - away) / 2 + settings.line_offset
-    return np.where(
-        np.isnan(from_prices), line + settings.moneyline_sd * scipy.special.ndtri(share), from_prices
-    )
+    from_handicap = line + settings.moneyline_sd * scipy.special.ndtri(share)
+    return np.where(np.isnan(from_prices), from_handicap, from_prices)
 
 
 def _conferences(league: League) -> pd.Series[str]:

@@ -57,9 +57,8 @@ class LineUps:
         # Those who did play, as they were valued before the game.
         points = np.bincount(box["row"], careers["rate_before"] * careers["minutes_before"], size)
         minutes = np.bincount(box["row"], careers["minutes_before"], size)
-        self.played = np.where(
-            self.has_box_score, _filled(points, minutes, rules.team_minutes), self.expected
-        )
+        worth = _filled(points, minutes, rules.team_minutes)
+        self.played = np.where(self.has_box_score, worth, self.expected)
 
 
 class Rosters:

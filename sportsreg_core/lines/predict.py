@@ -80,10 +80,8 @@ def chance_model(ratings: Ratings, slate: int) -> ChanceModel:
     model, games = _margins_before(ratings, refit), _games_before(league, refit)
     if isinstance(model, ScorelineModel):
         return model
-    if model.margins.fitted_on.source == "shipped":
-        totals = shipped_totals()
-    else:
-        totals = fit_totals_on_games(games, league.sport, ratings.totals)
+    shipped = model.margins.fitted_on.source == "shipped"
+    totals = shipped_totals() if shipped else fit_totals_on_games(games, league.sport, ratings.totals)
     return ScoreModels(model.margins, totals, lambda: _fit_scores(ratings, games))
 
 

@@ -83,9 +83,8 @@ def score_margins(league: League, models: Mapping[str, Forecast | pd.Series[floa
     played, forecasts = league.played, {str(name): Forecast.of(model) for name, model in models.items()}
     if not all(forecast.kind.endswith("margin") for forecast in forecasts.values()):
         raise SportsRegError("Only margins can be scored here, and not chances or totals.")
-    predicted = pd.DataFrame(
-        {name: each.on(league) for name, each in forecasts.items()}, played.index
-    ).dropna()
+    by_model = {name: each.on(league) for name, each in forecasts.items()}
+    predicted = pd.DataFrame(by_model, played.index).dropna()
     judged, in_sample = games_to_judge(played["season"].loc[predicted.index], forecasts.values())
     predicted = predicted[judged]
     if len(predicted) < 2:

@@ -121,10 +121,8 @@ class RatingSettings:
     @classmethod
     def from_json(cls, entry: Mapping[str, Any]) -> "RatingSettings":
         """Read the settings from an entry of data/ratings.json."""
-        parts = {
-            name: RatingProcess(**entry[name]) for name in ("team", "home", "quarterback") if name in entry
-        }
-        settings = {**entry, **parts}
+        processes = entry.keys() & {"team", "home", "quarterback"}
+        settings = {**entry, **{name: RatingProcess(**entry[name]) for name in processes}}
         if rules := entry.get("line_ups"):
             settings["line_ups"] = LineUpSettings(**rules | {"team": RatingProcess(**rules["team"])})
         return cls(**settings)
@@ -160,6 +158,5 @@ def candidates(tuning: str | None, use_lines: bool, target: Target = "margins") 
         for talent in untuned["talent"]
         for keep, carry in map(itemgetter("keep", "carry"), untuned["paces"])
     ]
-    return tuple(
-        RatingSettings(team, RatingProcess(**untuned["home"]), untuned["line_pull"]) for team in teams
-    )
+    home = RatingProcess(**untuned["home"])
+    return tuple(RatingSettings(team, home, untuned["line_pull"]) for team in teams)

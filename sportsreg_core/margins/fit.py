@@ -84,9 +84,8 @@ def fit_on_games(
         bell[reach] = np.log(_STILL_LEVEL)
     curve, stands_out = fit_curve(Curve(margins, bell, margins / sd), table, sd, sport)
     tied_playoffs = int((games["playoff"] & (games["home_score"] == games["away_score"])).sum())
-    return MarginModel(
-        curve, fitted_on(table), sd, _key_numbers(curve, stands_out), can_tie and tied_playoffs > 1
-    )
+    playoffs_can_tie = can_tie and tied_playoffs > 1
+    return MarginModel(curve, fitted_on(table), sd, _key_numbers(curve, stands_out), playoffs_can_tie)
 
 
 def _can_tie(table: pd.DataFrame, sd: float, sport: Sport) -> bool:
@@ -151,8 +150,7 @@ def fit_team_scores(
     margins, totals = margins.reindex(games.index), totals.reindex(games.index)
     # Each game becomes two, in each of which only one side scores.
     sides = games.iloc[np.arange(len(games)).repeat(2)].reset_index(drop=True)
-    sides = sides.assign(
-        home_score=games[["home_score", "away_score"]].to_numpy().ravel(), away_score=0.0, market_total=np.nan
-    )
+    scores = games[["home_score", "away_score"]].to_numpy().ravel()
+    sides = sides.assign(home_score=scores, away_score=0.0, market_total=np.nan)
     expected = np.column_stack([totals + margins, totals - margins]).ravel() / 2
     return fit_totals_on_games(sides, sport_name, pd.Series(expected))

@@ -86,9 +86,8 @@ def implied_by_quotes(models: ScoreModels, quotes: pd.DataFrame, games: pd.DataF
     prices = np.full((len(first), 3), np.nan)
     prices[sets, np.where(np.equal(selections.side, "draw"), 2, selections.direction < 0)] = quotes["odds"]
     number, total = selections.number[first], (settles_on(selections.market) == "total")[first]
-    sound = ~np.isnan(prices[:, :2].sum(axis=1) + number) & is_one_market(
-        prices, ~total & models.margins.draws_are_common
-    )
+    paired = ~np.isnan(prices[:, :2].sum(axis=1) + number)
+    sound = paired & is_one_market(prices, ~total & models.margins.draws_are_common)
 
     mean, draw = np.full((2, len(first)), np.nan)
     if (rows := sound & ~total).any():
@@ -100,10 +99,8 @@ def implied_by_quotes(models: ScoreModels, quotes: pd.DataFrame, games: pd.DataF
         over, under, _ = prices[rows].T
         mean[rows] = models.totals.implied(number[rows], over, under).expected_margin
     known = ~np.isnan(mean)
-    views: pd.DataFrame = (
-        quotes.iloc[first[known]].drop(columns=["side", "line", "odds"]).reset_index(drop=True)
-    )
-    return views.assign(mean=mean[known], draw=draw[known])
+    views: pd.DataFrame = quotes.iloc[first[known]].drop(columns=["side", "line", "odds"])
+    return views.assign(mean=mean[known], draw=draw[known]).reset_index(drop=True)
 
 
 def line_history(league: League, game: str, market: str, models: ScoreModels) -> pd.DataFrame:

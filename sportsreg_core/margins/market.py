@@ -90,9 +90,8 @@ def with_spread_prices(games: pd.DataFrame, sport: str | None) -> pd.DataFrame:
 def games_with_spreads(games: pd.DataFrame, sport: str | None) -> pd.DataFrame:
     """The played games whose spread is a fair margin, with `spread` (to the quarter) and whole `margin`."""
     lines, margins = games["market_margin"], games["home_score"] - games["away_score"]
-    usable = (
-        lines.notna() & margins.notna() & (not (sport_facts(sport).fixed_handicap or _never_moves(lines)))
-    )
+    is_handicap = sport_facts(sport).fixed_handicap or _never_moves(lines)
+    usable = lines.notna() & margins.notna() & (not is_handicap)
     return games[usable].assign(spread=(4 * lines[usable]).round() / 4, margin=whole(margins[usable]))
 
 

@@ -99,9 +99,8 @@ def results_on(grids: Floats, figure: str) -> Distributions:
     """Each grid's chances of every value of a figure that bets settle on."""
     results = FIGURES[figure](_HOME.astype(float), _AWAY.astype(float)).astype(np.int64)
     outcomes = np.unique(results)
-    return Distributions.of_rows(
-        outcomes, grids.reshape(len(grids), -1) @ (results.reshape(-1, 1) == outcomes)
-    )
+    chances = grids.reshape(len(grids), -1) @ (results.reshape(-1, 1) == outcomes)
+    return Distributions.of_rows(outcomes, chances)
 
 
 def fit_scorelines(

@@ -8,7 +8,7 @@ import pandas as pd
 from sportsreg_core.errors import MissingData, SportsRegError
 from sportsreg_core.games.sports import Sport, sport_facts
 from sportsreg_core.margins.market import market_on_margins, market_on_totals
-from sportsreg_core.margins.model import FittedOn
+from sportsreg_core.margins.model import FittedOn, Source
 from sportsreg_core.stats.distribution import whole
 from sportsreg_core.stats.estimate import Floats, Ints
 
@@ -68,9 +68,8 @@ def training_games(
 def fitted_on(table: pd.DataFrame) -> FittedOn:
     """What to tell users of these training games."""
     seasons = table["season"].tolist() or [0]
-    return FittedOn(
-        "lines" if table["share"].count() else "results", len(table), (min(seasons), max(seasons))
-    )
+    source: Source = "lines" if table["share"].count() else "results"
+    return FittedOn(source, len(table), (min(seasons), max(seasons)))
 
 
 def has_enough_lines(games: pd.DataFrame, lines: Floats) -> bool:

@@ -18,7 +18,7 @@ from sportsreg_core.errors import SportsRegError
 from sportsreg_core.games.books import by_book
 from sportsreg_core.games.clock import as_utc
 from sportsreg_core.games.league import League
-from sportsreg_core.games.quotes import TYPED_BOOK, UNNAMED_BOOK, game_positions
+from sportsreg_core.games.quotes import TYPED_BOOK, UNNAMED_BOOK, game_positions, group_max
 from sportsreg_core.lines import score_models
 from sportsreg_core.margins.implied import ScoreModels, implied_by_quotes
 from sportsreg_core.market.evidence import standard_error, weight
@@ -151,20 +151,15 @@ class Consensus:
         # Sister books, and one book's alternate lines, share one vote.
         _, voter, shares = np.unique(row * len(names) + company, return_inverse=True, return_counts=True)
         votes = views["weight"].to_numpy()[view] / shares[voter]
-        priced_at = (
-            asked["time"] if "time" in asked else pd.Series(self.at, asked.index, "datetime64[ns, UTC]")
-        )
+        priced_at = asked.get("time", pd.Series(self.at, asked.index, "datetime64[ns, UTC]"))
         age = priced_at.to_numpy("datetime64[ns]")[row] - views["time"].to_numpy("datetime64[ns]")[view]
         hours_old = _average(np.maximum(age / np.timedelta64(1, "h"), 0), votes, row, size)
-        beliefs = {
-            name: _average(views[name].to_numpy()[view], votes, row, size) for name in ("mean", "draw")
-        }
-        return pd.DataFrame(beliefs, asked.index).assign(
+        weights, distance = np.bincount(row, votes, size).astype(float), _average(gap, votes, row, size)
+        means = {name: _average(views[name].to_numpy()[view], votes, row, size) for name in ("mean", "draw")}
+        return pd.DataFrame(means, asked.index).assign(
             basis=rests_on,
             books=np.bincount(row, 1 / shares[voter], size).round().astype(int),
-            error=standard_error(
-                np.bincount(row, votes, size).astype(float), hours_old, _average(gap, votes, row, size)
-            ),
+            error=standard_error(weights, hours_old, distance),
         )
 
     def price(self, bets: pd.DataFrame, beliefs: pd.DataFrame | None = None) -> pd.DataFrame:
@@ -190,9 +185,8 @@ class Consensus:
         known = ~np.isnan(np.where(figures == "margin", mean, mean + total))
         if not self.models.margins.draws_are_common:
             # Elsewhere the margins include overtime, and so say nothing of the score before it.
-            known &= (
-                ~bets["market"].isin([name for name in MARKETS if MARKETS[name].in_regulation]).to_numpy()
-            )
+            in_regulation = [name for name, rules in MARKETS.items() if rules.in_regulation]
+            known &= ~bets["market"].isin(in_regulation).to_numpy()
         alone = (bets["basis"].to_numpy() == Basis.MODEL) & (self.by_model is not None)
         playoff, groups = self.games["playoff"].to_numpy()[at], []
         for figure in filter(self.models.can_price, np.unique(figures[known]).tolist()):
@@ -200,9 +194,8 @@ class Consensus:
             if self.by_model and (rows := wanted & alone).any():
                 groups.append((rows, self.by_model(figure, self.games.iloc[at[rows]])))
             if (rows := wanted & ~alone).any():
-                groups.append(
-                    (rows, self.models.results(figure, mean[rows], total[rows], draw[rows], playoff[rows]))
-                )
+                games = self.models.results(figure, mean[rows], total[rows], draw[rows], playoff[rows])
+                groups.append((rows, games))
         return groups
 
     def _event(self, rows: pd.DataFrame) -> np.ndarray:
@@ -278,9 +271,8 @@ def _is_mirrored(views: pd.DataFrame, sd: float) -> np.ndarray:
 
 def _least(values: np.ndarray, groups: Ints, among: Bools) -> Bools:
     """Those `among` the entries that have the least value in their group."""
-    least = np.full(groups.max(initial=0) + 1, np.inf)
-    np.minimum.at(least, groups[among], values[among].astype(float))
-    return np.asarray(among & (values == least[groups]))
+    merit = np.where(among, -values.astype(float), -np.inf)
+    return np.asarray(among & (merit == group_max(merit, groups)))
 
 
 def _pairs(left: np.ndarray, right: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

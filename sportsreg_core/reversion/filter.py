@@ -54,8 +54,8 @@ class TalentFilter:
     def run(self, values: Floats, weights: Floats, drift: TalentDrift) -> tuple[Floats, Floats]:
         """The mean and variance of each role before each game, as arrays of (role, row, *batch).
 
-        `values` and `weights` are (row, *batch) in `order`, or broadcast to that. A game of
-        weight 0 teaches nothing; its value must still be finite.
+        `values` and `weights` are (row, *batch) in `order`, or broadcast to that. A game of weight 0 teaches
+        nothing; its value must still be finite.
         """
         roles, *batch = drift.variance.shape
         settled, keep, carry = (part[:, None] for part in drift)

@@ -52,7 +52,7 @@ def fit_metrics(league: League, names: Sequence[str]) -> dict[str, ReversionFit 
     # moves the whole league (winter, a rule change) is not taken for talent.
     rows["round"] = rows.groupby(["season", "week" if league.position else "game_number"]).ngroup()
     rows["venue"], opponents = venues(rows), has_opponents(league)
-    results: dict[str, ReversionFit | MissingData] = {}
+    reasons: dict[str, MissingData] = {}
     samples: dict[str, _Sample] = {}
     defences: dict[str, Metric] = {}
     for name in names:
@@ -64,15 +64,14 @@ def fit_metrics(league: League, names: Sequence[str]) -> dict[str, ReversionFit 
             else:
                 samples[name] = _Sample(league, rows, observed)
         except MissingData as reason:
-            results[name] = reason
+            reasons[name] = reason
     fits = dict(zip(samples, _fit_samples(league, rows, [*samples.values()]), strict=True)) if samples else {}
     for name, metric in defences.items():
         offence = fits[name.removeprefix(DEFENCE)]
         swapped = offence.optimum.with_roles_swapped()
         defence = replace(offence, metric=metric, home_edge=-offence.home_edge)
         fits[name] = replace(defence, optimum=swapped, drift=swapped.drift)
-    results |= fits
-    return {name: results[name] for name in names}
+    return {name: fits.get(name) or reasons[name] for name in names}
 
 
 def recent_seasons(league: League, season: int) -> League:

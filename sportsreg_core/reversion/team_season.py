@@ -134,9 +134,8 @@ class TalentSeason:
         fit, series = self.fitted(), self.series
         totals = np.add.reduceat(series.totals, np.flatnonzero(series.places == 0), axis=1)
         latest = self.games[series.ends_run].set_index("team").filter(["club", "talent", "low", "high"])
-        table = latest.assign(
-            games=series.places[series.ends_run] + 1, attempts=totals[-1], so_far=self.metric.average(totals)
-        )
+        played = series.places[series.ends_run] + 1
+        table = latest.assign(games=played, attempts=totals[-1], so_far=self.metric.average(totals))
         shares = {games: fit.real_share(games).value for games in set(table["games"])}
         return table.assign(gap=table["so_far"] - table["talent"], real_share=table["games"].map(shares))
 

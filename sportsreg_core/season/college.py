@@ -38,9 +38,7 @@ def conference_titles(
     for number in range(schedule.conference.max() + 1):
         teams = np.flatnonzero(schedule.conference == number)
         order = teams[places[:, teams].argsort(axis=1)].T
-        real = np.flatnonzero(
-            schedule.games["title_game"] & (schedule.conference[schedule.sides[0]] == number)
-        )
+        real = np.flatnonzero(schedule.games["title_game"] & np.isin(schedule.sides[0], teams))
         if real.size:
             winner = np.where(scores.margin[real[-1]] > 0, *schedule.sides[:, real[-1]])
         elif len(teams) < _FEWEST_TEAMS:

@@ -45,9 +45,8 @@ def tabulate_luck(
     schedule, table = forecast.schedule, _record_luck(league, forecast)
     left = pd.Series(schedule.count(schedule.coming & ~schedule.playoff), schedule.teams.index)
     final = forecast.table[[forecast.unit, "low", "high"]]
-    table = table.join(true_levels(forecast).filter(like="talent")).assign(
-        games_left=left, rest=(final[forecast.unit] - forecast.standings["points"]) / left.where(left > 0)
-    )
+    rest = (final[forecast.unit] - forecast.standings["points"]) / left.where(left > 0)
+    table = table.join(true_levels(forecast).filter(like="talent")).assign(games_left=left, rest=rest)
     table[["final", "final_low", "final_high"]] = final
     known = league.as_of(schedule.season, week) if with_stats and week is not None else league
     for metric in lucky_metrics(league) if with_stats else ():

@@ -1,6 +1,7 @@
 """Walk-forward fitting: a model is refitted as time passes, and each fit serves only later games."""
 
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
@@ -36,8 +37,6 @@ def refit_at(times: Iterable[int], fit_before: Callable[[int], Fit]) -> Refits[F
     """
     fits = {}
     for time in sorted({int(time) for time in times}):
-        try:
+        with suppress(MissingData):
             fits[time] = fit_before(time)
-        except MissingData:
-            continue
     return Refits(fits)
