@@ -1,7 +1,5 @@
 """A game between any two teams, with any starters, forecast from ratings that are already fitted."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 
 import numpy as np

@@ -1,7 +1,5 @@
 """Reasons to trust the market more in one game than in another: w becomes clip(w (1 + signal), 0, 1)."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import product
