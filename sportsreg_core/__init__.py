@@ -60,3 +60,5 @@ from sportsreg_core.workspace.bets import BetLog as BetLog
 from sportsreg_core.workspace.today import fetch_prices as fetch_prices
 from sportsreg_core.workspace.today import save_prices as save_prices
 from sportsreg_core.workspace.today import today as today
+
+__all__ = sorted(name for name, value in globals().items() if callable(value))

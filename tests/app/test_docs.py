@@ -7,7 +7,6 @@ import pytest
 import sportsreg_core as sr
 from tests.pages import ROOT
 
-PUBLIC = [name for name, value in vars(sr).items() if callable(value)]
 DOCS = [doc for folder in (".", "data", "docs") for doc in sorted((ROOT / folder).glob("*.md"))]
 EXAMPLES = [
     pytest.param(code, id=doc.name)
@@ -24,7 +23,7 @@ def test_examples_run(code, monkeypatch):
     assert names["sr"] is sr
 
 
-@pytest.mark.parametrize("name", PUBLIC)
+@pytest.mark.parametrize("name", sr.__all__)
 def test_each_public_name_has_an_example_that_runs(name, monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
     public, runner = getattr(sr, name), doctest.DocTestRunner(optionflags=doctest.NORMALIZE_WHITESPACE)
@@ -58,4 +57,4 @@ def test_links_lead_somewhere(doc):
 
 def test_every_public_name_is_documented():
     manual = (ROOT / "docs/python.md").read_text(encoding="utf-8")
-    assert [name for name in PUBLIC if f"`{name}" not in manual] == []
+    assert [name for name in sr.__all__ if f"`{name}" not in manual] == []

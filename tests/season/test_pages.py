@@ -45,6 +45,7 @@ def test_the_season_page_from_table_to_bet(monkeypatch, league):
     app.multiselect(key="later_picks").select("MIA beat NE (29 Dec)").run()
     app.multiselect(key="later_picks").select("KC beat NE (08 Dec)").run()
     assert "with 3 picks" in words(app) and len(app.query_params["later_picks"]) == 2
+    assert re.search(r"with 3 picks, .* for the playoffs\.", words(app))
     next(button for button in app.button if button.label == "Clear the picks").click().run()
     assert "matters most for the playoffs" in words(app)
     app.selectbox(key="chosen_team").select("CLE").run()

@@ -197,7 +197,7 @@ class Board:
         if not offer.best:
             return "This side has a better offer." if offer.mine else "This is not one of your books."
         if at_risk:
-            return f"You have {at_risk:,.2f} on this game already."
+            return f"You have {at_risk:,.2f} on this game already, and a game's bets share one stake."
         others = [self.name(bet) for bet in offers_in(on_game) if bet.game_side != offer.game_side]
         if others:
             return f"It shares one stake with {' and '.join(others)}, on the same game."

@@ -54,13 +54,14 @@ def show(page: report.Report, league: League) -> None:
 def show_lucky_stats(league: League, luck: pd.DataFrame) -> None:
     """For these rows of the luck table, each lucky stat beside its true level."""
     rows = [
-        (team, metric.label, *figures)
+        (team, f"{metric.label}, %" if metric.unit == "%" else metric.label, *figures)
         for metric in lucky_metrics(league)
         if metric.name in luck
         for team, *figures in luck[[metric.name + part for part in ("", "_talent", "_real")]].itertuples()
     ]
     table = pd.DataFrame(rows, columns=["Team", "Stat", "This season", "True level", "Share that is real"])
-    formats = {"This season": "%.4g", "True level": "%.4g", "Share that is real": "percent"}
+    digits = "%.3f" if table["True level"].abs().max() < 1 else "%.2f"
+    formats = {"This season": digits, "True level": digits, "Share that is real": "percent"}
     frame.table(table, "lucky stats", formats, empty="This data has no such stats to go on.")
 
 

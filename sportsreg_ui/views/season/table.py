@@ -101,13 +101,14 @@ def _forecast(forecast: SeasonForecast, teams: pd.Index, moves: pd.DataFrame | N
         text = list(map(chance_text, table[name], settled[name]))
         if schedule.ended:
             text = [cell.replace("–", "?") for cell in text]
-        if moves is not None and name in moves:
-            cells = zip(text, moves[name].loc[teams], strict=True)
+        room = _ROOM.get(name, _ANY)
+        if moves is not None and name in moves and moves[name].loc[teams].any():
+            cells, room = zip(text, moves[name].loc[teams], strict=True), _ANY
             text = [f"{cell} ({100 * move:+.0f})" if move else cell for cell, move in cells]
         heading, about = "Down" if name == "relegation" else prize.label, f"The chance of {prize.phrase}"
         colour = style.RED if "relegation" in name else style.BLUE
         if name != "final":
-            columns.append(column(heading, about, text, _ROOM.get(name, _ANY), table[name], colour))
+            columns.append(column(heading, about, text, room, table[name], colour))
     return columns
 
 

@@ -48,7 +48,8 @@ def what_if(page: report.Report, league: League) -> None:
         switches = (top if max(map(len, teams)) > 3 else picker).container(horizontal=True, gap="xsmall")
         picks = _pick_winners(results, list(stakes.index[:_MOST_SWITCHES]), switches)
     whole_run = forecast.run_of(team, _RUNS_OF[run]) if run in _RUNS_OF else {}
-    words = [f"{team_name(league.sport, team)} {run.lower()}"] if whole_run else []
+    but = " but for your picks" if any(whole_run.get(game, won) != won for game, won in picks.items()) else ""
+    words = [f"{team_name(league.sport, team)} {run.lower()}{but}"] if whole_run else []
     words += [results[game][winner] for game, winner in picks.items()]
     after, moves, captions, sentence = forecast, None, [], _what_matters(stakes, phrase)
     if words:
@@ -56,8 +57,10 @@ def what_if(page: report.Report, league: League) -> None:
         after = many.given(whole_run | picks)
         moves = _moves(forecast, many, after)
         asked = f"if {words[0]}" if len(words) == 1 else f"with {count(len(after.picks), 'pick')}"
-        followed = [team] if whole_run and not picks else list(teams)
-        sentence = f"{asked}, {_biggest_move(league, forecast, after, moves.loc[followed].abs())}."
+        sizes = moves.loc[[team] if whole_run and not picks else list(teams)].abs()
+        # The chance that was asked about leads, unless the picks leave it as it was.
+        sizes = sizes[[prize]] if prize in sizes and sizes[prize].any() else sizes
+        sentence = f"{asked}, {_biggest_move(league, forecast, after, sizes)}."
         captions = [f"What if: {listed(words)}", "Moves are in percentage points"]
     page.answer(f"{choice.when}: {sentence}", note=choice.warning)
     with page.main:
