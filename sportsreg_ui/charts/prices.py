@@ -43,17 +43,8 @@ def ev_curves(views: Floats, evs: Mapping[str, Floats], own_view: float, axis: s
         style.line(views, ev, name, colour, dash)
         for (name, ev), colour, dash in zip(evs.items(), style.SERIES, DASHES, strict=False)
     ]
-    return style.figure(
-        lines,
-        axis,
-        "EV per unit risked",
-        height=_HEIGHT - 50,
-        yaxis_tickformat=style.SIGNED_PERCENT,
-        yaxis_hoverformat="+.1%",
-        showlegend=True,
-        hovermode="x unified",
-        shapes=[style.rule(y=0), style.rule(x=own_view, label="yours")],
-    )
+    title, shapes = "EV per unit risked", [style.rule(y=0), style.rule(x=own_view, label="yours")]
+    return style.of_shares(lines, axis, title, "+", height=_HEIGHT - 50, showlegend=True, shapes=shapes)
 
 
 def chances_by_bet(rows: pd.DataFrame, price: Callable[[float], str], needed: float | None = None) -> Chart:

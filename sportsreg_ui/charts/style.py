@@ -22,7 +22,7 @@ OURS, TEXTBOOK, OBSERVED, MARKET = BLUE, ORANGE, GREY, PURPLE
 WIN, PUSH, LOSS = BLUE, GREY, RED
 SERIES = (BLUE, ORANGE, GREEN, PURPLE, RED, SKY, GREY)
 # For ticks, which may fall on half a percent.
-PERCENT, SIGNED_PERCENT = ".1~%", "+.1~%"
+PERCENT = ".1~%"
 INK, _TEXT, _CLEAR, _GRID = "#6f747e", "#31333f", "rgba(0,0,0,0)", "rgba(138,143,152,0.18)"
 _AXIS = {"ticklabeloverflow": "allow", "gridcolor": _GRID, "zerolinecolor": _GRID}
 # On the page, pages.css gives text the colour of the theme.
@@ -61,9 +61,9 @@ def figure(traces: list[Trace], x_title: str, y_title: str, *, height: int = 420
     return go.Figure(list(map(_listed, traces)), settings)
 
 
-def of_shares(traces: list[Trace], x_title: str, y_title: str, **layout: Any) -> Chart:
-    """A figure of chances or shares, which gives them all on pointing at one x."""
-    shares: dict[str, Any] = {"yaxis_tickformat": PERCENT, "yaxis_hoverformat": ".1%"}
+def of_shares(traces: list[Trace], x_title: str, y_title: str, sign: str = "", **layout: Any) -> Chart:
+    """A figure in percent, which gives every trace on pointing at one x. Gains take the `sign` "+"."""
+    shares: dict[str, Any] = {"yaxis_tickformat": sign + PERCENT, "yaxis_hoverformat": f"{sign}.1%"}
     return figure(traces, x_title, y_title, hovermode="x unified", **shares, **layout)
 
 
