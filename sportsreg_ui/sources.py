@@ -43,7 +43,7 @@ def adapters() -> dict[str, Adapter]:
     return {adapter.title: adapter for adapter in offered(workspace.hosted())}
 
 
-def downloaded(source: str = DOWNLOAD) -> Snapshot | None:
+def downloaded(source: str) -> Snapshot | None:
     """The copy in hand of a download, if there is one."""
     adapter = adapters().get(source)
     if snapshot := latest(adapter) if adapter else None:

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from sportsreg_core.errors import MissingData, SportsRegError
-from sportsreg_core.games.matching import likeliest_teams, teams_called
+from sportsreg_core.games.matching.teams import likeliest_teams, teams_called
 from sportsreg_core.lines.calibration import calibrated
 from sportsreg_core.lines.ratings import Ratings
 

@@ -7,7 +7,7 @@ import pandas as pd
 
 from sportsreg_core.errors import DataError
 from sportsreg_core.games.league import League
-from sportsreg_core.games.matching import listed_name
+from sportsreg_core.games.matching.teams import listed_name
 from sportsreg_core.games.remaining import remaining_fixtures
 from sportsreg_core.games.sports import Sport
 from sportsreg_core.games.teams import likeness

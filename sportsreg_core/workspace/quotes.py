@@ -16,7 +16,7 @@ from sportsreg_core.errors import SportsRegError
 from sportsreg_core.games.clock import now
 from sportsreg_core.games.fixtures import with_fixtures
 from sportsreg_core.games.league import League
-from sportsreg_core.games.matching import find_games, on_games
+from sportsreg_core.games.matching.events import find_games, on_games
 from sportsreg_core.games.new_prices import NewPrices
 from sportsreg_core.games.quotes import OUTDATED, TYPED_BOOK, as_quotes, latest_quotes
 from sportsreg_core.prices.odds import decimal_odds, offered_line

@@ -12,7 +12,7 @@ from sportsreg_core.betting.logged import MOST_STAKE, Leg, LoggedBet
 from sportsreg_core.betting.picks import Pick
 from sportsreg_core.errors import SportsRegError
 from sportsreg_core.games import League, clock
-from sportsreg_core.games.matching import games_near
+from sportsreg_core.games.matching.schedule import games_near
 from sportsreg_core.workspace import BetLog
 from sportsreg_ui import frame, local_time, workspace
 from sportsreg_ui.betting import staking

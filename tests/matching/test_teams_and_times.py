@@ -8,7 +8,8 @@ import pytest
 
 from sportsreg_core.games import read_reply
 from sportsreg_core.games.assemble import assemble_league
-from sportsreg_core.games.matching import exact_time, likeliest_teams, listed_name, teams_called, utc_offset
+from sportsreg_core.games.matching.teams import likeliest_teams, listed_name, teams_called
+from sportsreg_core.games.matching.times import exact_time, utc_offset
 from tests.odds_service import ODDS
 from tests.sources.replies import book, event
 

@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 
 import sportsreg_core as sr
-from sportsreg_core.games.matching import league_names
+from sportsreg_core.games.matching.events import league_names
 from sportsreg_core.games.reading import Question, try_reading
 from sportsreg_core.games.reading.choices import OtherLeague
 from sportsreg_core.games.reading.read import add_files

@@ -15,7 +15,7 @@ from sportsreg_core.betting.imports.bet_export import COLUMNS, MARK, exported_be
 from sportsreg_core.betting.imports.bet_rows import BetRow, Layout, bet_from, digest
 from sportsreg_core.betting.logged import UNNUMBERED, LoggedBet
 from sportsreg_core.errors import DataError, SportsRegError
-from sportsreg_core.games.matching import exact_time
+from sportsreg_core.games.matching.times import exact_time
 from sportsreg_core.games.reading.cells.dates import read_dates
 from sportsreg_core.games.reading.choices import BadRows, Order
 from sportsreg_core.games.reading.limits import HEADER_ROWS

@@ -8,7 +8,7 @@ from typing import Any
 from sportsreg_core.betting.imports.duplicates import find_corrected, find_duplicates, same_picks
 from sportsreg_core.betting.log.bet_edits import with_terms
 from sportsreg_core.betting.logged import Leg, LoggedBet, is_day_only
-from sportsreg_core.games.matching import teams_in
+from sportsreg_core.games.matching.teams import teams_in
 from sportsreg_core.prices.bet_text import readable_bet
 from sportsreg_core.words import count
 

@@ -13,7 +13,7 @@ from sportsreg_core.betting.picks import has_three_way_moneylines, read_pick
 from sportsreg_core.errors import MissingData, SportsRegError
 from sportsreg_core.games import TYPED_BOOK, UNNAMED_BOOK, League, known_sports
 from sportsreg_core.games.clock import now
-from sportsreg_core.games.matching import find_again
+from sportsreg_core.games.matching.events import find_again
 from sportsreg_core.games.teams import squash
 from sportsreg_core.market.consensus import consensus
 from sportsreg_core.market.standing import MOST_AGE, Basis

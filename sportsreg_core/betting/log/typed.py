@@ -12,7 +12,8 @@ from sportsreg_core.betting.picks import NoGame, Pick, WhichPick, leagues_with, 
 from sportsreg_core.errors import MissingData, SportsRegError
 from sportsreg_core.games.clock import now
 from sportsreg_core.games.league import League
-from sportsreg_core.games.matching import games_near, teams_in
+from sportsreg_core.games.matching.schedule import games_near
+from sportsreg_core.games.matching.teams import teams_in
 from sportsreg_core.market.consensus import consensus
 from sportsreg_core.prices import MAIN_MARKETS, Typo, find_typo
 from sportsreg_core.prices.bet_text import readable_bet

@@ -6,9 +6,9 @@ from collections.abc import Callable, Collection
 import numpy as np
 
 from sportsreg_core.games.audit import Facts
+from sportsreg_core.games.matching.teams import ALIKE
 from sportsreg_core.games.teams import likeness
 
-_ALIKE = 0.6
 # More of a name's games than this add no certainty.
 _ENOUGH = 12
 _Row = tuple[str, str, float, float, float]
@@ -40,7 +40,7 @@ def pair_names(
     def closeness(name: str, team: str) -> float:
         """2 if the name is surely that team, and -2 if it is surely another."""
         if not (name and team):
-            return _ALIKE
+            return ALIKE
         if name in own and name not in paired:
             return likeness(name, spelled(team))
         return 2 if paired.get(name, name) == team else -2
@@ -73,9 +73,9 @@ def _vote(name: str, row: _Row, by_day: dict[float, list[_Row]], closeness: _Clo
         for home, away, _, scored, allowed in by_day.get(row[2] + days_off, ()):
             for team, opponent, result in ((home, away, (scored, allowed)), (away, home, (allowed, scored))):
                 other_score = abs(result[0] - scores[0]) + abs(result[1] - scores[1]) > 0
-                if not team or other_score or (theirs := closeness(other, opponent)) < _ALIKE:
+                if not team or other_score or (theirs := closeness(other, opponent)) < ALIKE:
                     continue
-                if (ours := closeness(name, team)) >= _ALIKE or (theirs == 2 and settled and not days_off):
+                if (ours := closeness(name, team)) >= ALIKE or (theirs == 2 and settled and not days_off):
                     fits[team] = max(fits.get(team, 0), ours + theirs - 0.1 * abs(days_off))
     best = [team for team, fit in fits.items() if fit == max(fits.values())]
     return best[0] if len(best) == 1 else ""

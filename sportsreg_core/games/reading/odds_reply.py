@@ -13,7 +13,7 @@ import pandas as pd
 from sportsreg_core.errors import DataError
 from sportsreg_core.games.fixtures import with_fixtures
 from sportsreg_core.games.league import League
-from sportsreg_core.games.matching import find_games, league_names, on_games
+from sportsreg_core.games.matching.events import find_games, league_names, on_games
 from sportsreg_core.games.new_prices import NewPrices, left_out
 from sportsreg_core.games.quotes import as_quotes
 from sportsreg_core.games.reading.limits import check_bytes

@@ -6,7 +6,7 @@ from sportsreg_core.errors import DataError, MissingData
 from sportsreg_core.games.clock import now
 from sportsreg_core.games.fixtures import with_fixtures
 from sportsreg_core.games.league import League
-from sportsreg_core.games.matching import find_games
+from sportsreg_core.games.matching.events import find_games
 from sportsreg_core.games.new_prices import NewPrices, left_out
 from sportsreg_core.games.quotes import UNNAMED_BOOK, as_quotes, quotes_in
 from sportsreg_core.games.reading.choices import Choices, with_choices

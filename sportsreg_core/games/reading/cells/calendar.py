@@ -7,7 +7,7 @@ from math import nan
 import numpy as np
 import pandas as pd
 
-from sportsreg_core.games.matching import clock_hours, utc_offset
+from sportsreg_core.games.matching.times import clock_hours, utc_offset
 from sportsreg_core.games.reading import values
 from sportsreg_core.games.reading.cells.dates import Days, with_years, years_in
 from sportsreg_core.games.reading.roles.sheet import Sheet

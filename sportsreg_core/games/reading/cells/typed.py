@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from sportsreg_core.games.matching import clock_hours, utc_offset
+from sportsreg_core.games.matching.times import clock_hours, utc_offset
 from sportsreg_core.games.reading import values
 from sportsreg_core.games.reading.cells.calendar import read_calendar, read_site, read_stage
 from sportsreg_core.games.reading.cells.dates import read_dates

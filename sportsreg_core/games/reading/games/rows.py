@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sportsreg_core.games.matching import teams_in
+from sportsreg_core.games.matching.teams import teams_in
 from sportsreg_core.games.reading import limits
 from sportsreg_core.games.reading.cells.calendar import flags
 from sportsreg_core.games.reading.cells.rows import forfeits

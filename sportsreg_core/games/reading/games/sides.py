@@ -10,8 +10,8 @@ from pathlib import PurePath
 import numpy as np
 import pandas as pd
 
-from sportsreg_core.games.matching import teams_called
 from sportsreg_core.games.matching.pairing import pair_names, renamed
+from sportsreg_core.games.matching.teams import teams_called
 from sportsreg_core.games.reading.cells.typed import TypedSheet
 from sportsreg_core.games.reading.names import not_franchises
 from sportsreg_core.games.reading.roles.sheet import BY_TEAM, SCORES, SHAPES, SIDES, other_side

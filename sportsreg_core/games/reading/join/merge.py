@@ -8,9 +8,9 @@ import numpy as np
 import pandas as pd
 
 from sportsreg_core.games.audit import Facts
-from sportsreg_core.games.matching import likeliest_teams, teams_called
 from sportsreg_core.games.matching.pairing import pair_names, renamed
 from sportsreg_core.games.matching.rows import KnownGames, meetings
+from sportsreg_core.games.matching.teams import likeliest_teams, teams_called
 from sportsreg_core.games.reading.games.fold import fold_rows
 from sportsreg_core.games.reading.games.game_set import GameSet, filled_in
 from sportsreg_core.games.reading.join.seasons import without_preseason

@@ -5,8 +5,8 @@ from math import nan
 import numpy as np
 import pandas as pd
 
-from sportsreg_core.games.matching import teams_called
 from sportsreg_core.games.matching.rows import KnownGames, meetings
+from sportsreg_core.games.matching.teams import teams_called
 from sportsreg_core.games.reading.choices import OtherLeague, day_number, day_text
 from sportsreg_core.games.reading.games.game_set import UNNAMED_SEASON, GameSet
 from sportsreg_core.stats.estimate import Ints

@@ -10,7 +10,7 @@ from types import MappingProxyType
 import numpy as np
 import pandas as pd
 
-from sportsreg_core.games.matching import clock_hours
+from sportsreg_core.games.matching.times import clock_hours
 from sportsreg_core.games.reading import vocabulary
 from sportsreg_core.games.reading.choices import Choices
 from sportsreg_core.games.reading.roles.forecasts import take_models

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sportsreg_core.games.matching import teams_in
+from sportsreg_core.games.matching.teams import teams_in
 from sportsreg_core.games.reading import limits, values, vocabulary
 from sportsreg_core.games.reading.roles.guess import SPLIT, Guess
 from sportsreg_core.games.reading.roles.prices import is_prices, split_book

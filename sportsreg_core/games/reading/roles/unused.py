@@ -4,7 +4,7 @@ import re
 
 import numpy as np
 
-from sportsreg_core.games.matching import clock_hours
+from sportsreg_core.games.matching.times import clock_hours
 from sportsreg_core.games.reading import values
 from sportsreg_core.games.reading.roles.guess import SPLIT, Guess
 from sportsreg_core.games.reading.roles.prices import PRICE_ROLES, is_prices

@@ -5,7 +5,7 @@ import re
 import numpy as np
 import pyarrow as pa
 
-from sportsreg_core.games.matching import teams_in
+from sportsreg_core.games.matching.teams import teams_in
 from sportsreg_core.games.reading import values
 from sportsreg_core.games.reading.limits import MEGABYTE
 from sportsreg_core.games.reading.tables.files import decode
