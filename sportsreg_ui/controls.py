@@ -136,11 +136,13 @@ def switch(
     default: str | None = None,
     labelled: bool = True,
     moved: Mapping[str, str] | None = None,
+    measure: object = None,
 ) -> str:
     """One of a few, side by side. The options are Markdown, so never a file's text.
 
     `moved` gives, for an option that older links name, the one that took over from it.
     """
+    _drop_if_measure_changed(key, measure)
     link = st.session_state["link"]
     if moved and key in link:
         link[key] = [moved.get(name, name) for name in link[key]]

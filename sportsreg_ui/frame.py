@@ -1,6 +1,5 @@
 """The parts of a page, top to bottom. Everything here takes plain text, except a page's `method`."""
 
-import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, nullcontext
 from html import escape
@@ -24,6 +23,7 @@ from sportsreg_ui.text import interval, number, plain
 View = Callable[[League], None]
 Formats = Mapping[str, str] | str
 _MOST_ROWS = 400
+_WIDEST_COLUMN = 800  # pixels
 
 
 class Stat(NamedTuple):
@@ -208,10 +208,11 @@ def table(
         if spec
     }
     config |= {str(column): st.column_config.DateColumn() for column in rows.select_dtypes("datetime")}
-    # Under one key, a table keeps the widths that it was first drawn with.
-    lengths = [max(map(len, map(str, texts))) for _, texts in rows.select_dtypes(["str", "object"]).items()]
-    key = f"table_{_unnumbered(name)}_{lengths}"
-    st.dataframe(shown, width="content", hide_index=True, column_config=config, placeholder="", key=key)
+    # Left to itself, a column keeps the width that it was first drawn with, and cuts longer names short.
+    for column, texts in rows.select_dtypes(["str", "object"]).items():
+        if (letters := max(map(len, map(str, texts)))) > len(str(column)):
+            config[str(column)] = st.column_config.Column(width=min(24 + 7 * letters, _WIDEST_COLUMN))
+    st.dataframe(shown, width="content", hide_index=True, column_config=config, placeholder="")
     if with_download:
         label = "Download as CSV" if len(whole) == len(rows) else f"Download all {len(whole):,} rows"
         download(whole, name, label)
@@ -224,7 +225,7 @@ def download(
 
     A table that is slow to make can be given as a function, which is called only when the button is pressed.
     """
-    key = f"csv_{_unnumbered(name)}"
+    key = f"csv_{name}"
     st.download_button(
         label,
         cache.while_open(key, lambda: to_csv(rounded(rows() if callable(rows) else rows))),
@@ -234,8 +235,3 @@ def download(
         on_click="ignore",
         icon=":material/download:",
     )
-
-
-def _unnumbered(name: str) -> str:
-    """A name without its season or week, for a key: under a new key the browser builds an element afresh."""
-    return re.sub(r"\d", "", name)

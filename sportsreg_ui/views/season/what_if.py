@@ -41,7 +41,8 @@ def what_if(page: report.Report, league: League) -> None:
     with picker:
         team = choice.choose_team()
         about = "What if this team wins, or loses, every game left in the regular season?"
-        run = controls.switch("Their games left", "season_run", [_AS_FORECAST, *_RUNS_OF], help=about)
+        runs = [_AS_FORECAST, *_RUNS_OF]
+        run = controls.switch("Their games left", "season_run", runs, help=about, measure=league.name)
         prize = choose_prize(forecast, team if run in _RUNS_OF else None)
         stakes, phrase = _stakes(choice, prize, tuple(teams)), forecast.prizes[prize].phrase
         # Clubs' and colleges' names are too long for the side column.
@@ -65,7 +66,8 @@ def what_if(page: report.Report, league: League) -> None:
     page.answer(f"{choice.when}: {sentence}", note=choice.warning)
     with page.main:
         show_table(choice, after, teams, *captions, moves=moves)
-        st.markdown(f"##### Games that matter for {plain(phrase)}", anchors=False)
+        before = ", before your picks" if words else ""
+        st.markdown(f"##### Games that matter for {plain(phrase)}{before}", anchors=False)
         rows = report.headed(stakes[stakes["swing"] >= 0.005], _STAKES)
         frame.table(rows, "games_that_matter", "percent", empty="None of the next games has a bearing on it.")
 
