@@ -14,6 +14,6 @@ text), vocabulary.py (data/layouts/), names.py (teams) and limits.py.
 
 from sportsreg_core.games.reading.choices import Choices, Question, with_choices
 from sportsreg_core.games.reading.cleaned import cleaned_table
-from sportsreg_core.games.reading.limits import MAX_BYTES, MAX_ROWS
+from sportsreg_core.games.reading.limits import MAX_ROWS
 from sportsreg_core.games.reading.read import Reading, try_reading
 from sportsreg_core.games.reading.roles.sheet import ROLES, Sheet, can_repeat

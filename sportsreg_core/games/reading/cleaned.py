@@ -50,13 +50,11 @@ def _quote_cells(league: League) -> pd.DataFrame:
     odd = pd.concat([league.quotes, quotes_in(league.games)]).drop_duplicates(keep=False)
     quotes = league.quotes[league.quotes["game"].isin(odd["game"])]
     plain = quotes.assign(time=quotes["time"].dt.strftime("%Y-%m-%dT%H:%M:%S.%fZ")).astype(object)
-    by_game: dict[str, list[Any]] = {}
-    for game, *quote in plain.where(plain.notna(), None).to_numpy().tolist():
-        by_game.setdefault(game, []).append(quote)
+    rows = plain.where(plain.notna(), None).drop(columns="game").to_numpy()
     cells: dict[str, dict[str, str]] = defaultdict(dict)
-    for game, each in by_game.items():
-        for part, start in enumerate(range(0, len(each), _QUOTES_A_CELL), 1):
-            cells[game][f"quotes {part}"] = json.dumps(each[start : start + _QUOTES_A_CELL])
+    for game, at in quotes.groupby("game").indices.items():
+        for part, start in enumerate(range(0, len(at), _QUOTES_A_CELL), 1):
+            cells[str(game)][f"quotes {part}"] = json.dumps(rows[at[start : start + _QUOTES_A_CELL]].tolist())
     return pd.DataFrame.from_dict(cells, orient="index").reindex(league.games.index)
 
 

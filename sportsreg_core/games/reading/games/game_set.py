@@ -10,8 +10,7 @@ import numpy as np
 from sportsreg_core.games.audit import Facts
 from sportsreg_core.games.quotes import UNNAMED_BOOK
 from sportsreg_core.games.reading.cells.typed import TypedSheet
-from sportsreg_core.games.reading.notes import Note, record
-from sportsreg_core.games.reading.roles.sheet import Sheet
+from sportsreg_core.games.reading.roles.sheet import Sheet, other_side
 from sportsreg_core.prices.markets import MARKETS
 from sportsreg_core.stats.estimate import Bools, Floats, Ints
 
@@ -45,7 +44,7 @@ class LineColumn:
         """The column with home and away swapped in some games."""
         rows, own = turn[self.game], self.values
         other = -own if self.target in MARGINS else 1 - own if self.target == "win_probability" else own
-        odds = {side: np.where(rows, self.odds[_across(side)], each) for side, each in self.odds.items()}
+        odds = {side: np.where(rows, self.odds[other_side(side)], each) for side, each in self.odds.items()}
         return replace(self, values=np.where(rows, other, own) + 0.0, odds=odds)
 
 
@@ -98,8 +97,7 @@ class GameSet:
 
     def note(self, text: str, games: Any, *, left_out: bool = False) -> None:
         """Remark on the rows of some games, if there are any."""
-        if rows := tuple(self.rows(games).tolist()):
-            record(Note(self.sheet.name, text, rows, left_out))
+        self.sheet.note(text, np.isin(self.sheet.rows, self.rows(games)), left_out=left_out)
 
     def with_facts(self, **facts: Any) -> "GameSet":
         """The games with these facts added or replaced."""
@@ -125,8 +123,8 @@ class GameSet:
         """The games with home and away swapped in some."""
         if not turn.any():
             return self
-        old, names = self.facts, [*self.facts, *map(_across, self.facts)]
-        facts: Any = {name: np.where(turn, old.get(_across(name), nan), old.get(name, nan)) for name in names}
+        old, new = self.facts, {other_side(name): each for name, each in self.facts.items()}
+        facts: Any = {name: np.where(turn, new.get(name, nan), old.get(name, nan)) for name in [*old, *new]}
         for name in facts.keys() & {"site", "market_margin", "open_margin"}:
             facts[name] = np.where(turn, -facts[name], facts[name]) + 0.0
         stats = {name: np.where(turn[:, None], each[:, ::-1], each) for name, each in self.stats.items()}
@@ -146,8 +144,3 @@ def filled_in(known: Any, count: int, games: Ints, values: Any) -> Any:
     rows, *columns = (each[::-1] for each in np.nonzero(gaps))
     merged[games[rows], *columns] = values[rows, *columns]
     return merged
-
-
-def _across(name: str) -> str:
-    side, mark, figure = name.partition("_")
-    return {"home": "away", "away": "home"}.get(side, side) + mark + figure

@@ -1,7 +1,6 @@
 """The two teams of each row, and which of them a column such as "winner's points" is about."""
 
 import re
-from collections import defaultdict, deque
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from math import nan
@@ -211,12 +210,9 @@ def _pair_rows(typed: TypedSheet, site: Floats) -> Ints | None:
 
 def _find_mirror(first: Texts, second: Texts, days: Floats) -> Ints | None:
     """For rows that name the opponent: the other row of each game, or the row itself if there is none."""
-    mirror = np.arange(len(first))
-    waiting: dict[tuple[str, str, float], deque[int]] = defaultdict(deque)
-    for at, (team, opponent, day) in enumerate(zip(first, second, np.nan_to_num(days).tolist(), strict=True)):
-        if others := waiting.get((opponent, team, day)):
-            other = others.popleft()
-            mirror[at], mirror[other] = other, at
-        else:
-            waiting[team, opponent, day].append(at)
-    return mirror if np.mean(mirror != np.arange(len(mirror))) > 0.8 else None
+    days = np.nan_to_num(days)
+    # Of two teams' meetings on one day, the first goes with the first.
+    nth = pd.Series(days).groupby([first, second, days]).cumcount()
+    rows = pd.MultiIndex.from_arrays([first, second, days, nth])
+    mirror = rows.get_indexer(rows.swaplevel(0, 1))
+    return np.where(mirror < 0, np.arange(len(mirror)), mirror) if np.mean(mirror >= 0) > 0.8 else None

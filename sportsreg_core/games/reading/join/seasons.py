@@ -72,7 +72,7 @@ def _opening_day(days: Floats, teams: np.ndarray, length: int | None, season: in
     """The day from which the most teams play a whole regular season and no more; or else a question."""
     codes, first = pd.factorize(teams)[0], np.unique(days[days < days.min() + 60])
     whole = np.array([np.sum(np.bincount(codes[days >= day]) == length) for day in first])
-    spelled = first.astype("datetime64[D]").astype(str).tolist()
+    spelled = list(map(day_text, first))
     if whole.max() > max(1, 0.25 * codes.max()):
         sheet.assume("regular_season_start", spelled[whole.argmax()], str(season))
         return float(first[whole.argmax()])

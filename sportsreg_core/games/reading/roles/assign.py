@@ -51,21 +51,16 @@ def assign_roles(table: TextTable, choices: Choices) -> Sheet:
         take_models(guess)
         take_stats(guess)
         _follow_numbers(guess)
-    guess.roles.update({header: _for_other_side(role, moved) for header, role in guess.roles.items()})
+    guess.roles.update({header: other_side(role, moved) for header, role in guess.roles.items()})
     prices = price_columns(guess)
     unused = {header: reason_unused(guess, header) for header in guess.columns if header not in guess.roles}
     sheet = Sheet(**{each.name: getattr(guess, each.name) for each in fields(Sheet)})
     return replace(sheet, roles=MappingProxyType(guess.roles), prices=prices, unused=unused)
 
 
-def _for_other_side(role: str, sides: set[str]) -> str:
-    side, mark, figure = role.partition("_")
-    return other_side(side) + mark + figure if side in sides else role
-
-
 def _take_chosen(guess: Guess, moved: set[str]) -> None:
     for header, role in guess.chosen.items():
-        role = _for_other_side(role, moved)
+        role = other_side(role, moved)
         if role == "ignore":
             guess.unused[header] = "you left it out"
         elif header in guess.columns:
@@ -198,7 +193,7 @@ def _follow_numbers(guess: Guess) -> None:
         side = role.partition("_")[0]
         numbered = means("numbered_side", guess.title(header)) and header not in guess.chosen
         if numbered and side != role and side in guess.shape:
-            guess.roles[header] = _for_other_side(role, {side})
+            guess.roles[header] = other_side(role)
             whose = f"the {other_side(side)} team's"
             guess.note(f'"{header}" was taken for {whose}, by the order of the columns.')
 

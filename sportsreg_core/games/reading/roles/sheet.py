@@ -1,7 +1,7 @@
 """A table whose columns have roles, which is the value of stage 2; and the roles that there are."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from math import nan
@@ -44,9 +44,10 @@ def can_repeat(role: str) -> bool:
     return role in _WORDS["repeating"] or role in MODEL_KINDS or role.endswith("_stat")
 
 
-def other_side(side: str) -> str:
-    """The side that plays against this one."""
-    return SIDES[SIDES.index(side) ^ 1]
+def other_side(name: str, sides: Collection[str] = SIDES) -> str:
+    """The same for the opposing side: "away" for "home", "away_score" for "home_score". Only `sides` turn."""
+    side, mark, figure = name.partition("_")
+    return SIDES[SIDES.index(side) ^ 1] + mark + figure if side in sides else name
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
