@@ -25,7 +25,7 @@ def as_csv(league):
 
 
 def board(league):
-    period, models = board_period(league, now(), *coming_week(league)), score_models(league)
+    period, models = board_period(league, now(), *coming_week(league.games)), score_models(league)
     forecast = sr.fit_ratings(league).forecast
     blend = sr.fit_blend(league, forecast)
     model = model_view(

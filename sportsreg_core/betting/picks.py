@@ -4,8 +4,6 @@ A wrong match would price or grade a bet by another game, so a pick with a word 
 mean two things, raises an error that says why.
 """
 
-from __future__ import annotations
-
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
 from datetime import date

@@ -3,8 +3,6 @@
 An event is a row with `home` and `away`, in the league's own names, and a `start` in UTC.
 """
 
-from __future__ import annotations
-
 from dataclasses import replace
 
 import numpy as np

@@ -6,12 +6,5 @@ from sportsreg_core.market.blend import Blend, judge, scorable
 from sportsreg_core.market.comparison import Comparison, compare
 from sportsreg_core.market.market_lines import Against, has_past_lines, read_market
 from sportsreg_core.market.scores import Score, by_season, calibration, running_gain, score_at, score_curve
-from sportsreg_core.market.signals import (
-    BASE,
-    SPAN,
-    BlendChoice,
-    past_weights,
-    signal_gains,
-    tune_error_weighting,
-)
+from sportsreg_core.market.signals import BlendChoice, past_weights
 from sportsreg_core.market.standing import Basis

@@ -1,7 +1,5 @@
 """The bet log. Every change is one transaction, and keeps what it replaced so that it can be undone."""
 
-from __future__ import annotations
-
 import json
 import os
 import sqlite3

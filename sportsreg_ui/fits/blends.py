@@ -4,7 +4,8 @@ import streamlit as st
 
 from sportsreg_core import market
 from sportsreg_core.games import League
-from sportsreg_core.lines import BUILT, NFELO, Target, default_model, model_names
+from sportsreg_core.lines import BUILT, NFELO, Target, model_names
+from sportsreg_core.lines.registry import default_model
 from sportsreg_core.market import Against, Blend, BlendChoice, Comparison
 from sportsreg_ui import controls
 from sportsreg_ui.cache import cached, fitted

@@ -4,7 +4,8 @@ import streamlit as st
 
 from sportsreg_core import lines
 from sportsreg_core.games import League
-from sportsreg_core.lines import MOST_STATS, POINTS, RATINGS, Choice, Forecast, StatSides, Target
+from sportsreg_core.lines import POINTS, RATINGS, Choice, Forecast, Target
+from sportsreg_core.lines.builder import MOST_STATS, StatSides, estimate_stats, stat_choices
 from sportsreg_core.market import has_market
 from sportsreg_ui import controls, wording
 from sportsreg_ui.cache import cached, fitted
@@ -14,7 +15,7 @@ Model = str | Choice
 """A name in the registry of models, or a choice in the model builder."""
 
 ratings = fitted("Rating the teams")(lines.fit_ratings)
-_estimates = fitted("Estimating each team's stats")(lines.estimate_stats)
+_estimates = fitted("Estimating each team's stats")(estimate_stats)
 _has_market = cached("Looking for lines")(has_market)
 
 
@@ -71,7 +72,7 @@ def pick_built_model(league: League) -> Choice:
 @fitted("Listing the stats")
 def stat_labels(league: League) -> dict[str, str]:
     """By name, the stats that a model can be built from."""
-    return {metric.name: metric.label for metric in lines.stat_choices(league)}
+    return {metric.name: metric.label for metric in stat_choices(league)}
 
 
 def pick_use_lines(league: League) -> bool:

@@ -8,7 +8,15 @@ import streamlit as st
 
 from sportsreg_core import lines
 from sportsreg_core.games import League, team_name
-from sportsreg_core.lines import Fixture, Matchup, Ratings
+from sportsreg_core.lines import Matchup, Ratings
+from sportsreg_core.lines.fixture import (
+    Fixture,
+    current_teams,
+    find_fixture,
+    fixture_of,
+    players_of,
+    starters_for,
+)
 from sportsreg_core.prices import format_favourite
 from sportsreg_core.stats import BAND, Estimate
 from sportsreg_ui import controls, downloads, frame, sources, wording
@@ -46,7 +54,7 @@ def show(league: League) -> None:
 def show_game(league: League, game_id: str) -> None:
     """Our line for one game of the schedule, with its starters to change."""
     with frame.explained():
-        assumed = lines.fixture_of(models.ratings(league, False), game_id)
+        assumed = fixture_of(models.ratings(league, False), game_id)
         game, sentence = _with_players(league, False, assumed)
         st.text(sentence)
         _details(league, game)
@@ -54,7 +62,7 @@ def show_game(league: League, game_id: str) -> None:
 
 def _pick_fixture(league: League, use_lines: bool, neutral: bool) -> Fixture:
     ratings = models.ratings(league, use_lines)
-    teams, best = lines.current_teams(ratings), _best_first(league, use_lines)
+    teams, best = current_teams(ratings), _best_first(league, use_lines)
     name = partial(team_name, league.sport)
     home = controls.team(teams, label="Home team", default=best[0], name=name)
     others = [team for team in teams if team != home]
@@ -62,7 +70,7 @@ def _pick_fixture(league: League, use_lines: bool, neutral: bool) -> Fixture:
     away = controls.choice(
         "Away team", "away", others, default=usual, name=name, help="The other team.", always_linked=True
     )
-    return lines.find_fixture(ratings, home, away, neutral)
+    return find_fixture(ratings, home, away, neutral)
 
 
 def _with_players(league: League, use_lines: bool, assumed: Fixture) -> tuple[Matchup, str]:
@@ -84,7 +92,7 @@ def _with_players(league: League, use_lines: bool, assumed: Fixture) -> tuple[Ma
 
 def _starter(ratings: Ratings, fixture: Fixture, team: str, assumed: str | None) -> str | None:
     role = wording.sport().starter
-    if not (role and (others := lines.starters_for(ratings, fixture, team))):
+    if not (role and (others := starters_for(ratings, fixture, team))):
         return assumed
     first = assumed or ("The team's average" if ratings.settings[0].rotation else "Not named")
     # A choice is for one team in one game, and must not carry over to the next.
@@ -96,7 +104,7 @@ def _starter(ratings: Ratings, fixture: Fixture, team: str, assumed: str | None)
 
 def _absent(ratings: Ratings, fixture: Fixture) -> Fixture:
     out, playing = list[str](), list[str]()
-    for team, players in zip((fixture.home, fixture.away), lines.players_of(ratings, fixture), strict=False):
+    for team, players in zip((fixture.home, fixture.away), players_of(ratings, fixture), strict=False):
         key, names = f"{team}_{fixture.game or 'any'}", players.index.unique().tolist()
         out += controls.several(f"Out for {team}", f"out_{key}", names, [], help="Those who will not play.")
         missed = players.index[players["chance"] < _IN_DOUBT].unique().tolist()

@@ -13,7 +13,7 @@ import pytest
 import sportsreg_core as sr
 from sportsreg_core.betting.log import last_leg
 from sportsreg_core.betting.log.results import BOOKS_CLOSE, DATA_CLOSE, MOVED, NOT_PLAYED
-from sportsreg_core.betting.promotions import typed_hedge
+from sportsreg_core.betting.promotions.hedging import typed_hedge
 from sportsreg_core.games.assemble import assemble_league
 from sportsreg_core.prices import Selection, Wager, parlay
 from sportsreg_core.prices.tickets import parlay_payout, teaser_payout

@@ -38,7 +38,8 @@ from sportsreg_core.betting.board.weeks import (
 from sportsreg_core.betting.staking import Staking
 from sportsreg_core.export import rounded, to_csv
 from sportsreg_core.games import TYPED_BOOK, UNNAMED_BOOK
-from sportsreg_core.lines import Forecast, Matchup, chance_model, fixture_of, score_models
+from sportsreg_core.lines import Forecast, Matchup, chance_model, score_models
+from sportsreg_core.lines.fixture import fixture_of
 from sportsreg_core.market import Basis, BlendChoice
 from sportsreg_core.market.evidence import CAUTION
 from tests.betting.books import (
@@ -71,9 +72,9 @@ def backing(league, values, weight, anyway=True, kind="expected_margin"):
 
 
 def test_the_coming_week_is_not_held_up_by_a_monday_game_which_stays_on_the_board(nfl):
-    assert coming_week(nfl) == (2025, 14)
-    assert coming_week(sr.load_sample()) == (2019, 17)
-    assert coming_week(nfl.as_of(2020, 1)) == (2020, 1)
+    assert coming_week(nfl.games) == (2025, 14)
+    assert coming_week(sr.load_sample().games) == (2019, 17)
+    assert coming_week(nfl.as_of(2020, 1).games) == (2020, 1)
     monday = pd.Timestamp("2025-12-01T15:00Z")
     assert opening_period(nfl, monday) == (2025, 14, None)
     assert board_period(nfl, monday, 2025, 14).games["label"].tolist()[:2] == ["NYG at NE", "DAL at DET"]

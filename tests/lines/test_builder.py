@@ -162,5 +162,5 @@ def test_the_table_names_the_favourite(league):
 
 def test_far_fixtures_are_left_off(league):
     lines = build_lines(league, Choice(shrunk=False))
-    shown = through_week(lines_table(league, lines.margins, lines.totals), *coming_week(league))
+    shown = through_week(lines_table(league, lines.margins, lines.totals), *coming_week(league.games))
     assert shown.loc[shown["home_score"].isna(), "week"].tolist() == [13] * 16

@@ -10,13 +10,13 @@ from sportsreg_core.lines import (
     Choice,
     Forecast,
     build_lines,
-    default_model,
     fit_ratings,
     fit_yards,
     make_forecast,
     model_names,
     score_margins,
 )
+from sportsreg_core.lines.registry import default_model
 from tests.leagues import scrambled, with_games, with_model
 
 

@@ -8,8 +8,9 @@ import pandas as pd
 import pytest
 
 import sportsreg_core as sr
-from sportsreg_core.lines import Matchup, chance_model, find_fixture, fixture_of, players_of
+from sportsreg_core.lines import Matchup, chance_model
 from sportsreg_core.lines.calibration import calibrated
+from sportsreg_core.lines.fixture import find_fixture, fixture_of, players_of
 from sportsreg_core.lines.inputs import FilterInputs
 from sportsreg_core.lines.settings import candidates, last_tuned_season
 from tests import reference_leagues, shared_data

@@ -9,7 +9,8 @@ import pytest
 
 from sportsreg_core.betting.log.grading import grade
 from sportsreg_core.betting.logged import PARLAY, Leg, LoggedBet
-from sportsreg_core.betting.promotions import bet_on, hedge, hedge_typo, place_promotion, typed_hedge
+from sportsreg_core.betting.promotions import bet_on, hedge, place_promotion
+from sportsreg_core.betting.promotions.hedging import hedge_typo, typed_hedge
 from sportsreg_core.errors import MissingData, SportsRegError
 from sportsreg_core.prices import parse_bet
 

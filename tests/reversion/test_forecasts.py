@@ -9,7 +9,7 @@ import pytest
 import sportsreg_core as sr
 from benchmarks.reversion import RMSE_TARGETS, TEST_SEASONS, next_game_forecasts
 from sportsreg_core.games.assemble import assemble_league
-from sportsreg_core.lines import estimate_stats
+from sportsreg_core.lines.builder import estimate_stats
 from sportsreg_core.reversion.form import COLD, HOT, season_form
 from sportsreg_core.reversion.pregame import pregame_tracks
 from sportsreg_core.reversion.team_season import follow_season

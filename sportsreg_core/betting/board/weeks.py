@@ -87,7 +87,7 @@ def days_of(league: League, season: int) -> list[date]:
 def opening_period(league: League, now: datetime) -> tuple[int, int, date | None]:
     """The season, week and, in a daily sport, day of the next game to start, or else of the last."""
     games, daily = listed_games(league), is_daily(league)
-    season, week = _coming_week(games)
+    season, week = coming_week(games)
     is_open = _open_games(league, games, now)[2]
     in_week = (games["season"] == season) & (games["week"] == week)
     # A day's board opens on the next game, but a Monday game does not hold up the next week's.
@@ -109,7 +109,7 @@ def board_period(league: League, now: datetime, season: int, when: int | date) -
         at, live, is_open = _open_games(league, games, now)
         if (chosen & is_open).any():
             shown = chosen & is_open
-            if not day and (season, week) == _coming_week(games) and at is not None:
+            if not day and (season, week) == coming_week(games) and at is not None:
                 shown |= is_open & in_season & (games["week"] == week - 1)
         else:
             # A game in play has neither a price nor a result.
@@ -153,18 +153,14 @@ def _open_games(
     at, live = pricing_time(league, now)
     is_open = games["home_score"].isna() if at is None else league.open_at(at).reindex(games.index)
     # Games that were never played, long ago, are not coming.
-    return at, live, is_open & (games["season"] >= _coming_week(games)[0])
+    return at, live, is_open & (games["season"] >= coming_week(games)[0])
 
 
-def coming_week(league: League) -> tuple[int, int]:
+def coming_week(games: pd.DataFrame) -> tuple[int, int]:
     """The season and week that are next to be played; where nothing is, the last that was.
 
     A week is over once most of it is, so that a Monday game does not hold up Thursday's board.
     """
-    return _coming_week(league.games)
-
-
-def _coming_week(games: pd.DataFrame) -> tuple[int, int]:
     if games.empty:
         raise MissingData("This data has no games, so there are no lines to predict.")
     played = games["home_score"].notna().to_numpy()

@@ -4,8 +4,6 @@ A hedge stakes the first bet's swing (what it makes if it wins, less what it mak
 other side's price. Each candidate is then settled at every score, so pushes, middles and gaps all count.
 """
 
-from __future__ import annotations
-
 from dataclasses import dataclass, replace
 from itertools import combinations
 from typing import Any, NamedTuple

@@ -4,8 +4,6 @@ a bonus bet is worth p (d - 1); a boost of b, p (d - 1)(1 + b) - q; and a bet th
 it loses, p (d - 1) - q plus q times what a bonus bet is worth.
 """
 
-from __future__ import annotations
-
 from collections.abc import Collection
 from dataclasses import astuple
 from datetime import date, datetime

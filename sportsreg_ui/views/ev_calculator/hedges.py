@@ -7,7 +7,8 @@ import pandas as pd
 import streamlit as st
 
 from sportsreg_core.betting.logged import MOST_STAKE, REFUND, LoggedBet
-from sportsreg_core.betting.promotions import BONUS_WORTH, Hedge, bet_on, hedge, hedge_typo, typed_hedge
+from sportsreg_core.betting.promotions import BONUS_WORTH, bet_on, hedge
+from sportsreg_core.betting.promotions.hedging import Hedge, hedge_typo, typed_hedge
 from sportsreg_core.errors import SportsRegError
 from sportsreg_core.prices import parse_odds
 from sportsreg_ui import frame

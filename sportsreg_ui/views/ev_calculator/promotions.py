@@ -7,7 +7,8 @@ import streamlit as st
 
 from sportsreg_core.betting.board import real_books
 from sportsreg_core.betting.logged import BOOST, MOST_STAKE, REFUND
-from sportsreg_core.betting.promotions import BONUS_BET, BONUS_WORTH, bet_on, place_promotion, takeable
+from sportsreg_core.betting.promotions import BONUS_BET, BONUS_WORTH, bet_on, place_promotion
+from sportsreg_core.betting.promotions.hedging import takeable
 from sportsreg_core.errors import MissingData
 from sportsreg_ui import controls, frame, local_time, report
 from sportsreg_ui.betting import bet_logging, staking

@@ -5,6 +5,7 @@ import streamlit as st
 
 from sportsreg_core import market
 from sportsreg_core.market import BlendChoice
+from sportsreg_core.market.signals import BASE, SPAN, signal_gains, tune_error_weighting
 from sportsreg_core.words import count, listed
 from sportsreg_ui import controls, frame, wording
 from sportsreg_ui.charts import blend as charts
@@ -59,14 +60,14 @@ def _by_season(tuner: Tuner) -> None:
 
 def error_weighted(tuner: Tuner) -> None:
     """Show whether it helps to trust the model less on teams that it has been getting wrong."""
-    (best, fair_gain), comparison = tuner.key.scored(market.tune_error_weighting), tuner.blend.comparison
+    (best, fair_gain), comparison = tuner.key.scored(tune_error_weighting), tuner.blend.comparison
     about = "The market's share when the model's recent errors equal the market's."
     percent = controls.slider("Market weight", _WEIGHT, 0, 100, _TEXTBOOK_WEIGHT, format="%d%%", help=about)
     about = "How far back a team's errors count."
-    span = controls.slider("Games that count as recent", _SPAN, 2, 32, market.SPAN, help=about)
+    span = controls.slider("Games that count as recent", _SPAN, 2, 32, SPAN, help=about)
     about = "When the model has lately missed by this much more than the market, that weight doubles."
     label = f"Extra miss that doubles the weight, in {wording.scores()}"
-    base = controls.slider(label, _BASE, 1.0, 20.0, market.BASE, step=0.5, format="%.1f", help=about)
+    base = controls.slider(label, _BASE, 1.0, 20.0, BASE, step=0.5, format="%.1f", help=about)
     tuned = {_WEIGHT: round(100 * best.weight), _SPAN: best.span, _BASE: best.base}
     about = "Set the three to their best in hindsight."
     st.button("Tune them", on_click=lambda: st.session_state.update(tuned), help=about)
@@ -84,7 +85,7 @@ def error_weighted(tuner: Tuner) -> None:
     tuner.plot(charts.error_saved(weighted, fixed, wording.scores()), "The gain game by game", note)
     with tuner.foot:
         frame.download(lambda: weighted.rename(columns=str.capitalize), "error_weighted")
-        _other_signals(tuner.key.scored(market.signal_gains))
+        _other_signals(tuner.key.scored(signal_gains))
 
 
 def _other_signals(table: pd.DataFrame) -> None:

@@ -77,5 +77,5 @@ def _lines(league: League, choice: Choice, season: int | None) -> tuple[pd.DataF
     table = lines.lines_table(games, built.margins, built.totals)
     headers = {column: column.replace("_", " ").capitalize() for column in table.columns}
     headers["week"] = league.rules.week_name.capitalize()
-    shown = lines.through_week(table, *coming_week(league))[::-1]
+    shown = lines.through_week(table, *coming_week(league.games))[::-1]
     return shown.rename(columns=headers), table.rename(columns=headers)

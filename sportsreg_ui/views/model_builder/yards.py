@@ -1,7 +1,8 @@
 """The textbook's yards-to-points model on one season."""
 
 from sportsreg_core.games import League
-from sportsreg_core.lines import YARDS_MODEL, YARDS_TO_POINTS, ModelErrors, YardsFit, fit_yards
+from sportsreg_core.lines import YARDS_TO_POINTS, ModelErrors, YardsFit, fit_yards
+from sportsreg_core.lines.registry import YARDS_MODEL
 from sportsreg_ui import cache, controls, frame, report
 from sportsreg_ui.charts.lines import yards_against_points
 from sportsreg_ui.fits import models
