@@ -16,11 +16,10 @@ from sportsreg_core.errors import SportsRegError
 from sportsreg_core.games.clock import now
 from sportsreg_core.games.league import League, check_league
 from sportsreg_core.games.reading.vocabulary import known_book
+from sportsreg_core.prices import STANDARD_ODDS, Selection
 from sportsreg_core.prices.checks import check_kind, check_word, is_number
 from sportsreg_core.prices.odds import decimal_odds, format_american, offered_line
-from sportsreg_core.prices.selection import Selection
 from sportsreg_core.prices.tickets import Payout, PushRule, parlay_payout, teaser_payout
-from sportsreg_core.prices.vig import STANDARD_ODDS
 
 SINGLE, PARLAY, TEASER = KINDS = ("single", "parlay", "teaser")
 OPEN, CASHED_OUT = "open", "cashed out"

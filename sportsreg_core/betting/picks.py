@@ -12,15 +12,14 @@ from math import isnan
 import pandas as pd
 
 from sportsreg_core.errors import SportsRegError
+from sportsreg_core.games import League, known_sports
 from sportsreg_core.games.clock import as_utc, now
-from sportsreg_core.games.league import League
 from sportsreg_core.games.matching.schedule import IN_PLAY, games_near, schedule_of
 from sportsreg_core.games.matching.teams import likeliest_teams, listed_teams, teams_in
-from sportsreg_core.games.sports import known_sports
 from sportsreg_core.games.teams import is_place, squash, team_name
+from sportsreg_core.prices import Selection
 from sportsreg_core.prices.bet_text import NotUnderstood, TypedBet, parse_bet
 from sportsreg_core.prices.checks import check_kind
-from sportsreg_core.prices.selection import Selection
 from sportsreg_core.words import listed
 
 # A team's own total is seldom hung this far above the score that is expected of it.

@@ -14,7 +14,7 @@ from sportsreg_core.games.reading.vocabulary import known_book
 from sportsreg_core.games.teams import squash
 from sportsreg_core.prices.checks import check_kind, check_word
 from sportsreg_core.prices.odds import ODDS_FORMATS, format_odds
-from sportsreg_core.stats.estimate import Floats, Ints
+from sportsreg_core.stats import Floats, Ints
 
 BANKROLLS, FRACTIONS = (1.0, 1e9), (0.05, 1.0)
 MOST_AT_RISK = 0.5

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from sportsreg_core.stats.estimate import Floats, Ints
+from sportsreg_core.stats import Floats, Ints
 
 
 def earlier_sum(values: Floats, slates: Ints, at: Ints, window: int | None = None) -> Floats:

@@ -5,7 +5,7 @@ import pandas as pd
 
 from sportsreg_core.games.books import by_book, is_exchange
 from sportsreg_core.prices.typos import MOST_BOOK
-from sportsreg_core.stats.estimate import Ints
+from sportsreg_core.stats import Ints
 
 # `time` is when the price was seen, and is missing where the data gives a line without saying when. `line` is
 # as printed for that side, and missing on a moneyline. `odds` are decimal, and missing where only the line

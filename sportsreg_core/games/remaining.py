@@ -12,7 +12,7 @@ from sportsreg_core.errors import MissingData, SportsRegError
 from sportsreg_core.games.clock import now
 from sportsreg_core.games.league import League
 from sportsreg_core.games.sports import Sport, sport_facts
-from sportsreg_core.stats.estimate import Ints
+from sportsreg_core.stats import Ints
 
 _MOST_CANCELLED = 2
 LONGEST_SEASON = 1000

@@ -8,8 +8,8 @@ import pandas as pd
 from sportsreg_core.errors import SportsRegError
 from sportsreg_core.games.assemble import assemble_league
 from sportsreg_core.games.league import League
-from sportsreg_core.prices.vig import STANDARD_ODDS
-from sportsreg_core.stats.estimate import Floats, Ints
+from sportsreg_core.prices import STANDARD_ODDS
+from sportsreg_core.stats import Floats, Ints
 
 GAME_CARRY = 0.97  # the share of every talent that lasts from one game to the next
 SEASON_CARRY = 0.6  # and from a season's last game to the next one's first

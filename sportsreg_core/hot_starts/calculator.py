@@ -5,8 +5,8 @@ import re
 import pandas as pd
 
 from sportsreg_core.errors import SportsRegError
+from sportsreg_core.games import known_sports, sport_facts
 from sportsreg_core.games.remaining import length_today
-from sportsreg_core.games.sports import known_sports, sport_facts
 from sportsreg_core.hot_starts.outlook import Outlook, outlook_from_record
 from sportsreg_core.hot_starts.points import TablePoints, WinLossRecord, sport_points
 from sportsreg_core.hot_starts.prior import Prior, constant_prior

@@ -11,7 +11,7 @@ import scipy
 from sportsreg_core.errors import SportsRegError
 from sportsreg_core.hot_starts.points import TablePoints
 from sportsreg_core.hot_starts.prior import Prior
-from sportsreg_core.stats.estimate import BAND, Estimate, Floats
+from sportsreg_core.stats import BAND, Estimate, Floats
 
 # How good the team may really be, in SDs from the best guess, and how likely each case is.
 CASES = np.linspace(-5, 5, 41)

@@ -5,8 +5,7 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from sportsreg_core.games.league import League
-from sportsreg_core.games.sports import Sport
+from sportsreg_core.games import League, Sport
 from sportsreg_core.stats.estimate import Bools, Floats
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import scipy
 
-from sportsreg_core.games.sports import known_sports, sport_facts
+from sportsreg_core.games import known_sports, sport_facts
 from sportsreg_core.hot_starts.results import FEWEST_TEAMS, wins_and_games
 from sportsreg_core.stats.estimate import LEVEL, Estimate
 

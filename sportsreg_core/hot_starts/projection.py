@@ -20,7 +20,7 @@ from sportsreg_core.hot_starts.results import (
     wins_and_games,
 )
 from sportsreg_core.hot_starts.strength import can_rate, rated_outlooks
-from sportsreg_core.lines.ratings import Ratings, fit_ratings
+from sportsreg_core.lines import Ratings, fit_ratings
 from sportsreg_core.stats.estimate import BAND, check_level
 
 

@@ -9,7 +9,7 @@ import pandas as pd
 import scipy
 
 from sportsreg_core.errors import MissingData
-from sportsreg_core.games.league import League
+from sportsreg_core.games import League
 from sportsreg_core.hot_starts.points import RECORD, WinLossRecord
 from sportsreg_core.hot_starts.results import (
     FEWEST_TEAMS,

@@ -8,14 +8,14 @@ import numpy as np
 import pandas as pd
 import scipy
 
+from sportsreg_core.games import League
 from sportsreg_core.games.earlier import earlier_sum
-from sportsreg_core.games.league import League
 from sportsreg_core.hot_starts.outlook import CASES, Outlook
 from sportsreg_core.hot_starts.results import FEWEST_TEAMS, SeasonResults
-from sportsreg_core.lines.ratings import Ratings
+from sportsreg_core.lines import Ratings
 from sportsreg_core.lines.settings import candidates, tuning_for
 from sportsreg_core.reversion.tracking import venues
-from sportsreg_core.stats.estimate import Floats, Ints
+from sportsreg_core.stats import Floats, Ints
 
 # The results that it takes to learn an unknown sport's scoring scale.
 FEWEST_GAMES = 15

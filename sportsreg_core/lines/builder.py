@@ -16,7 +16,7 @@ from sportsreg_core.games.metrics import Metric, available_metrics, observe
 from sportsreg_core.lines.forecast import Forecast
 from sportsreg_core.prices.checks import check_word
 from sportsreg_core.reversion.pregame import pregame_tracks
-from sportsreg_core.stats.estimate import Floats, Ints
+from sportsreg_core.stats import Floats, Ints
 
 StatSides = Literal["offence", "defence", "both"]
 Estimates = Mapping[str, pd.DataFrame]

@@ -10,7 +10,7 @@ import numpy as np
 from sportsreg_core.games.earlier import earlier_mean, earlier_sum
 from sportsreg_core.lines.inputs import AVERAGE_WINDOW, FilterInputs
 from sportsreg_core.lines.settings import RatingSettings
-from sportsreg_core.stats.estimate import Floats, Ints
+from sportsreg_core.stats import Floats, Ints
 
 RECENT_GAMES = 3000
 # Before any game, forecasts are thought to be too bold or too timid by about this share.

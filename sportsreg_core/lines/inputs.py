@@ -8,12 +8,12 @@ import numpy as np
 import pandas as pd
 import scipy
 
+from sportsreg_core.games import League
 from sportsreg_core.games.earlier import earlier_mean
-from sportsreg_core.games.league import League
 from sportsreg_core.lines.line_ups import LineUps
 from sportsreg_core.lines.settings import RatingSettings
 from sportsreg_core.margins.market import VIG, market_on_margins, market_on_totals
-from sportsreg_core.prices.vig import fair_chances
+from sportsreg_core.prices import fair_chances
 from sportsreg_core.stats.estimate import Bools, Floats, Ints
 
 # About one NFL season of team-games: what is average changes from year to year.

@@ -17,7 +17,7 @@ import numpy as np
 
 from sportsreg_core.lines.inputs import FilterInputs
 from sportsreg_core.lines.settings import LONGEST_BREAK, RatingSettings
-from sportsreg_core.stats.estimate import Floats
+from sportsreg_core.stats import Floats
 
 
 class FilterRun:

@@ -11,7 +11,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from sportsreg_core.games.league import League
+from sportsreg_core.games import League
 from sportsreg_core.lines.settings import LineUpSettings, RatingSettings
 from sportsreg_core.stats.estimate import Bools, Floats
 

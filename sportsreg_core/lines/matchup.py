@@ -10,16 +10,15 @@ import numpy as np
 import pandas as pd
 
 from sportsreg_core.errors import MissingData, SportsRegError
-from sportsreg_core.games.league import League
-from sportsreg_core.games.sports import sport_facts
+from sportsreg_core.games import League, sport_facts
 from sportsreg_core.lines.fixture import Fixture, find_fixture, forecast_fixture, team_news
 from sportsreg_core.lines.predict import ChanceModel, chance_model
 from sportsreg_core.lines.ratings import Ratings, fit_ratings
 from sportsreg_core.margins.scorelines import ScorelineModel, results_on
+from sportsreg_core.prices import Selection
 from sportsreg_core.prices.bets import Bet, price_selection
 from sportsreg_core.prices.markets import FIGURES, MARKETS
-from sportsreg_core.prices.selection import Selection
-from sportsreg_core.stats.distribution import Distribution
+from sportsreg_core.stats import Distribution
 from sportsreg_core.stats.estimate import BAND, Floats, z_score
 
 LIKELIEST_SCORES = 10

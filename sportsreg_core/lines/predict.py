@@ -9,8 +9,9 @@ import numpy as np
 import pandas as pd
 
 from sportsreg_core.errors import MissingData
-from sportsreg_core.games.league import League
+from sportsreg_core.games import League
 from sportsreg_core.lines.ratings import Ratings, fit_ratings
+from sportsreg_core.margins import ScoreModels, TotalModel
 from sportsreg_core.margins.fit import (
     fit_on_games,
     fit_team_scores,
@@ -18,9 +19,7 @@ from sportsreg_core.margins.fit import (
     margins_for,
     totals_for,
 )
-from sportsreg_core.margins.implied import ScoreModels
 from sportsreg_core.margins.market import market_on_margins, market_on_totals
-from sportsreg_core.margins.model import TotalModel
 from sportsreg_core.margins.scorelines import ScorelineModel, fit_scorelines, suits_scorelines
 from sportsreg_core.margins.stored import prefers_shipped, shipped_margins, shipped_totals
 from sportsreg_core.margins.training import FEWEST_GAMES, has_enough_lines

@@ -12,7 +12,7 @@ from sportsreg_core.errors import MissingData, SportsRegError
 from sportsreg_core.games.league import League, check_league
 from sportsreg_core.lines.forecast import Forecast, games_to_judge
 from sportsreg_core.margins.market import games_with_spreads
-from sportsreg_core.prices.odds import format_favourite
+from sportsreg_core.prices import format_favourite
 from sportsreg_core.stats.estimate import Estimate, compare_losses, paired_gain
 
 MARKET = "Market"

@@ -9,9 +9,9 @@ from typing import Any, Literal
 
 import numpy as np
 
-from sportsreg_core.games.league import League
+from sportsreg_core.games import League
 from sportsreg_core.shipped import DATA
-from sportsreg_core.stats.estimate import Floats
+from sportsreg_core.stats import Floats
 
 Target = Literal["margins", "totals"]
 

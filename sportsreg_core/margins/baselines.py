@@ -9,7 +9,7 @@ import scipy
 from numpy.typing import ArrayLike
 
 from sportsreg_core.margins.model import MarginModel
-from sportsreg_core.stats.estimate import Floats, Ints
+from sportsreg_core.stats import Floats, Ints
 
 OURS, NORMAL, MIXTURE = "SportsReg", "Normal curve", "Normal plus key numbers"
 # The mixture is fitted to frequencies, and those of rare spreads and margins are mostly noise.

@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 
 from sportsreg_core.errors import MissingData, SportsRegError
+from sportsreg_core.games import Sport, sport_facts
 from sportsreg_core.games.league import League, check_league
-from sportsreg_core.games.sports import Sport, sport_facts
 from sportsreg_core.margins.likelihood import fit_curve
 from sportsreg_core.margins.model import MarginModel, TotalModel
 from sportsreg_core.margins.stored import prefers_shipped, shipped_margins, shipped_totals

@@ -9,7 +9,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from sportsreg_core.errors import MissingData
-from sportsreg_core.games.league import League
+from sportsreg_core.games import League
 from sportsreg_core.games.quotes import TYPED_BOOK, game_positions
 from sportsreg_core.margins.model import MarginModel, TotalModel, is_one_market
 from sportsreg_core.margins.scorelines import ScorelineModel

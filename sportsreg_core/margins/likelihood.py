@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from sportsreg_core.games.sports import Sport
+from sportsreg_core.games import Sport
 from sportsreg_core.prices.curve import TILTS, Curve, tilted
 from sportsreg_core.prices.selection import stake_shares
 from sportsreg_core.stats.distribution import last_true

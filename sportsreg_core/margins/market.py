@@ -4,11 +4,10 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from sportsreg_core.games.league import League
-from sportsreg_core.games.sports import sport_facts
-from sportsreg_core.prices.vig import STANDARD_ODDS, fair_chances
+from sportsreg_core.games import League, sport_facts
+from sportsreg_core.prices import STANDARD_ODDS, fair_chances
+from sportsreg_core.stats import Floats
 from sportsreg_core.stats.distribution import whole
-from sportsreg_core.stats.estimate import Floats
 
 VIG = "Additive"
 """How every market's vig is removed. Taking it out in proportion would flatter long shots."""

@@ -15,8 +15,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from sportsreg_core.games.league import League
-from sportsreg_core.games.sports import sport_facts
+from sportsreg_core.games import League, sport_facts
 from sportsreg_core.prices.markets import FIGURES
 from sportsreg_core.stats.distribution import Distributions
 from sportsreg_core.stats.estimate import Bools, Floats

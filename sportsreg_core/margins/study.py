@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from sportsreg_core.games.league import League
+from sportsreg_core.games import League
 from sportsreg_core.margins.baselines import OURS, Baseline, fit_baselines
 from sportsreg_core.margins.market import games_with_spreads
 from sportsreg_core.margins.model import MarginModel

@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 
 from sportsreg_core.errors import MissingData, SportsRegError
-from sportsreg_core.games.sports import Sport, sport_facts
+from sportsreg_core.games import Sport, sport_facts
 from sportsreg_core.margins.market import market_on_margins, market_on_totals
 from sportsreg_core.margins.model import FittedOn, Source
+from sportsreg_core.stats import Floats, Ints
 from sportsreg_core.stats.distribution import whole
-from sportsreg_core.stats.estimate import Floats, Ints
 
 # Whichever is shorter: a league with long seasons can afford to follow its changes sooner.
 HALF_LIFE_SEASONS, HALF_LIFE_GAMES = 8, 2400

@@ -12,9 +12,9 @@ import pandas as pd
 from sportsreg_core.errors import MissingData
 from sportsreg_core.games.earlier import earlier_sum
 from sportsreg_core.games.league import League, ModelKind
+from sportsreg_core.lines import Target
 from sportsreg_core.lines.forecast import Forecast, games_to_judge
 from sportsreg_core.lines.registry import as_forecast, make_forecast
-from sportsreg_core.lines.settings import Target
 from sportsreg_core.market.comparison import Comparison, compare
 from sportsreg_core.market.market_lines import Against, read_market
 from sportsreg_core.stats.estimate import Estimate, Floats, Ints, z_score

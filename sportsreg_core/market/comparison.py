@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from sportsreg_core.errors import SportsRegError
-from sportsreg_core.lines.forecast import Forecast
+from sportsreg_core.lines import Forecast
 from sportsreg_core.market.market_lines import MarketLines
 from sportsreg_core.stats.estimate import Estimate, Floats, paired_gain
 from sportsreg_core.stats.regression import fit_line

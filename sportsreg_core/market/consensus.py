@@ -15,9 +15,9 @@ import numpy as np
 import pandas as pd
 
 from sportsreg_core.errors import SportsRegError
+from sportsreg_core.games import League
 from sportsreg_core.games.books import by_book
 from sportsreg_core.games.clock import as_utc
-from sportsreg_core.games.league import League
 from sportsreg_core.games.quotes import TYPED_BOOK, UNNAMED_BOOK, game_positions, group_max
 from sportsreg_core.lines import score_models
 from sportsreg_core.margins.implied import ScoreModels, implied_by_quotes

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 
 from sportsreg_core.games.books import company, is_exchange
 from sportsreg_core.shipped import DATA
-from sportsreg_core.stats.estimate import Floats
+from sportsreg_core.stats import Floats
 
 FILE = DATA / "fair_price.json"
 LEARNED = json.loads(FILE.read_text(encoding="utf-8"))

@@ -12,10 +12,10 @@ import pandas as pd
 
 from sportsreg_core.errors import MissingData
 from sportsreg_core.games.league import League, check_league
-from sportsreg_core.lines.settings import Target
+from sportsreg_core.lines import Target
+from sportsreg_core.margins import MarginModel, TotalModel
 from sportsreg_core.margins.fit import fit_on_games, fit_totals_on_games
 from sportsreg_core.margins.market import has_line, market_on_margins, with_spread_prices
-from sportsreg_core.margins.model import MarginModel, TotalModel
 from sportsreg_core.prices.checks import check_word
 from sportsreg_core.stats.distribution import Distributions
 from sportsreg_core.stats.estimate import Bools, Floats

@@ -5,8 +5,8 @@ from enum import IntEnum
 import numpy as np
 import pandas as pd
 
+from sportsreg_core.games import League
 from sportsreg_core.games.books import by_book, company, is_exchange
-from sportsreg_core.games.league import League
 from sportsreg_core.games.quotes import (
     OUTDATED,
     TYPED_BOOK,
@@ -15,10 +15,10 @@ from sportsreg_core.games.quotes import (
     group_max,
     no_vig_slips,
 )
-from sportsreg_core.margins.model import MarginModel
+from sportsreg_core.margins import MarginModel
 from sportsreg_core.market.evidence import MOST_LIQUID_BOOK
+from sportsreg_core.prices import STANDARD_ODDS
 from sportsreg_core.prices.markets import MARKETS, has_line, may_be_three_way
-from sportsreg_core.prices.vig import STANDARD_ODDS
 
 # In real replies no book was over 14 minutes behind the rest, so one that is has stopped quoting.
 MOST_BEHIND = pd.Timedelta(minutes=30)

@@ -11,8 +11,8 @@ from sportsreg_core.errors import SportsRegError
 from sportsreg_core.prices.checks import check_kind
 from sportsreg_core.prices.odds import as_numbers, decimal_odds, offered_line, parse_odds
 from sportsreg_core.prices.selection import Selection, Selections
+from sportsreg_core.stats import Floats
 from sportsreg_core.stats.distribution import Distribution, Distributions
-from sportsreg_core.stats.estimate import Floats
 
 # Rounding must not turn a fair bet into a speck of a stake.
 NO_EDGE = 1e-12

@@ -9,8 +9,8 @@ from numpy.typing import ArrayLike
 
 from sportsreg_core.prices.odds import as_numbers
 from sportsreg_core.prices.selection import stake_shares
+from sportsreg_core.stats import Floats, Ints
 from sportsreg_core.stats.distribution import ChanceTable, Distributions, last_true
-from sportsreg_core.stats.estimate import Floats, Ints
 
 # A tilt of 1 moves a game by about one SD, so neighbours here are 1/20 of an SD apart.
 TILTS = np.linspace(-10, 10, 401)

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from sportsreg_core.errors import SportsRegError
 from sportsreg_core.prices.checks import check_kind
-from sportsreg_core.stats.estimate import Floats
+from sportsreg_core.stats import Floats
 
 DASHES = str.maketrans(dict.fromkeys("−–—‐‑﹣－", "-") | {"＋": "+", "⁄": "/"})
 ODDS_FORMATS = ("American", "Decimal", "Fractional")

@@ -14,7 +14,7 @@ from sportsreg_core.prices import markets
 from sportsreg_core.prices.checks import check_numbers, check_word
 from sportsreg_core.prices.markets import ENDINGS, FIGURES, MARKETS, Market, Side, Team, Terms
 from sportsreg_core.prices.odds import as_numbers, format_line
-from sportsreg_core.stats.estimate import Floats
+from sportsreg_core.stats import Floats
 
 
 @dataclass(frozen=True)

@@ -15,7 +15,7 @@ from sportsreg_core.prices.bets import NO_EDGE, Bet, Bets, price_selections, pro
 from sportsreg_core.prices.checks import check_kind, check_numbers, check_word
 from sportsreg_core.prices.odds import as_numbers, decimal_odds, format_american
 from sportsreg_core.prices.wager import Wager
-from sportsreg_core.stats.estimate import Floats, Ints
+from sportsreg_core.stats import Floats, Ints
 
 PushRule = Literal["drop", "refund", "lose"]
 MOST_LEGS = 8

@@ -18,7 +18,7 @@ from sportsreg_core.prices.curve import Curve
 from sportsreg_core.prices.odds import format_american, format_line, parse_odds, tidy
 from sportsreg_core.prices.selection import Selection
 from sportsreg_core.prices.vig import STANDARD_ODDS
-from sportsreg_core.stats.distribution import Distribution
+from sportsreg_core.stats import Distribution
 from sportsreg_core.stats.estimate import Bools
 
 USUAL_EDGE = 0.5 - 1 / STANDARD_ODDS

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from sportsreg_core.errors import SportsRegError
 from sportsreg_core.prices.checks import check_word
 from sportsreg_core.prices.odds import decimal_odds
-from sportsreg_core.stats.estimate import Floats, Ints
+from sportsreg_core.stats import Floats, Ints
 
 STANDARD_ODDS = 1 + 100 / 110
 # Fair chances from the implied ones q, their sum, and the x between 0 and 1 that makes them add up to 1.

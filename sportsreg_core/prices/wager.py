@@ -16,8 +16,7 @@ from sportsreg_core.prices.checks import check_kind, check_numbers, check_word
 from sportsreg_core.prices.curve import Curve
 from sportsreg_core.prices.odds import cents, decimal_odds, format_american, from_cents
 from sportsreg_core.prices.selection import Selection, Selections
-from sportsreg_core.stats.distribution import Distribution
-from sportsreg_core.stats.estimate import Floats
+from sportsreg_core.stats import Distribution, Floats
 
 OnPush = Literal["refund", "lose", "win"]
 RESULTS = np.array(["Loss", "Half loss", "Push", "Half win", "Win"])

@@ -15,7 +15,7 @@ from sportsreg_core.reversion.likelihood import WEAK_PRIORS, maximise, player_ra
 from sportsreg_core.reversion.result import ReversionFit
 from sportsreg_core.reversion.series import regular_attempts, require_values
 from sportsreg_core.reversion.tracking import game_weights, has_opponents, require_teams, venues
-from sportsreg_core.stats.estimate import Floats, Ints
+from sportsreg_core.stats import Floats, Ints
 
 _FEWEST_GAMES = 24
 _FIT_ON_GAMES = 4000  # earlier team-games: eight NFL seasons, or two of the NBA

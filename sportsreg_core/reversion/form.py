@@ -7,15 +7,15 @@ import numpy as np
 import pandas as pd
 
 from sportsreg_core.errors import MissingData
+from sportsreg_core.games import find_metric
 from sportsreg_core.games.league import League, check_league
-from sportsreg_core.games.metrics import find_metric
 from sportsreg_core.reversion.fit import fit_reversion, recent_seasons
 from sportsreg_core.reversion.result import ReversionFit
 from sportsreg_core.reversion.series import GameSeries, game_series, rolling_mean
 from sportsreg_core.reversion.shifts import COLD, HOT, Labels, reasons_to_last, streak_status
 from sportsreg_core.reversion.team_season import follow_games
 from sportsreg_core.reversion.tracking import game_weights
-from sportsreg_core.stats.estimate import Floats
+from sportsreg_core.stats import Floats
 from sportsreg_core.stats.walk_forward import refit_at
 
 FAR = 1.0

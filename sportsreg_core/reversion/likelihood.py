@@ -16,7 +16,7 @@ from functools import cached_property
 import numpy as np
 
 from sportsreg_core.reversion.filter import TalentDrift, TalentFilter
-from sportsreg_core.stats.estimate import Floats, Ints
+from sportsreg_core.stats import Floats, Ints
 
 _THETA_OFFSET = 0.5
 _MOST_VARIANCE = 1e4

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from sportsreg_core.errors import MissingData
-from sportsreg_core.games.league import League
+from sportsreg_core.games import League
 from sportsreg_core.games.metrics import observe
 from sportsreg_core.reversion.filter import TalentDrift
 from sportsreg_core.reversion.fit import fit_metrics

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from sportsreg_core.errors import MissingData, SportsRegError
-from sportsreg_core.games.league import League
+from sportsreg_core.games import League
 from sportsreg_core.games.metrics import Metric, observe
 from sportsreg_core.stats.estimate import Bools, Floats, Ints
 

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from sportsreg_core.games.league import League
+from sportsreg_core.games import League
 from sportsreg_core.reversion.series import GameSeries, rolling_mean
 from sportsreg_core.stats.estimate import Bools, Floats, Ints
 

@@ -8,14 +8,12 @@ import numpy as np
 import pandas as pd
 
 from sportsreg_core.errors import MissingData
-from sportsreg_core.games.league import League
-from sportsreg_core.games.metrics import Metric
-from sportsreg_core.games.sample import load_sample
+from sportsreg_core.games import League, Metric, load_sample
 from sportsreg_core.reversion.fit import fit_reversion, recent_seasons
 from sportsreg_core.reversion.result import ReversionFit
 from sportsreg_core.reversion.series import GameSeries, game_series, regular_attempts
 from sportsreg_core.reversion.shifts import SHIFT, find_shifts, streak_status
-from sportsreg_core.stats.estimate import BAND, Estimate
+from sportsreg_core.stats import BAND, Estimate
 
 # Of a regular's attempts in every game so far. The NFL's own lists of leaders ask for much the same.
 _QUALIFYING = 0.4

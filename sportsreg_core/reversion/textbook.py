@@ -11,7 +11,7 @@ import numpy as np
 
 from sportsreg_core.errors import MissingData
 from sportsreg_core.reversion.series import GameSeries, rolling_mean
-from sportsreg_core.stats.estimate import Floats
+from sportsreg_core.stats import Floats
 from sportsreg_core.stats.regression import fit_line
 
 _FEWEST_STREAKS = 8

@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 
 from sportsreg_core.errors import MissingData
-from sportsreg_core.games.league import League
+from sportsreg_core.games import League
 from sportsreg_core.games.metrics import MetricValues
 from sportsreg_core.reversion.filter import TalentDrift, TalentFilter
-from sportsreg_core.stats.estimate import Floats, Ints
+from sportsreg_core.stats import Floats, Ints
 
 # With fewer teams than this, their average is their own talent and not the league's mean.
 _FEWEST_TEAMS = 4

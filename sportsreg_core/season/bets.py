@@ -4,11 +4,10 @@ import numpy as np
 import pandas as pd
 
 from sportsreg_core.games.clock import now
+from sportsreg_core.prices import Selection, offered_line
 from sportsreg_core.prices.bets import Bet, price_selection
-from sportsreg_core.prices.odds import offered_line
-from sportsreg_core.prices.selection import Selection
 from sportsreg_core.season.forecast import SeasonForecast
-from sportsreg_core.stats.distribution import Distribution
+from sportsreg_core.stats import Distribution
 
 # Chances nearer than this to 0 or 1 are beyond what the forecast has been tested on.
 _LONG_SHOT = 0.01

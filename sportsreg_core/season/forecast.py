@@ -12,8 +12,8 @@ import numpy as np
 import pandas as pd
 
 from sportsreg_core.errors import SportsRegError
-from sportsreg_core.games.league import League
-from sportsreg_core.lines.ratings import Ratings, fit_ratings
+from sportsreg_core.games import League
+from sportsreg_core.lines import Ratings, fit_ratings
 from sportsreg_core.season.formats import Prize
 from sportsreg_core.season.gather import gather_season
 from sportsreg_core.season.ranking import rank_teams, standings
@@ -21,7 +21,7 @@ from sportsreg_core.season.schedule import SeasonSchedule
 from sportsreg_core.season.scores import OVERTIME, SeasonScores
 from sportsreg_core.season.simulate import KEPT_GAMES, Picks, SeasonRuns, play_seasons
 from sportsreg_core.season.strengths import TeamStrengths, team_ratings, team_strengths
-from sportsreg_core.stats.distribution import Distribution
+from sportsreg_core.stats import Distribution
 from sportsreg_core.stats.estimate import BAND, Bools
 
 RUNS = 5_000

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from sportsreg_core.hot_starts.points import TablePoints
+from sportsreg_core.hot_starts import TablePoints
 from sportsreg_core.shipped import read_toml
 
 

@@ -8,10 +8,9 @@ import numpy as np
 import pandas as pd
 
 from sportsreg_core.errors import MissingData
-from sportsreg_core.games import remaining
+from sportsreg_core.games import remaining, sport_facts
 from sportsreg_core.games.league import League, check_league
-from sportsreg_core.games.sports import sport_facts
-from sportsreg_core.hot_starts.points import table_points
+from sportsreg_core.hot_starts import table_points
 from sportsreg_core.season.college import conference_games
 from sportsreg_core.season.endings import with_deductions, with_ending
 from sportsreg_core.season.formats import SeasonFormat, listed_format

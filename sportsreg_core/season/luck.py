@@ -7,14 +7,13 @@ import pandas as pd
 import scipy
 
 from sportsreg_core.errors import MissingData
-from sportsreg_core.games.league import League
+from sportsreg_core.games import League, known_sports
 from sportsreg_core.games.metrics import Metric, named_metrics
-from sportsreg_core.games.sports import known_sports
 from sportsreg_core.hot_starts.results import SeasonResults, season_results
-from sportsreg_core.reversion.team_season import follow_season
+from sportsreg_core.reversion import follow_season
 from sportsreg_core.season.forecast import SeasonForecast, simulate_season
 from sportsreg_core.season.team import true_levels
-from sportsreg_core.stats.estimate import Floats
+from sportsreg_core.stats import Floats
 
 _MOST_STATS = 3
 

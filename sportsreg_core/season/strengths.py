@@ -13,7 +13,7 @@ from sportsreg_core.hot_starts.strength import FEWEST_GAMES, season_variance
 from sportsreg_core.lines.predict import chances_at
 from sportsreg_core.lines.ratings import NOISE_WINDOW, Ratings
 from sportsreg_core.season.schedule import AVERAGE_TEAM, SeasonSchedule
-from sportsreg_core.stats.estimate import Floats, Ints
+from sportsreg_core.stats import Floats, Ints
 
 
 @dataclass(frozen=True, eq=False)

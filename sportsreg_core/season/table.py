@@ -6,13 +6,13 @@ from typing import Any
 import pandas as pd
 
 from sportsreg_core.errors import MissingData
-from sportsreg_core.games.league import League
-from sportsreg_core.lines.ratings import Ratings, fit_ratings
+from sportsreg_core.games import League
+from sportsreg_core.lines import Ratings, fit_ratings
 from sportsreg_core.season.forecast import SeasonForecast, forecast_season
 from sportsreg_core.season.gather import gather_season
 from sportsreg_core.season.ranking import standings
 from sportsreg_core.season.schedule import SeasonSchedule
-from sportsreg_core.stats.estimate import evenly_spaced
+from sportsreg_core.stats import evenly_spaced
 
 _MOST_WEEKS = 20
 # Each past week gets this share of the usual runs.

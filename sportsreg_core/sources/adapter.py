@@ -4,9 +4,8 @@ from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 
 from sportsreg_core.errors import DataError
+from sportsreg_core.games import League, sport_facts
 from sportsreg_core.games.audit import audit
-from sportsreg_core.games.league import League
-from sportsreg_core.games.sports import sport_facts
 from sportsreg_core.sources.fetcher import Fetcher
 from sportsreg_core.sources.files import Files, Kinds, RemoteFile, Tables
 

@@ -10,7 +10,7 @@ from functools import partial
 import requests
 
 from sportsreg_core.errors import DataError, SportsRegError
-from sportsreg_core.games.league import League
+from sportsreg_core.games import League
 from sportsreg_core.sources import http, store
 from sportsreg_core.sources.adapter import Adapter
 from sportsreg_core.sources.fetcher import Fetcher, Progress

@@ -5,7 +5,7 @@ import json
 import pandas as pd
 
 from sportsreg_core.errors import DataError
-from sportsreg_core.games.league import League
+from sportsreg_core.games import League
 from sportsreg_core.sources import schedules
 from sportsreg_core.sources.files import RemoteFile, Tables
 from sportsreg_core.sources.goalies import endings, read_goalies

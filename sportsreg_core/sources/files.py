@@ -11,7 +11,7 @@ import pandas as pd
 from pyarrow.parquet import ParquetFile
 
 from sportsreg_core.errors import DataError
-from sportsreg_core.games.sports import Sport
+from sportsreg_core.games import Sport
 
 Files = Mapping[str, bytes]
 Kinds = Mapping[str, "RemoteFile"]

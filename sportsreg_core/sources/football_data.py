@@ -6,10 +6,9 @@ from itertools import combinations
 import pandas as pd
 
 from sportsreg_core.errors import DataError
-from sportsreg_core.games.league import League
+from sportsreg_core.games import League, Sport
 from sportsreg_core.games.matching.teams import listed_name
 from sportsreg_core.games.remaining import remaining_fixtures
-from sportsreg_core.games.sports import Sport
 from sportsreg_core.games.teams import likeness
 from sportsreg_core.sources import schedules
 from sportsreg_core.sources.files import RemoteFile, Tables

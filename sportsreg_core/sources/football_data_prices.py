@@ -6,7 +6,7 @@ import pandas as pd
 from sportsreg_core.games.quotes import quotes_in
 from sportsreg_core.games.reading.vocabulary import publishers
 from sportsreg_core.shipped import read_toml
-from sportsreg_core.stats.estimate import Floats
+from sportsreg_core.stats import Floats
 
 _TOTAL = 2.5
 _TUESDAY, _FRIDAY = 1, 4

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from sportsreg_core.games.league import League
+from sportsreg_core.games import League
 from sportsreg_core.sources import schedules
 from sportsreg_core.sources.files import Tables
 

@@ -5,7 +5,7 @@ from datetime import datetime
 import pandas as pd
 
 from sportsreg_core.errors import DataError
-from sportsreg_core.games.league import League
+from sportsreg_core.games import League
 
 _WITHDRAWN = 8  # games a season: a cancelled game does leave the files, and a wrong figure may be taken back
 _CALLED_OFF = 0.03  # of a season: coming games that may be postponed between two downloads

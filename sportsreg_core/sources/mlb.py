@@ -5,7 +5,7 @@ from io import BytesIO
 
 import pandas as pd
 
-from sportsreg_core.games.league import League
+from sportsreg_core.games import League
 from sportsreg_core.sources import schedules
 from sportsreg_core.sources.files import Tables
 from sportsreg_core.sources.http import NotPublished

@@ -5,9 +5,9 @@ from dataclasses import replace
 import pandas as pd
 
 from sportsreg_core.errors import DataError
+from sportsreg_core.games import Sport
 from sportsreg_core.games.assemble import assemble_league
 from sportsreg_core.games.league import League, ModelKind
-from sportsreg_core.games.sports import Sport
 from sportsreg_core.prices.odds import from_american
 from sportsreg_core.sources.fetcher import Fetcher
 from sportsreg_core.sources.files import Kinds, RemoteFile, Tables

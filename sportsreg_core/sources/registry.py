@@ -5,7 +5,7 @@ from importlib import import_module
 from typing import Any
 
 from sportsreg_core.errors import SportsRegError
-from sportsreg_core.games.sports import sport_facts
+from sportsreg_core.games import sport_facts
 from sportsreg_core.shipped import read_toml
 from sportsreg_core.sources.adapter import Adapter
 from sportsreg_core.sources.files import RemoteFile

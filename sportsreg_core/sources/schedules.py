@@ -7,10 +7,9 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from sportsreg_core.games import League, Sport
 from sportsreg_core.games.assemble import assemble_league
-from sportsreg_core.games.league import League
 from sportsreg_core.games.players import player_table
-from sportsreg_core.games.sports import Sport
 from sportsreg_core.games.teams import franchises_called
 from sportsreg_core.sources.losses import RESULTS_LAG
 

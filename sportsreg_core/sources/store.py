@@ -24,8 +24,8 @@ from zipfile import ZIP_DEFLATED, BadZipFile, ZipFile
 import pandas as pd
 from platformdirs import user_cache_path
 
+from sportsreg_core.games import League
 from sportsreg_core.games.clock import now
-from sportsreg_core.games.league import League
 from sportsreg_core.shipped import DATA
 from sportsreg_core.sources.adapter import Adapter
 from sportsreg_core.sources.files import Files

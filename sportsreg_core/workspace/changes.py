@@ -4,8 +4,7 @@ from functools import partial
 
 import pandas as pd
 
-from sportsreg_core.games.league import League
-from sportsreg_core.games.teams import team_name
+from sportsreg_core.games import League, team_name
 
 
 def changed_games(before: League, after: League) -> pd.DataFrame:

@@ -8,8 +8,8 @@ import pandas as pd
 
 from sportsreg_core.betting.logged import league_key
 from sportsreg_core.errors import SportsRegError
+from sportsreg_core.games import League
 from sportsreg_core.games.clock import now
-from sportsreg_core.games.league import League
 from sportsreg_core.sources.odds_api import OddsRequest
 from sportsreg_core.workspace.bets import BetLog
 from sportsreg_core.workspace.database import Workspace

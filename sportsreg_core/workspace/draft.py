@@ -10,7 +10,7 @@ from typing import Any, TypeVar, cast
 import pandas as pd
 
 from sportsreg_core.errors import DataError, SportsRegError
-from sportsreg_core.games.league import League
+from sportsreg_core.games import League
 from sportsreg_core.games.matching.teams import teams_called
 from sportsreg_core.games.reading.choices import Choices, OtherLeague, with_choices
 from sportsreg_core.games.reading.limits import as_when_saved

@@ -10,11 +10,9 @@ from operator import itemgetter
 from typing import Any
 
 from sportsreg_core.errors import DataError, MissingData, SportsRegError
-from sportsreg_core.games.league import League
-from sportsreg_core.games.reading.choices import Question, with_choices
+from sportsreg_core.games import League, known_sports
+from sportsreg_core.games.reading import Question, try_reading, with_choices
 from sportsreg_core.games.reading.limits import as_when_saved
-from sportsreg_core.games.reading.read import try_reading
-from sportsreg_core.games.sports import known_sports
 from sportsreg_core.workspace.database import Workspace, declare_tables
 
 Files = Iterable[tuple[str, bytes]]

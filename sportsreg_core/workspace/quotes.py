@@ -13,14 +13,13 @@ from uuid import uuid4
 import pandas as pd
 
 from sportsreg_core.errors import SportsRegError
+from sportsreg_core.games import League, NewPrices
 from sportsreg_core.games.clock import now
 from sportsreg_core.games.fixtures import with_fixtures
-from sportsreg_core.games.league import League
 from sportsreg_core.games.matching.events import find_games, on_games
-from sportsreg_core.games.new_prices import NewPrices
 from sportsreg_core.games.quotes import OUTDATED, TYPED_BOOK, as_quotes, latest_quotes
+from sportsreg_core.prices import Selection
 from sportsreg_core.prices.odds import decimal_odds, offered_line
-from sportsreg_core.prices.selection import Selection
 from sportsreg_core.workspace.database import Workspace, declare_tables
 
 # Times are seconds since 1970, UTC.

@@ -7,9 +7,8 @@ from typing import Any
 
 import pandas as pd
 
-from sportsreg_core.games.league import League
-from sportsreg_core.season.gather import gather_season, table_seasons
-from sportsreg_core.season.table import season_table
+from sportsreg_core.games import League
+from sportsreg_core.season import gather_season, season_table, table_seasons
 from sportsreg_core.workspace.database import Workspace, declare_tables
 from sportsreg_core.workspace.leagues import SavedLeague
 

@@ -8,17 +8,14 @@ from typing import NamedTuple
 
 import pandas as pd
 
+from sportsreg_core.betting.board import offer_table, open_board
 from sportsreg_core.betting.board.backing import Model, judged
-from sportsreg_core.betting.board.board import open_board
-from sportsreg_core.betting.board.shopping import offer_table
 from sportsreg_core.betting.board.weeks import coming_period
 from sportsreg_core.betting.logged import league_key
 from sportsreg_core.errors import SportsRegError
+from sportsreg_core.games import TYPED_BOOK, UNNAMED_BOOK, NewPrices, read_reply
 from sportsreg_core.games.clock import now
 from sportsreg_core.games.league import League, check_league
-from sportsreg_core.games.new_prices import NewPrices
-from sportsreg_core.games.quotes import TYPED_BOOK, UNNAMED_BOOK
-from sportsreg_core.games.reading.odds_reply import read_reply
 from sportsreg_core.lines import Forecast, model_names, score_models
 from sportsreg_core.sources import latest, odds_api, offered
 from sportsreg_core.workspace.bets import BetLog

@@ -8,7 +8,7 @@ from sportsreg_core.games.quotes import no_vig_slips
 from sportsreg_core.games.reading import Choices, with_choices
 from sportsreg_core.games.reading.odds_reply import is_reply
 from sportsreg_core.games.reading.price_files import prices_in, read_price_sheet
-from sportsreg_core.prices.selection import Selection
+from sportsreg_core.prices import Selection
 from sportsreg_ui import frame
 from sportsreg_ui.betting import saved_prices, staking
 from sportsreg_ui.text import plain

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 import numpy as np
 import pandas as pd
 
-from sportsreg_core.prices.markets import MARKETS
+from sportsreg_core.prices import MARKETS
 from sportsreg_core.stats import Floats, evenly_spaced
 from sportsreg_ui.charts import style
 from sportsreg_ui.charts.dots import DASHES

@@ -7,7 +7,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from sportsreg_core.games import League
-from sportsreg_core.hot_starts.points import TablePoints
+from sportsreg_core.hot_starts import TablePoints
 from sportsreg_core.margins.market import with_spread_prices
 from sportsreg_core.prices.bets import grade_spreads
 from sportsreg_core.stats.estimate import Bools, Estimate, Floats, mean, share

@@ -9,9 +9,9 @@ import pandas as pd
 from sportsreg_core.betting.backtests.backtest import backtest, market_offer, tally
 from sportsreg_core.betting.staking import cap_daily_stakes
 from sportsreg_core.errors import MissingData, SportsRegError
-from sportsreg_core.market.comparison import Comparison
+from sportsreg_core.market import Comparison
 from sportsreg_core.prices.bets import price_spreads
-from sportsreg_core.stats.estimate import Estimate, Floats, evenly_spaced, mean
+from sportsreg_core.stats import Estimate, Floats, evenly_spaced, mean
 
 # Where scores run this high, a book moves its line. In baseball, hockey and soccer it moves the price.
 _HIGH_SCORING_MISS = 6

@@ -7,21 +7,16 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 import pandas as pd
 
-from sportsreg_core.games.league import League
+from sportsreg_core.games import League
 from sportsreg_core.lines import ChanceModel, Forecast, own_models
 from sportsreg_core.lines.registry import as_forecast
-from sportsreg_core.margins.implied import ScoreModels
+from sportsreg_core.margins import MarginModel, ScoreModels
 from sportsreg_core.margins.market import has_line, has_market
-from sportsreg_core.margins.model import MarginModel
-from sportsreg_core.market.blend import Blend, judge
-from sportsreg_core.market.comparison import compare
+from sportsreg_core.market import Basis, Blend, BlendChoice, compare, judge, read_market
 from sportsreg_core.market.consensus import BELIEFS
-from sportsreg_core.market.market_lines import read_market
-from sportsreg_core.market.signals import BlendChoice
-from sportsreg_core.market.standing import Basis
 from sportsreg_core.prices.markets import MAIN_MARKET_OF, settles_on
+from sportsreg_core.stats import Floats
 from sportsreg_core.stats.distribution import Distributions
-from sportsreg_core.stats.estimate import Floats
 
 Model = Forecast | pd.Series | str
 # The market's weight beside a model that is backed although it has earned none.

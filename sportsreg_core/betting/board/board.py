@@ -17,17 +17,17 @@ from sportsreg_core.betting.board.offer import Offer, offers_in
 from sportsreg_core.betting.board.weeks import BoardPeriod
 from sportsreg_core.betting.logged import LoggedBet, league_key
 from sportsreg_core.betting.staking import Staking, size_stakes
+from sportsreg_core.games import League
 from sportsreg_core.games.books import by_book, is_exchange
-from sportsreg_core.games.league import League
 from sportsreg_core.games.quotes import TYPED_BOOK, UNNAMED_BOOK, game_positions
-from sportsreg_core.margins.implied import ScoreModels
+from sportsreg_core.margins import ScoreModels
+from sportsreg_core.market import Basis
 from sportsreg_core.market.consensus import Consensus
-from sportsreg_core.market.standing import Basis
+from sportsreg_core.prices import Wager
 from sportsreg_core.prices.bets import profit
 from sportsreg_core.prices.markets import MARKETS, has_line, is_handicap
 from sportsreg_core.prices.selection import Selection, Selections
-from sportsreg_core.prices.wager import Wager
-from sportsreg_core.stats.distribution import Distribution
+from sportsreg_core.stats import Distribution
 
 NO_BOOKS = (UNNAMED_BOOK, TYPED_BOOK)
 SIDE = ["game", "market", "side"]

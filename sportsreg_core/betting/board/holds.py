@@ -7,10 +7,9 @@ import numpy as np
 import pandas as pd
 
 from sportsreg_core.betting.board.offer import offers_in
+from sportsreg_core.games import TYPED_BOOK, UNNAMED_BOOK, League
 from sportsreg_core.games.books import by_book, is_exchange
-from sportsreg_core.games.league import League
-from sportsreg_core.games.quotes import TYPED_BOOK, UNNAMED_BOOK
-from sportsreg_core.margins.implied import ScoreModels
+from sportsreg_core.margins import ScoreModels
 from sportsreg_core.market.consensus import Consensus, consensus
 from sportsreg_core.market.evidence import least_odds
 from sportsreg_core.market.standing import STALE_BASES, Basis

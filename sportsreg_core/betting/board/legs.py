@@ -10,11 +10,10 @@ from sportsreg_core.betting.board.board import SIDE, Board
 from sportsreg_core.betting.board.holds import MAIN_LINE_ODDS, NO_PRICE, SMALL_EDGE, with_least_odds
 from sportsreg_core.betting.board.offer import Offer
 from sportsreg_core.errors import SportsRegError
-from sportsreg_core.games.quotes import TYPED_BOOK, UNNAMED_BOOK
+from sportsreg_core.games import TYPED_BOOK, UNNAMED_BOOK
 from sportsreg_core.market.consensus import BELIEFS
+from sportsreg_core.prices import STANDARD_ODDS, Ticket, parlay, teaser
 from sportsreg_core.prices.markets import is_handicap
-from sportsreg_core.prices.tickets import Ticket, parlay, teaser
-from sportsreg_core.prices.vig import STANDARD_ODDS
 
 
 def parlay_legs(board: Board, book: str) -> pd.DataFrame:

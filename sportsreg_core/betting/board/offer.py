@@ -5,9 +5,8 @@ from typing import NamedTuple
 
 import pandas as pd
 
-from sportsreg_core.market.standing import Basis
-from sportsreg_core.prices.markets import Side
-from sportsreg_core.prices.selection import Selection
+from sportsreg_core.market import Basis
+from sportsreg_core.prices import Selection, Side
 
 
 class Offer(NamedTuple):

@@ -10,11 +10,10 @@ from sportsreg_core.betting.board.holds import with_holds
 from sportsreg_core.betting.board.offer import Offer, offer_key, offers_in
 from sportsreg_core.betting.picks import Pick, read_pick
 from sportsreg_core.errors import SportsRegError
-from sportsreg_core.games.quotes import TYPED_BOOK
-from sportsreg_core.market.standing import Basis
+from sportsreg_core.games import TYPED_BOOK
+from sportsreg_core.market import Basis
+from sportsreg_core.prices import STANDARD_ODDS, Typo, find_typo
 from sportsreg_core.prices.bet_text import TypedBet, parse_bet
-from sportsreg_core.prices.typos import Typo, find_typo
-from sportsreg_core.prices.vig import STANDARD_ODDS
 
 _MOST_USUAL_BOOST = 1.0
 

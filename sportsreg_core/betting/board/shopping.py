@@ -15,7 +15,7 @@ from sportsreg_core.errors import SportsRegError
 from sportsreg_core.games.clock import as_utc, now
 from sportsreg_core.games.league import League, check_league
 from sportsreg_core.lines import score_models
-from sportsreg_core.margins.implied import ScoreModels
+from sportsreg_core.margins import ScoreModels
 
 COLUMNS = [
     "league", "game", "start", "home", "away", "name", "market", "side", "line", "three_way", "book", "time",

@@ -9,8 +9,7 @@ import numpy as np
 import pandas as pd
 
 from sportsreg_core.errors import MissingData
-from sportsreg_core.games.league import League
-from sportsreg_core.games.quotes import TYPED_BOOK
+from sportsreg_core.games import TYPED_BOOK, League
 
 _ENOUGH_GAMES = 200
 

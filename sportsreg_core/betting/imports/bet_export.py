@@ -18,7 +18,7 @@ from sportsreg_core.errors import SportsRegError
 from sportsreg_core.export import to_csv
 from sportsreg_core.games.reading.tables.table import SWAP_MARKS, tidy
 from sportsreg_core.games.reading.values import number
-from sportsreg_core.prices.selection import Selection
+from sportsreg_core.prices import Selection
 
 MARK = "sportsreg_bet_1"
 """The header over the bets' ids, by which the file and its format are known."""

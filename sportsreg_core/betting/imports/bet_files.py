@@ -16,11 +16,11 @@ from sportsreg_core.betting.imports.bet_rows import BetRow, Layout, bet_from, di
 from sportsreg_core.betting.logged import UNNUMBERED, LoggedBet
 from sportsreg_core.errors import DataError, SportsRegError
 from sportsreg_core.games.matching.times import exact_time
+from sportsreg_core.games.reading import Sheet
 from sportsreg_core.games.reading.cells.dates import read_dates
 from sportsreg_core.games.reading.choices import BadRows, Order
 from sportsreg_core.games.reading.limits import HEADER_ROWS
 from sportsreg_core.games.reading.read import Source, open_files
-from sportsreg_core.games.reading.roles.sheet import Sheet
 from sportsreg_core.games.reading.tables.files import Grid, read_grids
 from sportsreg_core.games.reading.tables.table import SWAP_MARKS, TextColumn, TextTable, tidy
 from sportsreg_core.games.reading.values import NO_YEAR, is_date, is_missing, number, written_date

@@ -12,11 +12,11 @@ from typing import Any, NamedTuple
 from sportsreg_core.betting import logged
 from sportsreg_core.betting.logged import CASHED_OUT, OPEN, PARLAY, TEASER, Leg, LoggedBet
 from sportsreg_core.errors import SportsRegError
+from sportsreg_core.games import known_sports, sport_facts
 from sportsreg_core.games.clock import now
 from sportsreg_core.games.matching.teams import teams_in
 from sportsreg_core.games.reading.values import is_missing, line, number
 from sportsreg_core.games.reading.vocabulary import key, rules
-from sportsreg_core.games.sports import known_sports, sport_facts
 from sportsreg_core.prices import STANDARD_ODDS, parse_odds
 from sportsreg_core.prices.bet_text import readable_bet
 

@@ -8,8 +8,8 @@ from functools import lru_cache
 from math import isclose
 
 from sportsreg_core.betting.logged import LOGGED_HERE, Leg, LoggedBet, is_day_only
+from sportsreg_core.games import known_sports, sport_facts
 from sportsreg_core.games.matching.teams import listed_teams, teams_called, teams_in
-from sportsreg_core.games.sports import known_sports, sport_facts
 from sportsreg_core.games.teams import squash
 from sportsreg_core.prices.bet_text import readable_bet
 

@@ -6,8 +6,8 @@ from typing import Any
 from sportsreg_core.betting.log.results import NOT_PLAYED
 from sportsreg_core.betting.logged import CASHED_OUT, SHARES, Leg, LoggedBet, to_cents
 from sportsreg_core.errors import SportsRegError
+from sportsreg_core.games import League
 from sportsreg_core.games.clock import as_utc
-from sportsreg_core.games.league import League
 from sportsreg_core.prices.odds import as_numbers, offered_line, parse_odds
 
 _OF_PICK = ("line", "side", "game")

@@ -10,9 +10,9 @@ import numpy as np
 import pandas as pd
 
 from sportsreg_core.betting.logged import CASHED_OUT, OPEN, SHARES, SINGLE, TEASER, Leg, LoggedBet, to_cents
+from sportsreg_core.games import team_name
 from sportsreg_core.games.clock import now
 from sportsreg_core.games.matching.schedule import IN_PLAY
-from sportsreg_core.games.teams import team_name
 from sportsreg_core.prices.selection import Selections
 
 FILE_CLOSE = "its file"

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 from sportsreg_core.betting.logged import Leg, LoggedBet, league_key
 from sportsreg_core.betting.picks import NoGame, Pick, WhichPick, leagues_with, read_pick
 from sportsreg_core.errors import MissingData, SportsRegError
+from sportsreg_core.games import League
 from sportsreg_core.games.clock import now
-from sportsreg_core.games.league import League
 from sportsreg_core.games.matching.schedule import games_near
 from sportsreg_core.games.matching.teams import teams_in
 from sportsreg_core.market.consensus import consensus

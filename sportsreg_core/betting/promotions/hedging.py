@@ -15,12 +15,10 @@ from sportsreg_core.betting.log.grading import last_leg, leg_shares
 from sportsreg_core.betting.logged import HEDGE, REFUND, Leg, LoggedBet
 from sportsreg_core.betting.staking import plain_name
 from sportsreg_core.errors import MissingData, SportsRegError
+from sportsreg_core.games import TYPED_BOOK, UNNAMED_BOOK, sport_facts
 from sportsreg_core.games.books import by_book
-from sportsreg_core.games.quotes import TYPED_BOOK, UNNAMED_BOOK
-from sportsreg_core.games.sports import sport_facts
-from sportsreg_core.prices import markets
+from sportsreg_core.prices import format_american, markets
 from sportsreg_core.prices.bets import profit
-from sportsreg_core.prices.odds import format_american
 from sportsreg_core.prices.selection import Selection, Selections
 from sportsreg_core.prices.typos import Typo, judge_price
 from sportsreg_core.stats.estimate import Bools, Floats

@@ -25,12 +25,12 @@ from sportsreg_core.betting.promotions.hedging import (
 )
 from sportsreg_core.errors import MissingData, SportsRegError
 from sportsreg_core.games.clock import as_utc, now
+from sportsreg_core.prices import parse_odds
 from sportsreg_core.prices.bets import profit
 from sportsreg_core.prices.checks import check_word, is_number
 from sportsreg_core.prices.markets import settles_on
-from sportsreg_core.prices.odds import parse_odds
 from sportsreg_core.prices.selection import Selections
-from sportsreg_core.stats.estimate import Floats
+from sportsreg_core.stats import Floats
 from sportsreg_core.words import listed
 
 BONUS_BET = "bonus bet"

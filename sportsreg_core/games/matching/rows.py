@@ -9,7 +9,7 @@ import numpy as np
 
 from sportsreg_core.games.audit import Facts
 from sportsreg_core.games.sports import Sport
-from sportsreg_core.stats.estimate import Ints
+from sportsreg_core.stats import Ints
 
 # The share of an undated table's games that must fit one season, or one week, to place it there.
 _MOSTLY = 0.8

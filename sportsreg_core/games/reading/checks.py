@@ -12,7 +12,7 @@ from sportsreg_core.games.league import League
 from sportsreg_core.games.quotes import UNNAMED_BOOK, latest_quotes, no_vig_slips
 from sportsreg_core.games.reading.games.game_set import GameSet
 from sportsreg_core.games.reading.roles.sheet import Sheet
-from sportsreg_core.prices.odds import format_american
+from sportsreg_core.prices import format_american
 from sportsreg_core.words import listed
 
 

@@ -17,7 +17,7 @@ from sportsreg_core.games.reading.roles.sheet import Sheet
 from sportsreg_core.games.reading.tables.table import Texts
 from sportsreg_core.games.sports import Sport, known_sports
 from sportsreg_core.games.teams import franchises_called, has_franchises, is_full_name
-from sportsreg_core.stats.estimate import Floats
+from sportsreg_core.stats import Floats
 
 # The share of a file's names that must be a league's franchises for the file to be about that league.
 _MOSTLY = 0.8

@@ -12,10 +12,9 @@ from sportsreg_core.errors import SportsRegError
 from sportsreg_core.games.matching.times import CLOCK, clock_hours
 from sportsreg_core.games.reading.choices import Order
 from sportsreg_core.games.reading.vocabulary import MISSING, key, pattern
+from sportsreg_core.prices import MAIN_MARKETS, MARKETS, parse_line
 from sportsreg_core.prices.bet_text import readable_bet
-from sportsreg_core.prices.markets import MAIN_MARKETS, MARKETS
-from sportsreg_core.prices.odds import parse_line
-from sportsreg_core.stats.estimate import Floats
+from sportsreg_core.stats import Floats
 
 NO_YEAR = 4  # a leap year, so that 29 February can wait for its year
 _PLAIN = str.maketrans(dict.fromkeys("−–—‐‑", "-") | dict.fromkeys(" '’%$€£"))

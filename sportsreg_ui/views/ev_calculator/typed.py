@@ -5,8 +5,15 @@ from dataclasses import replace
 
 import streamlit as st
 
-from sportsreg_core.betting.board import BASIS_WORDS, Board, Offer, Stake, next_price
-from sportsreg_core.betting.board.offers import check_offer, price_offer
+from sportsreg_core.betting.board import (
+    BASIS_WORDS,
+    Board,
+    Offer,
+    Stake,
+    check_offer,
+    next_price,
+    price_offer,
+)
 from sportsreg_core.betting.logged import MOST_STAKE
 from sportsreg_core.betting.picks import Pick, WhichPick, read_pick
 from sportsreg_core.errors import SportsRegError

@@ -13,8 +13,7 @@ import streamlit as st
 from sportsreg_core.betting.board import DOUBTS, Board, Offer, next_price, offers_in
 from sportsreg_core.games import sport_facts
 from sportsreg_core.market import Basis
-from sportsreg_core.prices import format_line
-from sportsreg_core.prices.markets import MARKETS
+from sportsreg_core.prices import MARKETS, format_line
 from sportsreg_ui import local_time
 from sportsreg_ui.text import ev_text
 from sportsreg_ui.views.this_week import words

@@ -10,8 +10,7 @@ import streamlit as st
 
 from sportsreg_core.errors import SportsRegError
 from sportsreg_core.export import file_stem, to_csv
-from sportsreg_core.games import League, team_name
-from sportsreg_core.games.quotes import UNNAMED_BOOK
+from sportsreg_core.games import UNNAMED_BOOK, League, team_name
 from sportsreg_core.games.reading import Reading, Sheet, cleaned_table
 from sportsreg_core.games.reading.vocabulary import rules
 from sportsreg_core.shipped import DATA

@@ -13,7 +13,7 @@ from sportsreg_core.games.reading.choices import Order, day_text
 from sportsreg_core.games.reading.roles.sheet import SCORES, Sheet
 from sportsreg_core.games.reading.values import NO_YEAR, WrittenDate, as_date, written_date
 from sportsreg_core.games.sports import Sport
-from sportsreg_core.stats.estimate import Floats
+from sportsreg_core.stats import Floats
 
 Days = NDArray[np.datetime64]
 _WEEKDAYS = {"mon": 0, "tue": 1, "wed": 2, "thu": 3, "fri": 4, "sat": 5, "sun": 6}

@@ -20,9 +20,9 @@ from sportsreg_core.games.reading.roles.offers import read_offers
 from sportsreg_core.games.reading.roles.sheet import RECORD, SCORES, Sheet
 from sportsreg_core.games.reading.tables.table import SWAP_MARKS, Texts
 from sportsreg_core.games.reading.vocabulary import means
+from sportsreg_core.prices import parse_odds
 from sportsreg_core.prices.bet_text import TypedBet
-from sportsreg_core.prices.odds import parse_odds
-from sportsreg_core.stats.estimate import Floats
+from sportsreg_core.stats import Floats
 
 _EITHER_MARK = re.compile(r"[-+−]?[1-9]\d{0,2}[.,]\d{3}")
 _DECIMAL_MARK = re.compile(r"[-+−]?(?:\d*|[\d.]+(?=,)|[\d,]+(?=\.))([.,])\d+ ?%?")

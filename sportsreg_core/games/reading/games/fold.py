@@ -12,7 +12,7 @@ import pandas as pd
 from sportsreg_core.games.matching.rows import meetings
 from sportsreg_core.games.reading.games.game_set import GameSet, filled_in
 from sportsreg_core.games.reading.roles.sheet import BY_TEAM
-from sportsreg_core.stats.estimate import Ints
+from sportsreg_core.stats import Ints
 
 REPEAT_ANSWERS = {"keep the earlier row": "first", "keep the later row": "last", "they are two games": "both"}
 REPEATED = "an exact repeat of an earlier row was dropped."

@@ -11,7 +11,7 @@ from sportsreg_core.games.audit import Facts
 from sportsreg_core.games.quotes import UNNAMED_BOOK
 from sportsreg_core.games.reading.cells.typed import TypedSheet
 from sportsreg_core.games.reading.roles.sheet import Sheet, other_side
-from sportsreg_core.prices.markets import MARKETS
+from sportsreg_core.prices import MARKETS
 from sportsreg_core.stats.estimate import Bools, Floats, Ints
 
 MARGINS = ("spread", "open_margin", "fair_margin", "expected_margin")

@@ -18,8 +18,8 @@ from sportsreg_core.games.reading.games.sides import Sides
 from sportsreg_core.games.reading.roles.forecasts import model_in, side_in_header
 from sportsreg_core.games.reading.roles.sheet import BY_TEAM, MODEL_KINDS, SIDES
 from sportsreg_core.games.reading.vocabulary import key, known_book, mentions
-from sportsreg_core.prices.markets import MAIN_MARKETS, MARKETS
-from sportsreg_core.stats.estimate import Floats
+from sportsreg_core.prices import MAIN_MARKETS, MARKETS
+from sportsreg_core.stats import Floats
 
 # This many lines with none for the other side are sizes, and not signed lines.
 _ONE_SIDED = 12

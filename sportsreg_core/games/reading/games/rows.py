@@ -21,7 +21,7 @@ from sportsreg_core.games.reading.games.stats import read_stats
 from sportsreg_core.games.reading.roles.sheet import BY_TEAM
 from sportsreg_core.games.reading.vocabulary import YES, key, means
 from sportsreg_core.games.teams import has_franchises, team_name
-from sportsreg_core.stats.estimate import Floats
+from sportsreg_core.stats import Floats
 
 
 def read_rows(typed: TypedSheet) -> GameSet:

@@ -10,7 +10,7 @@ from sportsreg_core.games.reading.games.sides import Sides
 from sportsreg_core.games.reading.roles.sheet import BY_TEAM, SIDES, Sheet
 from sportsreg_core.games.reading.roles.stats import standard_names, stem
 from sportsreg_core.games.reading.vocabulary import key, rules
-from sportsreg_core.stats.estimate import Floats
+from sportsreg_core.stats import Floats
 
 
 def read_stats(sides: Sides) -> tuple[dict[str, Floats], dict[str, str]]:

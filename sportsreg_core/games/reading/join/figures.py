@@ -15,7 +15,7 @@ from sportsreg_core.games.reading.games.fold import REPEAT_ANSWERS, REPEATED
 from sportsreg_core.games.reading.games.game_set import UNNAMED_SEASON, GameSet
 from sportsreg_core.games.reading.roles.sheet import RECORD, Sheet
 from sportsreg_core.games.teams import without_marks
-from sportsreg_core.stats.estimate import Floats
+from sportsreg_core.stats import Floats
 
 _GAME = ["season", "team", "order"]
 

@@ -12,7 +12,7 @@ from sportsreg_core.games.reading.cleaned import quotes_in_cells
 from sportsreg_core.games.reading.games.game_set import GameSet, LineColumn
 from sportsreg_core.games.reading.notes import record, recording, remark
 from sportsreg_core.games.reading.roles.sheet import SCORES
-from sportsreg_core.prices.markets import MARKETS
+from sportsreg_core.prices import MARKETS
 from sportsreg_core.stats.estimate import Bools
 from sportsreg_core.words import listed
 

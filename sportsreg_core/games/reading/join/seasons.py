@@ -12,7 +12,7 @@ from sportsreg_core.games.reading.games.game_set import GameSet
 from sportsreg_core.games.reading.notes import Assumption, record
 from sportsreg_core.games.reading.roles.sheet import Sheet
 from sportsreg_core.games.sports import Sport
-from sportsreg_core.stats.estimate import Floats
+from sportsreg_core.stats import Floats
 
 # In days: the shortest break before next year's season, and before another within the year.
 _BREAK, _LONG_BREAK = 21, 56

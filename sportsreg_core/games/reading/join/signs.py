@@ -13,7 +13,7 @@ from sportsreg_core.games.reading.games.game_set import MARGINS, GameSet, LineCo
 from sportsreg_core.games.reading.roles.sheet import BY_TEAM, MODEL_KINDS
 from sportsreg_core.games.reading.vocabulary import key, means
 from sportsreg_core.games.teams import team_name
-from sportsreg_core.stats.estimate import Floats
+from sportsreg_core.stats import Floats
 from sportsreg_core.words import shortened
 
 # A favourite is clear at about -125, or where the two ways to read a line are this many SDs apart.

@@ -9,7 +9,7 @@ from sportsreg_core.games.matching.rows import KnownGames, meetings
 from sportsreg_core.games.matching.teams import teams_called
 from sportsreg_core.games.reading.choices import OtherLeague, day_number, day_text
 from sportsreg_core.games.reading.games.game_set import UNNAMED_SEASON, GameSet
-from sportsreg_core.stats.estimate import Ints
+from sportsreg_core.stats import Ints
 
 # How many days after the league's next game a line with no date can be for.
 _DAILY_REACH, _WEEKLY_REACH = 2, 11

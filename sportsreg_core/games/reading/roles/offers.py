@@ -17,8 +17,8 @@ from sportsreg_core.games.reading.roles.prices import is_prices, split_book
 from sportsreg_core.games.reading.roles.sheet import Sheet
 from sportsreg_core.games.reading.tables.table import TextColumn
 from sportsreg_core.games.reading.vocabulary import key, known_book, means, mentions, pattern, says
+from sportsreg_core.prices import MAIN_MARKETS, MARKETS
 from sportsreg_core.prices.bet_text import NotUnderstood, TypedBet, parse_bet
-from sportsreg_core.prices.markets import MAIN_MARKETS, MARKETS
 
 _LAID_OUT = {"book": "Book of the offer", "selection": "Offer", "price": "Its odds"}
 _TOTAL = re.compile(r"(?i)(o|u|over|under)\b|[ou] ?\d|[\d.½]+ ?[ou]\b")

@@ -16,7 +16,7 @@ from sportsreg_core.games.reading.roles.sheet import BY_TEAM, SCORES, SIDES, Pri
 from sportsreg_core.games.reading.roles.stats import is_id
 from sportsreg_core.games.reading.tables.table import TextColumn
 from sportsreg_core.games.reading.vocabulary import COLUMNS, SYNONYMS, key, known_book, means, mentions
-from sportsreg_core.prices.odds import parse_odds
+from sportsreg_core.prices import parse_odds
 from sportsreg_core.words import listed
 
 _UNSIDED = ("spread", "total", "over_odds", "under_odds", "draw_moneyline")

@@ -20,7 +20,7 @@ from charset_normalizer import from_bytes
 from sportsreg_core.errors import DataError
 from sportsreg_core.games.reading import limits
 from sportsreg_core.games.reading.tables.workbooks import FORMATS, read_sheets
-from sportsreg_core.stats.estimate import Ints
+from sportsreg_core.stats import Ints
 
 _ENCODINGS = ("utf_8", "utf_16", "cp1252")
 _SEPARATORS = (",", "\t", ";", "|")
