@@ -13,6 +13,7 @@ from typing import Any, Literal, TypeVar
 
 import streamlit as st
 
+from sportsreg_ui import wording
 from sportsreg_ui.text import plain
 
 T = TypeVar("T")
@@ -187,14 +188,18 @@ def typed(
     *,
     help: str,
     placeholder: str | None = None,
+    terms: object = None,
     width: Width = "stretch",
 ) -> str:
-    """A line of text."""
+    """A line of text. A price or a line holds only for its `terms`, so the field empties when they change."""
+    if st.session_state.get(f"{key}_terms", terms) != terms:
+        reset(key)
+    st.session_state[f"{key}_terms"] = terms
     shown = _prepare(key, default, lambda text: text[-1][:_MOST_CHARACTERS])
     value: str = st.text_input(
         plain(label), shown, _MOST_CHARACTERS, key, help=help, placeholder=placeholder, width=width, **_KEPT
     )
-    return value
+    return value.strip()
 
 
 def amount(
@@ -217,6 +222,18 @@ def amount(
         plain(label), *limits, value, float(step or 1), format or "%.0f", key, help, **_KEPT
     )
     return type(default)(value)
+
+
+def season(key: str, labels: Sequence[int], default: int | None = None, **look: Any) -> int:
+    """One of these seasons, listed from the latest, which is the one chosen if there is no `default`."""
+    look.setdefault("help", "The season to look at.")
+    return choice("Season", key, labels[::-1], default=default, name=wording.sport().season_name, **look)
+
+
+def teaser_points(usual: float) -> float:
+    """How far a teaser moves its lines."""
+    label, about = f"{wording.scores().title()} teased", "How far every line moves in your favour."
+    return slider(label, "teaser_points", 0.5, 2.5 * usual, usual, step=0.5, format="%g", help=about)
 
 
 def obey_link() -> None:

@@ -12,7 +12,7 @@ from streamlit.delta_generator import DeltaGenerator
 from sportsreg_core.errors import MissingData, SportsRegError
 from sportsreg_core.export import file_stem, rounded, to_csv
 from sportsreg_core.games import League
-from sportsreg_core.prices import american
+from sportsreg_core.prices import Typo, american
 from sportsreg_core.stats import Estimate
 from sportsreg_ui import cache, controls, navigation, sidebar, sources
 from sportsreg_ui.betting import staking
@@ -22,6 +22,7 @@ from sportsreg_ui.text import interval, number, plain
 
 View = Callable[[League], None]
 Formats = Mapping[str, str] | str
+CONFIRM = "It is right: price it"
 _MOST_ROWS = 400
 _WIDEST_COLUMN = 800  # pixels
 
@@ -127,6 +128,18 @@ def _figure(stat: Stat) -> str:
     label, value, detail, help = (escape(part or "") for part in stat)
     tip = help and f'<span tabindex="0" role="note" aria-label="{help}">?</span>'
     return f"<div><dt>{label}{tip}</dt><dd>{value}</dd><dd>{detail}</dd></div>"
+
+
+def hold_back(typo: Typo | None) -> bool:
+    """Whether a typo is unconfirmed. If so, say in place of an answer what was probably meant."""
+    # What the visitor has said is right is never in the URL.
+    confirmed: set[str] = st.session_state.setdefault("confirmed_figures", set())
+    if typo is None or typo.figures in confirmed:
+        return False
+    answer("No advice yet: this looks like a typo.")
+    st.warning(plain(typo))
+    st.button(CONFIRM, on_click=confirmed.add, args=(typo.figures,))
+    return True
 
 
 def note(sentence: str) -> None:

@@ -15,7 +15,6 @@ from sportsreg_core.sources import Adapter, Snapshot, adapter_for, is_stored, la
 from sportsreg_core.words import count
 from sportsreg_core.workspace import SavedLeague, SavedLeagues
 from sportsreg_ui import workspace
-from sportsreg_ui.betting import saved_prices
 from sportsreg_ui.text import season_text
 
 NFL = adapter_for("NFL")
@@ -99,7 +98,7 @@ def open_chosen() -> League:
         snapshot, unpriced = downloaded(underlying(source)), load(source)
     except SportsRegError:
         snapshot, unpriced = None, sample()
-    league = saved_prices.onto(unpriced)
+    league = workspace.with_saved_prices(unpriced)
     st.session_state["data_in_use"] = DataInUse(source, snapshot, unpriced, league)
     st.session_state.pop("opening", None)
     return league
@@ -116,9 +115,7 @@ def load(source: str) -> League:
     if source in (SAMPLE, SIMULATED):
         return sample() if source == SAMPLE else simulated()
     if source == _UPLOAD:
-        raise MissingData(
-            "This link was made on uploaded files, which it does not carry. Add them on Your data."
-        )
+        raise MissingData("This link does not carry the files that it was made on. Add them on Your data.")
     if snapshot := downloaded(source):
         return snapshot.league
     if own := saved().get(source):

@@ -6,7 +6,8 @@ import streamlit as st
 from starlette.formparsers import MultiPartParser
 
 from sportsreg_core.errors import DataError
-from sportsreg_core.workspace import SavedLeague, SavedLeagues, Workspace, home, open_home
+from sportsreg_core.games import League
+from sportsreg_core.workspace import SavedLeague, SavedLeagues, SavedQuotes, Workspace, home, open_home
 from sportsreg_ui.text import plain
 
 _LOOPBACK = {"localhost", "127.0.0.1", "::1"}
@@ -45,6 +46,25 @@ def saved_leagues() -> list[SavedLeague]:
     except DataError as error:
         st.session_state["workspace_problem"] = f"{error} Reload the page."
         return []
+
+
+def saved_prices() -> SavedQuotes:
+    """The visitor's saved prices. After a change, rerun the page."""
+    return SavedQuotes(current())
+
+
+def with_saved_prices(base: League) -> League:
+    """The league with the visitor's prices, worked out again only after a change."""
+    state = st.session_state
+    try:
+        version = base.digest, saved_prices().version(base)
+        if state.get("priced_league", (None,))[0] != version:
+            state["priced_league"] = version, saved_prices().onto(base)
+    except DataError as error:
+        state["workspace_problem"] = f"{error} Your saved prices are not shown. Reload the page."
+        return base
+    league: League = state["priced_league"][1]
+    return league
 
 
 def show_status() -> None:

@@ -50,9 +50,7 @@ class Forecast:
         if not isinstance(self.tuned_through, int | np.integer | None):
             raise SportsRegError("The last season that a model was tuned on is a whole number, such as 2014.")
         if not isinstance(self.values, pd.Series) or not self.values.index.is_unique:
-            raise SportsRegError(
-                "A model must be a Series on the index of league.games, with one value a game."
-            )
+            raise SportsRegError("A model must be a Series on the index of league.games, one value a game.")
         try:
             values = self.values.astype(float).replace([np.inf, -np.inf], np.nan)
         except (TypeError, ValueError):

@@ -57,9 +57,7 @@ def matchup(
         if name is None:
             continue
         if not isinstance(name, str) or name not in [getattr(fixture, side), *ratings.quarterbacks().index]:
-            raise SportsRegError(
-                f"No starter called {name!r} is rated: see fit_ratings(league).quarterbacks()."
-            )
+            raise SportsRegError(f"No starter {name!r} is rated: see fit_ratings(league).quarterbacks().")
         fixture = replace(fixture, **{side: name})  # type: ignore[arg-type]
     return Matchup(ratings, fixture, chance_model(ratings, fixture.slate))
 

@@ -224,9 +224,7 @@ class TotalModel:
         games = _single(self.curve.with_cover_share(totals, _chances(shares)))
         if games.out_of_reach:
             low, high = self.curve.outcomes[[0, -1]]
-            raise SportsRegError(
-                f"That total is out of reach: totals in this league run from {low} to {high}."
-            )
+            raise SportsRegError(f"That total is out of reach: totals here run from {low} to {high}.")
         return games[0]
 
     def distributions(self, *, expected_total: ArrayLike) -> Distributions:

@@ -59,9 +59,7 @@ def training_games(
     weights = _recency(table["season"].to_numpy(), sport)
     sd = max(((weights @ misses[sound] ** 2 + prior * usual_sd**2) / (weights.sum() + prior)) ** 0.5, 0.7)
     if sd > WIDEST_SD or np.ptp(table[["result", "point"]].to_numpy()) > 12 * WIDEST_SD:
-        raise MissingData(
-            "These scores vary by hundreds of points, too widely to give each one its own chance."
-        )
+        raise MissingData("These scores vary by hundreds of points, too widely to give each its own chance.")
     return table.assign(result=whole(table["result"]), weight=weights), float(sd)
 
 

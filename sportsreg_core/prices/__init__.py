@@ -21,4 +21,4 @@ from sportsreg_core.prices.selection import Selection, Side
 from sportsreg_core.prices.tickets import MOST_LEGS, Payout, PushRule, Ticket, parlay, teaser
 from sportsreg_core.prices.typos import Typo, find_pair_typo, find_price_typo, find_typo
 from sportsreg_core.prices.vig import METHODS, STANDARD_ODDS, fair_chances, remove_vig
-from sportsreg_core.prices.wager import OnPush, Wager, best_first, with_draw_chance, with_push_rule
+from sportsreg_core.prices.wager import OnPush, Wager, with_draw_chance, with_push_rule

@@ -50,9 +50,7 @@ class Wager:
         decimal_odds(self.odds)
         low, high = self.curve.outcomes[[0, -1]]
         if not low <= self.selection.as_many.number <= high:
-            raise SportsRegError(
-                f"That line is out of reach: results in this league run from {low} to {high}."
-            )
+            raise SportsRegError(f"That line is out of reach: results here run from {low} to {high}.")
 
     def __repr__(self) -> str:
         name = f"{self.selection.name('Home', 'Away')} at {format_american(self.odds)}"
@@ -165,8 +163,3 @@ def with_draw_chance(game: Distribution, chance: float) -> Distribution:
     is_draw = game.outcomes == 0
     decided = (1 - chance) * game.chances / game.chances[~is_draw].sum()
     return Distribution(game.outcomes, np.where(is_draw, chance, decided))
-
-
-def best_first(offers: list[Wager]) -> list[Wager]:
-    """Offers in order of their EV, the best first."""
-    return sorted(offers, key=lambda offer: -offer.bet.ev)

@@ -109,9 +109,7 @@ class _Sample:
         home_edge = float((centred * weights) @ venue / max(float(weights @ venue**2) + prior_games, 1.0))
         centred -= home_edge * venue
         if np.abs(centred).max() <= _TINY * np.abs(values[seen]).max():
-            raise MissingData(
-                f"{metric.label} does not differ between {subject}s: there is no talent to find."
-            )
+            raise MissingData(f"{metric.label} is alike for all {subject}s: there is no talent to find.")
         floor = 0.0 if values[seen].min() >= 0 else -np.inf
         # Makes the fit, given its `optimum` and `drift`.
         self.fit = partial(
@@ -160,9 +158,7 @@ def _require_enough(seasons: Ints, team_seasons: Ints, values: Floats, label: st
             f"Telling talent from luck in {label} takes two games a {subject} and {_FEWEST_GAMES} in all."
         )
     if (values == values[firsts][runs]).all():
-        raise MissingData(
-            f"{label} never changes during a {subject}'s season, so there is no luck to measure."
-        )
+        raise MissingData(f"{label} never changes during a {subject}'s season: there is no luck to measure.")
 
 
 def _fit_samples(league: League, rows: pd.DataFrame, samples: list[_Sample]) -> list[ReversionFit]:

@@ -47,9 +47,7 @@ def fit_textbook(series: GameSeries, window: int = 4, *, shuffled: bool = False)
     means = rolling_mean(series.values[series.shuffles] if shuffled else series.values, series.places, window)
     streaks = means.compress(series.places >= window - 1, axis=-1).ravel()
     if len(streaks) < _FEWEST_STREAKS or np.ptp(streaks[:-1]) == 0:
-        raise MissingData(
-            f"There are too few {window}-game streaks in {series.metric.label}: try a shorter one."
-        )
+        raise MissingData(f"{series.metric.label} has too few {window}-game streaks: try a shorter one.")
     line = fit_line(streaks[:-1], streaks[1:])
     theta = 1 - line.slope
     return TextbookFit(theta, line.intercept / theta if theta > 0 else line.x_mean)

@@ -59,9 +59,7 @@ def tabulate_luck(
 def _record_luck(league: League, forecast: SeasonForecast) -> pd.DataFrame:
     schedule, points = forecast.schedule, forecast.schedule.rules.points
     if not (~schedule.coming & ~schedule.playoff).any():
-        raise MissingData(
-            "No game had been played by then, so there is no luck to measure: choose another time."
-        )
+        raise MissingData("No game had been played by then, so there is no luck to measure yet.")
     season = league.seasons(schedule.season)
     results = season_results(season)
     results = results.only(season.team_games["slate"].to_numpy()[results.rows] < schedule.slate)

@@ -48,9 +48,7 @@ class CloseWatch:
             if not self._is_due(league, games):
                 continue
             if request.cost > self.credits:
-                raise SportsRegError(
-                    f"{name} is due, at {request.cost} credits, and {self.credits} are left."
-                )
+                raise SportsRegError(f"{name} is due at {request.cost} credits, and {self.credits} are left.")
             [fetched] = fetch_prices([league], request=request, workspace=self.workspace)
             self.credits -= fetched.credits
             # A failure that cost nothing, such as a lost network, is tried again at the next look.

@@ -22,7 +22,7 @@ from sportsreg_core.market import Blend, BlendChoice, has_market, judge
 from sportsreg_core.sources.store import version
 from sportsreg_core.workspace import today
 from sportsreg_ui import sources, workspace
-from sportsreg_ui.betting import bet_logging, saved_prices, staking
+from sportsreg_ui.betting import bet_logging, staking
 from sportsreg_ui.cache import cached, fitted
 from sportsreg_ui.fits import blends, models
 from sportsreg_ui.fits.margin_models import models_of
@@ -79,7 +79,7 @@ def _open(league: League, period: BoardPeriod, choice: ModelChoice | None) -> Bo
     confirmed, logged, games, scores = frozenset[str](), [], period.games, models_of(league)
     # The sidebar says so if the workspace cannot be read.
     with suppress(DataError):
-        confirmed = saved_prices.store().confirmed()
+        confirmed = workspace.saved_prices().confirmed()
         logged = [] if period.is_over else bet_logging.log().open_bets(league)
     if period.is_over:
         scores = models_of(league, period.season, refit_week(league, period.season, period.week))
@@ -116,7 +116,7 @@ def my_leagues() -> list[League]:
     if in_use.league.simulated:
         return [in_use.league]
     downloads = [version(adapter) for adapter in sources.adapters().values()]
-    versions = downloads, list(map(vars, workspace.saved_leagues())), saved_prices.store().versions()
+    versions = downloads, list(map(vars, workspace.saved_leagues())), workspace.saved_prices().versions()
     leagues = {league_key(league): league for league in _stored_leagues(repr(versions))}
     if in_use.source != sources.SAMPLE:
         leagues[league_key(in_use.league)] = in_use.league

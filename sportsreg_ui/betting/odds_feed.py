@@ -11,7 +11,7 @@ from sportsreg_core.sources import odds_api
 from sportsreg_core.words import count, listed
 from sportsreg_core.workspace.today import fetch_prices
 from sportsreg_ui import sources, workspace
-from sportsreg_ui.betting import price_sheets, saved_prices, staking
+from sportsreg_ui.betting import price_sheets, staking
 from sportsreg_ui.text import plain
 
 
@@ -80,7 +80,7 @@ def report(leagues: Sequence[League]) -> None:
 
 
 def _clear(league: League) -> None:
-    store = saved_prices.store()
+    store = workspace.saved_prices()
     sure = st.checkbox(
         "Delete every price saved for this league, with typed offers and the closes of past games",
         # Unticked again by any change to the prices, and for another league.

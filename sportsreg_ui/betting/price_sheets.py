@@ -9,8 +9,8 @@ from sportsreg_core.games.reading import Choices, with_choices
 from sportsreg_core.games.reading.odds_reply import is_reply
 from sportsreg_core.games.reading.price_files import prices_in, read_price_sheet
 from sportsreg_core.prices import Selection
-from sportsreg_ui import frame
-from sportsreg_ui.betting import saved_prices, staking
+from sportsreg_ui import frame, workspace
+from sportsreg_ui.betting import staking
 from sportsreg_ui.text import plain
 from sportsreg_ui.views.your_data import questions
 from sportsreg_ui.views.your_data.widgets import show_rows
@@ -44,7 +44,7 @@ def paste(league: League) -> None:
     if found and buttons.button("Save these prices", key, about, type="primary"):
         with frame.explained():
             for prices in found:
-                saved_prices.store().save(prices)
+                workspace.saved_prices().save(prices)
                 st.toast(plain(f"Saved. {prices.summary}"))
             st.session_state["prices_saved"] = turn + 1
             st.rerun()

@@ -100,7 +100,7 @@ def _pick_game(model: MarginModel, fixed_handicap: bool, playoff: bool) -> Distr
     home = controls.typed("Home moneyline", "home_moneyline", "-160", help=about)
     away = controls.typed("Away moneyline", "away_moneyline", "+140", help=about)
     about = "Left empty, a draw is as likely as is usual between teams so far apart."
-    draw = controls.typed("Draw", "draw_moneyline", help=about).strip() if model.draws_are_common else ""
+    draw = controls.typed("Draw", "draw_moneyline", help=about) if model.draws_are_common else ""
     draw_odds = parse_odds(draw) if draw else nan
     return model.implied(0, parse_odds(home), parse_odds(away), playoff, draw_odds=draw_odds)[0]
 

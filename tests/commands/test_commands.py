@@ -127,7 +127,7 @@ def test_the_watch_fetches_once_just_before_the_game_and_outlasts_a_lost_network
 
 def test_the_watch_keeps_to_its_budget_and_names_a_game_that_it_slept_through(service, monkeypatch):
     look = watching(monkeypatch, credits=2)
-    with pytest.raises(sr.SportsRegError, match="is due, at"):
+    with pytest.raises(sr.SportsRegError, match="is due at"):
         look(5)
     assert "DET v DAL began before" in look(-30) and not look(-31) and not service.queries
 

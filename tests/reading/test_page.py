@@ -313,7 +313,7 @@ def test_hosted_the_page_says_that_leagues_are_in_memory(monkeypatch):
 
 
 def test_a_link_to_an_upload_says_that_it_does_not_carry_the_files():
-    assert "made on uploaded files" in words(open_page("half_life", data="Your data"))
+    assert "does not carry the files" in words(open_page("half_life", data="Your data"))
 
 
 @pytest.mark.sweep

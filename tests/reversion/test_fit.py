@@ -130,7 +130,7 @@ def test_playoffs_do_not_count(simulated):
         (1, 40, "noise", "at least 4 teams"),
         (30, 1, "noise", "two games a team"),
         (8, 10, "constant", "never changes"),
-        (8, 10, "game_number", "does not differ between teams"),
+        (8, 10, "game_number", "is alike for all teams"),
         (8, 10, "empty", "No finished regular-season game"),
     ],
 )

@@ -164,9 +164,7 @@ def best_prices(offers: pd.DataFrame, not_at: str | None = None) -> pd.DataFrame
 def bet_on(offer: Any, stake: float | None = None, is_hedge: bool = False) -> LoggedBet:
     """The bet on a row of offers, or of `place_promotion`, at this stake or else at the row's own."""
     if not all(hasattr(offer, column) for column in ("market", "home", "odds", "start")):
-        raise SportsRegError(
-            "This needs a bet, as from `log.get(id)`, or a row of `today` or `place_promotion`."
-        )
+        raise SportsRegError("This needs a bet from `log.get(id)`, or a row of `today` or `place_promotion`.")
     selection = Selection(offer.market, offer.side, float(offer.line), bool(offer.three_way))
     start = None if pd.isna(offer.start) else pd.Timestamp(offer.start).to_pydatetime()
     teams = offer.home, offer.away

@@ -6,7 +6,7 @@ import pandas as pd
 
 from sportsreg_core.betting.board import Stake
 from sportsreg_core.games import League
-from sportsreg_core.prices import OnPush, Wager, best_first
+from sportsreg_core.prices import OnPush, Wager
 from sportsreg_ui import controls, wording
 from sportsreg_ui.betting import staking
 from sportsreg_ui.charts import prices as charts
@@ -30,7 +30,8 @@ def compare(form: Form, league: League) -> None:
         chart = controls.switch("Chart", "compare_chart", CHARTS, default=usual, help=about, moved=moved)
     staking.staking_controls()
     with form.answering():
-        offers = best_first([slip.wager, *(_other_offer(slip, *other) for other in others)])
+        offers = [slip.wager, *(_other_offer(slip, *other) for other in others)]
+        offers.sort(key=lambda offer: -offer.bet.ev)
         stakes = [slip.stake(offer) for offer in offers]
         if others:
             _best(form, slip, offers, stakes)

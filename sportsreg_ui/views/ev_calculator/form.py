@@ -8,8 +8,8 @@ import streamlit as st
 
 from sportsreg_core.errors import SportsRegError
 from sportsreg_core.prices import Typo
-from sportsreg_ui import controls, frame, report, shared_controls
-from sportsreg_ui.betting import staking, typos
+from sportsreg_ui import controls, frame, report
+from sportsreg_ui.betting import staking
 
 T = TypeVar("T")
 
@@ -68,7 +68,7 @@ class Form(report.Report):
         width: controls.Width = FIELD_WIDTH,
     ) -> Field:
         """Draw a field. A price holds only for its `terms`, so the field empties when they change."""
-        typed = shared_controls.quoted(label, key, terms, default, help=help, width=width)
+        typed = controls.typed(label, key, default, terms=terms, help=help, width=width)
         if typed not in ("", default):
             st.session_state["calculator_used"] = True
         field = Field(f"{part}, {label.lower()}" if part else label, typed, example)
@@ -93,7 +93,7 @@ class Form(report.Report):
 
     def hold_back(self, typo: Typo | None) -> None:
         """End the answer here if there is a typo, and offer to confirm its figures."""
-        if not self.is_example and typos.hold_back(typo):
+        if not self.is_example and frame.hold_back(typo):
             raise _NoAnswer
 
     @contextmanager

@@ -12,7 +12,7 @@ from sportsreg_core.betting.promotions.hedging import Hedge, hedge_typo, typed_h
 from sportsreg_core.errors import SportsRegError
 from sportsreg_core.prices import parse_odds
 from sportsreg_ui import frame
-from sportsreg_ui.betting import bet_logging, typos
+from sportsreg_ui.betting import bet_logging
 from sportsreg_ui.text import plain
 
 
@@ -26,7 +26,7 @@ def show(
     try:
         if not price:
             found = hedge(bet, offers, bonus_worth=bonus_worth)
-        elif typos.hold_back(hedge_typo(bet, price, offers)):
+        elif frame.hold_back(hedge_typo(bet, price, offers)):
             return
         else:
             found = typed_hedge(bet, parse_odds(price), bonus_worth=bonus_worth)

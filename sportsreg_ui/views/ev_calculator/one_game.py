@@ -20,7 +20,7 @@ from sportsreg_ui.views.ev_calculator.slip import Slip
 def one_bet(form: Form, league: League) -> None:
     """The view that says whether to bet, and how much."""
     with form.first_row:
-        text = controls.typed("Type a bet", "typed_bet", help=typed.HELP, placeholder="DAL +3.5 -105").strip()
+        text = controls.typed("Type a bet", "typed_bet", help=typed.HELP, placeholder="DAL +3.5 -105")
     if text:
         staking.staking_controls()
         with form.answering():

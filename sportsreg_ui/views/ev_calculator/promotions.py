@@ -51,8 +51,8 @@ def show(offers: pd.DataFrame) -> None:
             expires = ends.get(controls.choice("Expires", "expires", ["Later", *ends], help=about))
     with page.top, frame.explained():
         placed = place_promotion(
-            offers, book, kind, amount, boost=boost, bonus_worth=bonus_worth, min_odds=lowest.strip(),
-            max_odds=highest.strip(), league=leagues, expires=expires,
+            offers, book, kind, amount, boost=boost, bonus_worth=bonus_worth, min_odds=lowest,
+            max_odds=highest, league=leagues, expires=expires,
         )  # fmt: skip
         if placed.empty:
             frame.answer(f"No price at {book} is within those limits.")

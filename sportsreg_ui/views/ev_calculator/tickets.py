@@ -12,7 +12,7 @@ from sportsreg_core import prices
 from sportsreg_core.betting.logged import Leg, LoggedBet
 from sportsreg_core.games import League
 from sportsreg_core.prices import PushRule, Ticket, Wager, format_line, parse_line, parse_odds
-from sportsreg_ui import controls, shared_controls, wording
+from sportsreg_ui import controls, wording
 from sportsreg_ui.betting import bet_logging, staking
 from sportsreg_ui.charts import prices as charts
 from sportsreg_ui.fits.margin_models import credit, margin_model, total_model
@@ -68,7 +68,7 @@ def _terms_fields(league: League, form: Form, word: str, size: int) -> tuple[flo
         return 0, form.field("Boosted price", "parlay_odds", about, needed=False, terms=size)
     usual = float(wording.sport().teaser_points or ceil(margin_model(league).points(0.4)))
     with st.container(width=2 * FIELD_WIDTH):
-        points = shared_controls.teaser_points(usual)
+        points = controls.teaser_points(usual)
     about = f"Your book's, for {size} legs and {points:g} {wording.scores()}. {ODDS_HELP}"
     example = "-120" if (size, points) == (2, usual) else ""
     return points, form.field("Teaser price", "teaser_odds", about, example, terms=(size, points))

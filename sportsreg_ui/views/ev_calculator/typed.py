@@ -20,7 +20,7 @@ from sportsreg_core.errors import SportsRegError
 from sportsreg_core.games import League
 from sportsreg_core.prices import MAIN_MARKETS
 from sportsreg_ui import controls, frame
-from sportsreg_ui.betting import bet_logging, boards, staking, typos
+from sportsreg_ui.betting import bet_logging, boards, staking
 from sportsreg_ui.charts import prices as charts
 from sportsreg_ui.frame import Stat
 from sportsreg_ui.text import ev_text
@@ -40,7 +40,7 @@ def answer(league: League, form: Form, text: str) -> None:
         return
     if (board := boards.board_for(pick.league, pick.game)) is None:
         raise SportsRegError(f"{pick} has started, or has no line. Empty the field to go by your view.")
-    if typos.hold_back(check_offer(pick, board)):
+    if frame.hold_back(check_offer(pick, board)):
         return
     offer, stake = price_offer(pick, board)
     figures = [Stat("Fair price", staking.price(offer.fair_odds), f"it wins {offer.win:.1%} of the time")]

@@ -6,7 +6,7 @@ from sportsreg_core.errors import MissingData
 from sportsreg_core.games import League, Metric, available_metrics, find_metric, numeric_columns, rate_name
 from sportsreg_core.reversion import BAND, follow_season
 from sportsreg_core.stats import Estimate
-from sportsreg_ui import cache, controls, frame, shared_controls, text, wording
+from sportsreg_ui import cache, controls, frame, text, wording
 from sportsreg_ui.cache import cached, fitted
 
 NO_PROPS = "A rate is not a forecast of a player's volume, so this prices no player props."
@@ -37,7 +37,7 @@ def pick_seasons(league: League) -> League:
 
 def pick_season(league: League) -> int:
     """One season, by default the latest."""
-    return shared_controls.season("talent_season", _seasons(league))
+    return controls.season("talent_season", _seasons(league))
 
 
 def pick_metric(league: League, key: str = "metric", default: str | None = None) -> str:

@@ -26,7 +26,7 @@ def show(page: report.Report, league: League) -> None:
     when = f"{wording.season(choice.season)}, after {roughly}{count(int(table['games'].median()), 'game')}"
     usual = f"Lucky and unlucky records: {league.name.removeprefix('Current ')}, {when}"
     use = "It stands over the chart, and goes with it when you save the picture."
-    title = controls.typed("Chart title", "luck_title", placeholder=usual, help=use).strip() or usual
+    title = controls.typed("Chart title", "luck_title", placeholder=usual, help=use) or usual
     frame.note(
         f"Deserved {unit} are those usual for a team's scoring margin. Its true level and the rest of its "
         f"season, both {'as win%' if unit == 'wins' else 'in points a game'}, also count opponents and "

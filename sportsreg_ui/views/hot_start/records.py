@@ -13,7 +13,7 @@ from sportsreg_core.games.remaining import LONGEST_SEASON, length_today
 from sportsreg_core.hot_starts import Outlook, Prior, WinLossRecord
 from sportsreg_core.stats import mean
 from sportsreg_core.words import count
-from sportsreg_ui import cache, controls, frame, report, shared_controls
+from sportsreg_ui import cache, controls, frame, report
 from sportsreg_ui.charts.hot_starts import final_totals
 from sportsreg_ui.text import chance_text, interval
 from sportsreg_ui.views.hot_start import shared
@@ -73,7 +73,7 @@ def calculator(page: report.Report, league: League) -> None:
 @report.view
 def projections(page: report.Report, league: League) -> None:
     played, after, length = shared.games_played(league), None, None
-    season = shared_controls.season("projected_season", list(played))
+    season = controls.season("projected_season", list(played))
     most = int(played[season].max())
     if league.standings.empty:
         label = "After this many games"

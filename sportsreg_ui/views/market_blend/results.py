@@ -3,8 +3,7 @@
 import pandas as pd
 
 from sportsreg_core import market
-from sportsreg_core.betting.backtests import model_bets as betting
-from sportsreg_core.betting.backtests import tally
+from sportsreg_core.betting.backtests import model_bets as betting, tally
 from sportsreg_core.errors import MissingData
 from sportsreg_core.stats import mean
 from sportsreg_core.words import count

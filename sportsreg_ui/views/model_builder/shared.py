@@ -11,7 +11,7 @@ from sportsreg_core.games import League
 from sportsreg_core.lines import MARKET, Choice, Forecast, ModelErrors
 from sportsreg_core.market import has_market
 from sportsreg_core.words import count
-from sportsreg_ui import cache, frame, shared_controls
+from sportsreg_ui import cache, controls, frame
 from sportsreg_ui.fits import models
 from sportsreg_ui.report import Report
 from sportsreg_ui.text import number
@@ -23,7 +23,7 @@ _FORMATS |= {"Away score": "%g", "Home score": "%g"}
 def choose_season(league: League, key: str) -> int:
     """A choice of season, by default the latest with a result."""
     played = league.games["season"][league.games["home_score"].notna()]
-    return shared_controls.season(key, league.season_labels, int(played.max()) if len(played) else None)
+    return controls.season(key, league.season_labels, int(played.max()) if len(played) else None)
 
 
 def try_scoring(games: League, margins: Mapping[str, "Forecast | pd.Series[float]"]) -> ModelErrors | None:

@@ -6,8 +6,8 @@ from math import floor
 from sportsreg_core import season
 from sportsreg_core.games import League, team_name
 from sportsreg_core.prices import Bet, describe_odds, find_price_typo, parse_line
-from sportsreg_ui import controls, frame, navigation, report, shared_controls
-from sportsreg_ui.betting import staking, typos
+from sportsreg_ui import controls, frame, navigation, report
+from sportsreg_ui.betting import staking
 from sportsreg_ui.charts.hot_starts import final_totals
 from sportsreg_ui.frame import Stat
 from sportsreg_ui.text import chance_text, ev_text
@@ -36,9 +36,9 @@ def season_bet(page: report.Report, league: League) -> None:
         middle, line = floor(totals.fair_margin) + 0.5, ""
         if kind == _TOTAL:
             about = "The book's line. A tie does not count as a win."
-            line = shared_controls.quoted("Line", "season_line", team, placeholder=f"{middle:g}", help=about)
+            line = controls.typed("Line", "season_line", terms=team, placeholder=f"{middle:g}", help=about)
         about = "The book's price, such as +450, 5.5 or 9/2."
-        odds = shared_controls.quoted("Price", "season_odds", (team, kind, backed), help=about)
+        odds = controls.typed("Price", "season_odds", terms=(team, kind, backed), help=about)
 
     name = team_name(league.sport, team)
     with page.top, frame.explained():
@@ -92,7 +92,7 @@ def _answer(words: str, bet: Bet, odds: str, settled: bool, outdated: str) -> No
         sentence = f"On this data the fair price of {words} was {fair}."
         sentence += f" It gives no EV today, because {outdated}."
     if odds:
-        if typos.hold_back(find_price_typo(bet, odds, words)):
+        if frame.hold_back(find_price_typo(bet, odds, words)):
             return
         sentence += f" At {staking.price(bet.odds)} its EV is {ev_text(bet.ev)}."
         stats.append(Stat("EV", ev_text(bet.ev), describe_odds(bet.odds), "Expected profit per unit risked."))

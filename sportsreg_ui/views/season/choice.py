@@ -13,7 +13,7 @@ from sportsreg_core.season import SeasonForecast, SeasonSchedule
 from sportsreg_core.season.luck import tabulate_luck
 from sportsreg_core.words import count
 from sportsreg_core.workspace.rules import SavedRules
-from sportsreg_ui import cache, controls, frame, shared_controls, sources, wording, workspace
+from sportsreg_ui import cache, controls, frame, sources, wording, workspace
 from sportsreg_ui.charts.dots import MOST_TEAMS
 from sportsreg_ui.charts.style import Chart
 from sportsreg_ui.fits import models
@@ -129,7 +129,7 @@ def saved_rules(league: League) -> SavedRules:
 
 def choose_season(league: League) -> SeasonChoice:
     """Draw the controls for the season and the week; the rules are those saved with the league."""
-    season = shared_controls.season("season", _seasons(league))
+    season = controls.season("season", _seasons(league))
     weeks = {_LATEST: "Latest"}
     weeks |= {week: f"Going into {name}" for week, name in reversed(_weeks(league, season).items())}
     about = "A past week shows the table and the forecast from only what was known then."

@@ -9,8 +9,8 @@ from sportsreg_core.betting.board import DOUBTS, Board, Offer, next_price, offer
 from sportsreg_core.betting.picks import Pick
 from sportsreg_core.games import TYPED_BOOK
 from sportsreg_core.prices import format_american, parse_odds
-from sportsreg_ui import frame, navigation
-from sportsreg_ui.betting import bet_logging, saved_prices, typos
+from sportsreg_ui import frame, navigation, workspace
+from sportsreg_ui.betting import bet_logging
 from sportsreg_ui.text import ev_text, plain
 from sportsreg_ui.views.this_week import words
 
@@ -36,12 +36,12 @@ def is_listed(offer: Offer) -> bool:
 
 def one(board: Board, offer: Offer, place: str = "list") -> None:
     """One offer in a sentence, with its buttons. `place` tells two of the same on one page apart."""
-    key, store = f"{place} {offer.key}", saved_prices.store()
+    key, store = f"{place} {offer.key}", workspace.saved_prices()
     sentence, buttons = st.columns([5, 3], vertical_alignment="center")
     sentence.markdown(_sentence(board, offer))
     with buttons, st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         if offer.held in DOUBTS:
-            if st.button(typos.CONFIRM, f"confirm {key}"):
+            if st.button(frame.CONFIRM, f"confirm {key}"):
                 store.confirm(offer.key)
                 st.rerun()
         elif isfinite(offer.odds) and isnan(offer.profit):

@@ -6,14 +6,13 @@ from math import isnan
 import pandas as pd
 import streamlit as st
 
-from sportsreg_core.betting.board import Board, Offer, Stake, next_price, offers_in
-from sportsreg_core.betting.board import legs as tickets
+from sportsreg_core.betting.board import Board, Offer, Stake, legs as tickets, next_price, offers_in
 from sportsreg_core.betting.logged import Leg, LoggedBet
 from sportsreg_core.games import UNNAMED_BOOK, League
 from sportsreg_core.prices import MOST_LEGS, find_price_typo, format_line, parse_odds
 from sportsreg_core.words import count
-from sportsreg_ui import controls, frame, shared_controls
-from sportsreg_ui.betting import bet_logging, typos
+from sportsreg_ui import controls, frame
+from sportsreg_ui.betting import bet_logging
 from sportsreg_ui.text import ev_text
 from sportsreg_ui.views.ev_calculator import verdict
 from sportsreg_ui.views.this_week import toolbar, words
@@ -32,7 +31,7 @@ def show(league: League) -> None:
         if board.my_books:
             about = "A ticket is made at one book. Offers that you typed on the board can go on it too."
             book = controls.choice("Book", "ticket_book", board.my_books, help=about, width=160)
-        points = shared_controls.teaser_points(float(usual)) if teased else 0.0
+        points = controls.teaser_points(float(usual)) if teased else 0.0
         table = tickets.teaser_legs(board, book, points) if points else tickets.parlay_legs(board, book)
         if not (legs := offers_in(table)):
             with top:
@@ -42,9 +41,7 @@ def show(league: League) -> None:
         label, about = "Boosted price", "Only if it is not the legs' prices multiplied."
         if points:
             label, about = "Your book's price", "For this many legs and points, such as -120."
-        price = shared_controls.quoted(
-            label, "ticket_odds", (len(chosen), points, book), help=about, width=160
-        )
+        price = controls.typed(label, "ticket_odds", terms=(len(chosen), points, book), help=about, width=160)
     with top, frame.explained():
         if len(chosen) > 1:
             _answer(board, chosen, points, price)
@@ -87,7 +84,7 @@ def _answer(board: Board, legs: list[Offer], points: float, price: str) -> None:
         frame.answer(f"{words.past(board)}A {name} {advice}. Type your book's price.")
         frame.note(f"It wins {bet.win:.1%} and pushes {bet.push:.1%}, for a fair price of {fair}.")
         return
-    if price and typos.hold_back(find_price_typo(bet, price, f"A {word}")):
+    if price and frame.hold_back(find_price_typo(bet, price, f"A {word}")):
         return
     stake, why = 0 if held else tickets.ticket_stake(board, legs, ticket), ""
     if held:

@@ -9,7 +9,7 @@ from streamlit.delta_generator import DeltaGenerator
 from sportsreg_core.betting.board import Board, BoardPeriod, backing, weeks
 from sportsreg_core.errors import MissingData
 from sportsreg_core.games import League
-from sportsreg_ui import controls, frame, shared_controls
+from sportsreg_ui import controls, frame
 from sportsreg_ui.betting import boards, staking
 from sportsreg_ui.cache import cached
 from sportsreg_ui.fits import blends, models
@@ -38,7 +38,7 @@ def draw(league: League, notices: DeltaGenerator) -> Board:
 def _pick_period(league: League, now: datetime) -> tuple[int, int | date]:
     first_season, first_week, first_day = _opening(league, now)
     about = "A past game is shown as it looked before it was played."
-    season = shared_controls.season("board_season", league.season_labels, first_season, about, width=110)
+    season = controls.season("board_season", league.season_labels, first_season, help=about, width=110)
     if first_day is None:
         listed = _weeks(league, season) or [1]
         return season, controls.slider(

@@ -9,7 +9,8 @@ from sportsreg_core.betting.board import Board, check_offer, offer_key, price_of
 from sportsreg_core.betting.picks import Pick
 from sportsreg_core.errors import SportsRegError
 from sportsreg_core.games import TYPED_BOOK
-from sportsreg_ui.betting import bet_logging, saved_prices, typos
+from sportsreg_ui import frame, workspace
+from sportsreg_ui.betting import bet_logging
 from sportsreg_ui.text import ev_text, plain
 from sportsreg_ui.views.this_week.bet_list import calculator_link
 
@@ -52,7 +53,7 @@ def report(board: Board) -> None:
                 st.warning(plain(problem))
                 if not pick:
                     calculator_link("Try all my leagues", text, "")
-                elif st.button(typos.CONFIRM, f"confirm typed {position}"):
+                elif st.button(frame.CONFIRM, f"confirm typed {position}"):
                     entries[position] = _save(board, text, pick.game, is_right=True)
                     del st.session_state[_FIELD]
                     st.rerun()
@@ -74,7 +75,7 @@ def _unsaved() -> str:
 
 def _save(board: Board, text: str, game: str | None, is_right: bool = False) -> Entry:
     """Save an offer unless it looks mistyped: at its plain price, since a promotion is no part of it."""
-    store = saved_prices.store()
+    store = workspace.saved_prices()
     try:
         pick = read_offer(text, board, game)
         key = offer_key(pick.game, TYPED_BOOK, pick.selection, pick.odds or nan)
