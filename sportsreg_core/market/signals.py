@@ -96,7 +96,7 @@ def _signals(comparison: Comparison) -> Iterable[tuple[str, Floats]]:
         usual = earlier_mean(np.abs(values), slates, slates)
         return np.asarray(np.divide(values, usual, out=np.zeros(len(values)), where=usual > 0).clip(-3, 3))
 
-    def for_either_team(flags: pd.Series[bool]) -> Floats:
+    def for_either_team(flags: "pd.Series[bool]") -> Floats:
         return np.asarray(flags.groupby(rows["game"]).any()[scored.index], np.float64)
 
     yield "Recent errors", in_usual_sizes(error_gap(comparison, SPAN))
