@@ -1,7 +1,9 @@
 """The `sportsreg` command: one of the commands, or else the app, from any folder, with Streamlit's flags."""
 
 import sys
+from importlib import import_module
 from pathlib import Path
+from threading import Timer
 
 _PACKAGE = Path(__file__).parent
 # A wheel carries app.py and its theme inside this package.
@@ -18,6 +20,8 @@ def main() -> None:
     else:
         from streamlit.web.cli import main as streamlit
 
+        # By then the server is listening, and has nothing to do while the browser opens.
+        Timer(0.4, import_module, ["pandas"]).start()
         streamlit(["run", str(APP), *words], prog_name="streamlit")
 
 

@@ -53,6 +53,9 @@ def prepare(page, key, kind):
         return _first(control.locator("button[aria-checked=false]"))
     field = control.locator("input").first
     if kind in ("stSelectbox", "stMultiSelect"):
+        # A list closes if the page scrolls under it.
+        field.evaluate("field => field.scrollIntoView({block: 'center'})")
+        page.wait_for_timeout(100)
         field.click()
         page.get_by_role("listbox").wait_for()
         others = page.locator("[role=option]:not([aria-selected=true])").filter(has_not_text="Select all")

@@ -16,7 +16,6 @@ from tests import live, moves
 # Run from the project's folder, the bare page reads the app's own .streamlit/config.toml.
 BARE = (sys.executable, "-m", "streamlit", "run", "benchmarks/timing/bare_page.py")
 SLIDER_LIMIT, CONTROL_LIMIT, FIRST_VISIT_LIMIT, COLD_LIMIT = 1.5, 2, 12, 1.2
-MAIN_SLIDER_MOVES = 15
 PAGES = list(navigation.PAGES)
 MAIN_PAGES = ["half_life", "hot_start", "margins", "market_blend", "ev_calculator"]
 
@@ -155,7 +154,7 @@ def controls(browser, cache, data, times, pages=PAGES):
             timings = _page_timings(bare, ours, page, f"{app.url}/{page}?{link}", times)
             table(
                 f"{data}, {page}: a first visit takes {visit:.0f} ms, or {in_sliders:.0f} bare sliders "
-                f"(at most {FIRST_VISIT_LIMIT}). Median of {times} ({MAIN_SLIDER_MOVES} for a main slider):",
+                f"(at most {FIRST_VISIT_LIMIT}). Median of {times} ({5 * times} for a main slider):",
                 ["view", "control", "ms", "× bare", "limit", "first move, ms", "CPU of server + tab, ms"],
                 map(_row, sorted(timings, key=lambda each: -each.ratio)),
             )
@@ -176,11 +175,11 @@ def _page_timings(bare, ours, page, address, times):
             own, beside = [], []
             try:
                 # In turn, so that whatever else the machine is doing slows both alike.
-                while len(own) < (MAIN_SLIDER_MOVES if main else times) and (cost := ours.move(key, kind)):
+                while len(own) < (5 * times if main else times) and (cost := ours.move(key, kind)):
                     own.append(cost)
                     beside.append(bare.move())
-            except PlaywrightError:
-                print(f"Timed only {len(own)} times: {key}, on {page}, {name}", flush=True)
+            except PlaywrightError as error:
+                print(f"Timed only {len(own)} times: {key}, on {page}, {name}. {error}", flush=True)
             if own:
                 limit = SLIDER_LIMIT if main else CONTROL_LIMIT
                 yield Timing(name, key, limit, _middle(own), _middle(beside), own[0].wait)

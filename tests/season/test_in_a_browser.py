@@ -14,6 +14,8 @@ FITS = "table => table.scrollWidth <= table.clientWidth"
 
 def add(page, label, text):
     field = page.get_by_test_id("stMultiSelect").filter(has_text=label).locator("input")
+    field.scroll_into_view_if_needed()
+    live.settle(page)
     field.click()
     field.press_sequentially(text)
     page.get_by_role("option").filter(has_text=text).first.click()
