@@ -13,6 +13,7 @@ KINDS = [
     "stNumberInput",
     "stTextInput",
 ]
+_NO_CHOICE = re.compile("Select all|No results")
 _FIND = """controls => controls.filter(each => each.checkVisibility() && !each.closest('.stForm'))
     .map(each => [each.parentElement.closest('[class*=st-key-]')?.className.match(/st-key-(\\S+)/)[1],
                   each.dataset.testid])"""
@@ -58,7 +59,7 @@ def prepare(page, key, kind):
         page.wait_for_timeout(100)
         field.click()
         page.get_by_role("listbox").wait_for()
-        others = page.locator("[role=option]:not([aria-selected=true])").filter(has_not_text="Select all")
+        others = page.locator("[role=option]:not([aria-selected=true])").filter(has_not_text=_NO_CHOICE)
         # The next in the list, so that no move finds its answer already worked out.
         later = page.locator("[role=listbox] :has(> [aria-selected=true]) ~ * > [role=option]").and_(others)
         return _first(later) or _first(others) or page.keyboard.press("Escape")
