@@ -15,9 +15,10 @@ from tests.pages import PAGES, controls_of, views_of
 
 pytestmark = pytest.mark.sweep
 
-JUNK = ("<b>junk</b>", "nan", "1e999", "-1")
+# NAN reads as the number, but can be told from a nan of ours where a page shows what was typed.
+JUNK = ("<b>junk</b>", "NAN", "1e999", "-1")
 # Settings that ask for the impossible.
-REFUSALS = ("Choose at least one", "and the season has only")
+REFUSALS = ("Choose at least one", "and the season has only", "They are not independent")
 REAL = [*DOWNLOADS, *UPLOADS]
 
 
